@@ -1,0 +1,41 @@
+# Enables CUDA where there is an nvcc, and sets VOXSTAGE_HAS_CUDA.
+
+set(VOXSTAGE_HAS_CUDA OFF)
+if(VOXSTAGE_CUDA)
+    include(CheckLanguage)
+    if(NOT CMAKE_CUDA_COMPILER)
+        unset(CMAKE_CUDA_COMPILER CACHE) # check_language caches a failure, but nvcc may have come since.
+        unset(CMAKE_CUDA_COMPILER)
+    endif()
+    check_language(CUDA)
+endif()
+if(NOT VOXSTAGE_CUDA OR NOT CMAKE_CUDA_COMPILER)
+    message(STATUS "Building without CUDA: only the CPU backend will be available")
+    return()
+endif()
+
+set(architectures_chosen ${CMAKE_CUDA_ARCHITECTURES} $ENV{CUDAARCHS})
+enable_language(CUDA)
+find_package(CUDAToolkit 12 REQUIRED)
+set(VOXSTAGE_HAS_CUDA ON)
+
+if(NOT architectures_chosen)
+    # Turing to Blackwell, and PTX for what comes later. Blackwell needs CUDA 12.8.
+    set(architectures 75-real 80-real 86-real 89-real 90)
+    if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
+        set(architectures 75-real 80-real 86-real 89-real 90-real 100-real 120)
+    endif()
+    set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "CUDA architectures" FORCE)
+endif()
+
+# CMake 3.25.1 does not know nvcc's flag for C++20.
+set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CUDA_STANDARD_REQUIRED ON)
+set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+
+# GLM miscompiles silently without relaxed constexpr, and 20012 is its harmless __host__ on defaulted members.
+set(cuda_flags --expt-relaxed-constexpr -diag-suppress=20012 -lineinfo -Xcompiler=-Wall,-Wextra,-ffp-contract=off
+               $<$<BOOL:${VOXSTAGE_WERROR}>:-Werror=all-warnings>)
+add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")

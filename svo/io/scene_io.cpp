@@ -1,0 +1,1 @@
+#include "svo/io/scene_io.hpp"

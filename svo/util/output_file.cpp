@@ -1,0 +1,38 @@
+#include "svo/util/output_file.hpp"
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <random>
+
+#include "svo/util/error.hpp"
+
+namespace voxstage {
+
+OutputFile::OutputFile(std::filesystem::path path)
+    : path_(std::move(path)),
+      // Random, because machines of a render farm may share the folder.
+      temporary_(path_.parent_path() / fmt::format(".voxstage-{:08x}.part", std::random_device()())),
+      stream_(temporary_, std::ios::binary) {
+    if (!stream_) fail();
+}
+
+OutputFile::~OutputFile() {
+    std::error_code ignored;
+    std::filesystem::remove(temporary_, ignored);
+}
+
+void OutputFile::write(const void* bytes, std::size_t count) {
+    if (!stream_.write(static_cast<const char*>(bytes), static_cast<std::streamsize>(count))) fail();
+}
+
+void OutputFile::commit() {
+    stream_.close();
+    if (!stream_ || std::rename(temporary_.c_str(), path_.c_str()) != 0) fail();
+}
+
+void OutputFile::fail() const {
+    throw Error("{}: cannot write: {}", path_.string(), std::strerror(errno));
+}
+
+}  // namespace voxstage

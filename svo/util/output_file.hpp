@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+#include <string_view>
+
+namespace voxstage {
+
+/// A file that appears whole or not at all: it is written under a temporary name, which commit() renames and
+/// the destructor otherwise removes. Failures throw an Error that names the file.
+class OutputFile {
+public:
+    explicit OutputFile(std::filesystem::path path);
+    OutputFile(const OutputFile&) = delete;
+    OutputFile& operator=(const OutputFile&) = delete;
+    ~OutputFile();
+
+    void write(const void* bytes, std::size_t count);
+    void write(std::string_view text) { write(text.data(), text.size()); }
+
+    /// For seeking, and for libraries that write to a stream.
+    std::ofstream& stream() { return stream_; }
+
+    void commit();
+
+private:
+    [[noreturn]] void fail() const;
+
+    std::filesystem::path path_;
+    std::filesystem::path temporary_;
+    std::ofstream stream_;
+};
+
+}  // namespace voxstage

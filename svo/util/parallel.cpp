@@ -1,0 +1,49 @@
+#include "svo/util/parallel.hpp"
+
+#include <algorithm>
+
+#include <tbb/global_control.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+namespace voxstage {
+
+void parallel_ranges(std::size_t count, std::size_t grain,
+                     const std::function<void(std::size_t, std::size_t)>& body) {
+    using Range = tbb::blocked_range<std::size_t>;
+    tbb::parallel_for(
+        Range(0, count, grain),
+        [&](const Range& range) {
+            // Isolated, so that a thread waiting in a nested loop cannot re-enter `body` with the same slot.
+            tbb::this_task_arena::isolate([&] { body(range.begin(), range.end()); });
+        },
+        tbb::simple_partitioner());
+}
+
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
+    parallel_ranges(count, 1, [&](std::size_t index, std::size_t) { body(index); });
+}
+
+int thread_count() {
+    const auto limit = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+    return std::min(thread_slots(), static_cast<int>(limit));
+}
+
+int thread_slot() {
+    return tbb::this_task_arena::current_thread_index();
+}
+
+int thread_slots() {
+    return tbb::this_task_arena::max_concurrency();
+}
+
+struct ThreadLimit::Control : tbb::global_control {
+    using global_control::global_control;
+};
+
+ThreadLimit::ThreadLimit(int threads)
+    : control_(std::make_unique<Control>(tbb::global_control::max_allowed_parallelism, threads)) {}
+
+ThreadLimit::~ThreadLimit() = default;
+
+}  // namespace voxstage

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+
+namespace voxstage {
+
+// TBB stays behind these functions, because its headers cost seconds in every file that includes them.
+
+/// Calls `body(begin, end)` on all threads for ranges of about `grain` items that cover [0, count).
+/// The first exception stops the rest and is rethrown.
+void parallel_ranges(std::size_t count, std::size_t grain,
+                     const std::function<void(std::size_t, std::size_t)>& body);
+
+/// Calls `body(i)` on all threads for each i in [0, count). For items that each take microseconds or more.
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body);
+
+/// How many threads a parallel loop runs on at present.
+int thread_count();
+
+/// Inside a parallel loop: an index below thread_slots() that no other thread of that loop has.
+int thread_slot();
+int thread_slots();
+
+/// Limits all parallel loops to `threads` threads for as long as it lives.
+class ThreadLimit {
+public:
+    explicit ThreadLimit(int threads);
+    ~ThreadLimit();
+
+private:
+    struct Control;
+    std::unique_ptr<Control> control_;
+};
+
+}  // namespace voxstage

@@ -1,0 +1,24 @@
+find_package(Catch2 REQUIRED)
+include(Catch)
+
+add_library(voxstage_test_support STATIC)
+voxstage_sources(voxstage_test_support support)
+target_link_libraries(voxstage_test_support PUBLIC voxstage_svo Catch2::Catch2WithMain)
+target_compile_definitions(voxstage_test_support PRIVATE VOXSTAGE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# Builds the present folder as the program test-NAME, linked with the targets that follow.
+function(voxstage_test name)
+    add_executable(test-${name})
+    voxstage_sources(test-${name} .)
+    target_link_libraries(test-${name} PRIVATE voxstage_test_support ${ARGN})
+    # Catch's macros are slow to optimise, and the tests spend their time in the libraries.
+    target_compile_options(test-${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
+    catch_discover_tests(test-${name} TEST_PREFIX "${name}: "
+        PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:.*(All tests passed|assertions: - none -)")
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+    cmake_path(GET suite PARENT_PATH folder)
+    add_subdirectory(${folder})
+endforeach()
