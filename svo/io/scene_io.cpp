@@ -1,1 +1,89 @@
 #include "svo/io/scene_io.hpp"
+
+#include <array>
+#include <new>
+
+#include "svo/io/input_file.hpp"
+#include "svo/io/text.hpp"
+#include "svo/io/voxel_formats.hpp"
+#include "svo/util/output_file.hpp"
+
+namespace voxstage {
+namespace {
+
+template <Parser parse>
+Scene mapped(const std::filesystem::path& path, const LoadOptions& options, Progress& progress) {
+    return parse(MappedFile(path).bytes(), options, progress);
+}
+
+constexpr std::array kFormats{
+    Format{".vox", "MagicaVoxel", UpAxis::z, mapped<read_vox>},
+    Format{".txt", "Goxel text", UpAxis::z, mapped<read_txt>, write_txt},
+};
+
+std::string list_extensions(bool writable_only) {
+    std::string list;
+    for (const Format& format : kFormats) {
+        if (writable_only && format.write == nullptr) continue;
+        list.append(list.empty() ? "" : " ").append(format.extension);
+    }
+    return list;
+}
+
+Scene read_source(const std::string& source, LoadOptions options, Progress& progress) {
+    require_file(source);
+    const Format* format = find_format(source);
+    if (format == nullptr) throw Error("unknown kind of file; these can be read: {}", readable_extensions());
+    options.up = options.up.value_or(format->up);
+    return format->read(source, options, progress);
+}
+
+}  // namespace
+
+std::span<const Format> formats() {
+    return kFormats;
+}
+
+const Format* find_format(const std::filesystem::path& path) {
+    const std::string extension = lower_case(path.extension().string());
+    for (const Format& format : kFormats) {
+        if (format.extension == extension) return &format;
+    }
+    return nullptr;
+}
+
+std::string readable_extensions() {
+    return list_extensions(false);
+}
+
+std::string writable_extensions() {
+    return list_extensions(true);
+}
+
+void require_writable(const std::filesystem::path& path) {
+    const Format* format = find_format(path);
+    if (format == nullptr || format->write == nullptr) {
+        throw UsageError("{}: scenes can be written as {}", path.string(), writable_extensions());
+    }
+}
+
+Scene load_scene(const std::string& source, const LoadOptions& options, Progress& progress) {
+    try {
+        return read_source(source, options, progress);
+    } catch (const UsageError& error) {
+        throw UsageError("{}: {}", source, error.what());
+    } catch (const Error& error) {
+        throw Error("{}: {}", source, error.what());
+    } catch (const std::bad_alloc&) {
+        throw Error("{}: out of memory", source);
+    }
+}
+
+void save_scene(const Scene& scene, const std::filesystem::path& path, Progress& progress) {
+    require_writable(path);
+    OutputFile file(path);
+    find_format(path)->write(scene, file, progress);
+    file.commit();
+}
+
+}  // namespace voxstage

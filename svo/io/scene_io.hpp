@@ -2,12 +2,16 @@
 
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 
 #include "svo/tree/scene.hpp"
 #include "svo/util/progress.hpp"
 
 namespace voxstage {
+
+class OutputFile;
 
 enum class UpAxis { y, z };
 
@@ -19,6 +23,28 @@ struct LoadOptions {
     std::string grid;                  // .vdb: a name or an index; by default the first grid.
     double threshold = 0;              // .vdb fog volumes: the density that a voxel must exceed.
 };
+
+struct Format {
+    std::string_view extension;  // In lower case, with its dot.
+    std::string_view name;
+    UpAxis up;
+    /// `options.up` is always set. Errors need not name the file.
+    Scene (*read)(const std::filesystem::path& path, const LoadOptions& options, Progress& progress);
+    /// Null if the format is only read. The caller commits the file.
+    void (*write)(const Scene& scene, OutputFile& file, Progress& progress) = nullptr;
+};
+
+std::span<const Format> formats();
+
+/// The format that the extension of `path` names, in any letter case, or null.
+const Format* find_format(const std::filesystem::path& path);
+
+/// Lists for messages and help, such as ".svo .vox .txt".
+std::string readable_extensions();
+std::string writable_extensions();
+
+/// Throws UsageError unless save_scene() knows the extension, so that a caller can ask before a long load.
+void require_writable(const std::filesystem::path& path);
 
 /// Loads a file, by its extension, or `builtin:NAME`. An Error's message starts with `source`.
 Scene load_scene(const std::string& source, const LoadOptions& options, Progress& progress);

@@ -1,0 +1,36 @@
+#include "svo/io/input_file.hpp"
+
+#include <cerrno>
+#include <cstring>
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "svo/util/error.hpp"
+
+namespace voxstage {
+
+void require_file(const std::filesystem::path& path) {
+    if (access(path.c_str(), R_OK) != 0) throw Error("cannot open: {}", std::strerror(errno));
+    if (std::filesystem::is_directory(path)) throw Error("this is a folder, not a file");
+}
+
+MappedFile::MappedFile(const std::filesystem::path& path) {
+    require_file(path);
+    if (!std::filesystem::is_regular_file(path)) throw Error("this is not a regular file");
+    size_ = std::filesystem::file_size(path);
+    if (size_ == 0) throw Error("the file is empty");
+
+    const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    address_ = mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    const int cause = errno;
+    close(descriptor);
+    if (address_ == MAP_FAILED) throw Error("cannot read: {}", std::strerror(cause));
+}
+
+MappedFile::~MappedFile() {
+    munmap(address_, size_);
+}
+
+}  // namespace voxstage

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <charconv>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace voxstage {
+
+/// Of ASCII letters only.
+std::string lower_case(std::string_view text);
+
+std::string_view trim(std::string_view text);
+
+/// The start of some text from a file, made safe to print in a message.
+std::string excerpt(std::string_view text);
+
+/// Drops a UTF-8 byte order mark. Throws Error at that of UTF-16.
+std::string_view without_byte_order_mark(std::string_view text);
+
+/// Removes the first line from `text` and returns it. A line ends with LF, CRLF or CR.
+std::string_view take_line(std::string_view& text);
+
+/// The first of semicolon, comma and tab that `line` holds; else a space.
+char find_separator(std::string_view line);
+
+/// Fields lose their padding and quotes, and empty ones at the end are dropped. A space as the separator
+/// stands for any run of spaces and tabs.
+void split_fields(std::string_view line, char separator, std::vector<std::string_view>& fields);
+
+/// The number that is all of `text`. Integers may name a base.
+template <class T, class... Base>
+std::optional<T> parse_number(std::string_view text, Base... base) {
+    if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+    T value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base...);
+    if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+    return value;
+}
+
+}  // namespace voxstage

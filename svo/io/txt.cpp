@@ -1,0 +1,72 @@
+// Goxel's text format: a line "x y z rrggbb" for each voxel, and comments that start with #.
+
+#include <cmath>
+
+#include "svo/io/export.hpp"
+#include "svo/io/import.hpp"
+#include "svo/io/text.hpp"
+#include "svo/io/voxel_formats.hpp"
+
+namespace voxstage {
+namespace {
+
+int parse_coordinate(std::string_view field) {
+    // As a double, because NumPy and spreadsheets write whole numbers as "3.0" or "3e+00".
+    const std::optional<double> value = parse_number<double>(field);
+    if (!value || *value != std::floor(*value)) throw Error("\"{}\" is not a whole number", excerpt(field));
+    if (std::abs(*value) > kMaxCoordinate) throw Error("{} is past the limit of {}", *value, kMaxCoordinate);
+    return static_cast<int>(*value);
+}
+
+Attribute parse_colour(std::string_view field) {
+    const std::string_view digits = field.substr(field.starts_with('#') ? 1 : 0);
+    const auto rgb = parse_number<std::uint32_t>(digits, 16);
+    if (!rgb || digits.size() != 6 || digits.starts_with('+')) {
+        throw Error("\"{}\" is not a colour of six hexadecimal digits", excerpt(field));
+    }
+    return from_rgb(*rgb);
+}
+
+/// Splits a line without its comment, which may hold any separator.
+void split_voxel_line(std::string_view line, std::vector<std::string_view>& fields) {
+    for (std::size_t hash = line.find('#');; hash = line.find('#', hash + 1)) {
+        const std::string_view data = line.substr(0, hash);
+        const char separator = find_separator(data);
+        split_fields(data, separator == '\t' ? ' ' : separator, fields);
+        const bool hash_starts_colour = fields.size() == 3 && hash != std::string_view::npos;
+        if (!hash_starts_colour) return;
+    }
+}
+
+}  // namespace
+
+Scene read_txt(std::string_view bytes, const LoadOptions& options, Progress& progress) {
+    std::vector<Voxel> voxels;
+    std::vector<std::string_view> fields;
+    std::string_view rest = without_byte_order_mark(bytes);
+    for (std::size_t number = 1; !rest.empty(); ++number) {
+        if (number % 65536 == 0) progress.report("Reading", 1 - double(rest.size()) / double(bytes.size()));
+        const std::string_view line = take_line(rest);
+        split_voxel_line(line, fields);
+        if (fields.empty()) continue;
+        try {
+            if (fields.size() != 4) throw Error(R"(expected "x y z rrggbb", found "{}")", excerpt(line));
+            voxels.push_back(
+                {{parse_coordinate(fields[0]), parse_coordinate(fields[1]), parse_coordinate(fields[2])},
+                 parse_colour(fields[3])});
+        } catch (const Error& error) {
+            throw Error("line {}: {}", number, error.what());
+        }
+    }
+    return import_voxels(std::move(voxels), options, progress);
+}
+
+void write_txt(const Scene& scene, OutputFile& file, Progress& progress) {
+    file.write("# One line per voxel\n# X Y Z RRGGBB\n");
+    write_voxel_records(scene, file, progress, [](std::string& text, glm::ivec3 cell, Attribute colour) {
+        fmt::format_to(std::back_inserter(text), "{} {} {} {:06x}\n", cell.x, cell.y, cell.z,
+                       colour.r << 16 | colour.g << 8 | colour.b);
+    });
+}
+
+}  // namespace voxstage
