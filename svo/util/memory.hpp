@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace voxstage {
+
+/// How many more bytes this process may use: the least of what the machine, its control groups and its
+/// address-space limit leave.
+std::uint64_t available_memory();
+
+/// The most memory that this process has had resident.
+std::uint64_t peak_memory();
+
+/// Throws an Error, "`what` needs 12.0 GB of memory, but ...", unless `bytes` are available. The count is a
+/// double so that products of a file's claims cannot overflow.
+void require_memory(double bytes, std::string_view what);
+
+/// Such as "512 B" or "1.5 GB".
+std::string format_bytes(double bytes);
+
+}  // namespace voxstage
