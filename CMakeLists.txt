@@ -13,6 +13,8 @@ include(cmake/Compiler.cmake)
 include(cmake/Cuda.cmake)
 
 add_subdirectory(svo)
+add_subdirectory(cpu)
+add_subdirectory(gpu)
 
 if(VOXSTAGE_TESTS)
     enable_testing()

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "svo/render/backend.hpp"
+#include "svo/render/settings.hpp"
+#include "svo/util/error.hpp"
+
+struct cudaGraphicsResource;
+
+// What the rest of the program sees of CUDA. A build without it has these too, and finds no GPU.
+namespace voxstage {
+
+/// A CUDA call failed, for lack of memory perhaps. The CPU backend can take over.
+class GpuError : public Error {
+public:
+    using Error::Error;
+};
+
+struct GpuInfo {
+    std::string name;
+    std::string capability;  // Such as "9.0".
+    int multiprocessors = 0;
+    std::uint64_t memory_bytes = 0;
+};
+
+struct GpuSurvey {
+    std::vector<GpuInfo> gpus;  // The backend uses the first.
+    std::string why_none;       // If there is none: no driver, no card, or a build without CUDA.
+    std::string driver;         // The CUDA version that the driver supports; empty without one.
+    std::string toolkit;        // The CUDA version of this build; empty without one.
+};
+
+GpuSurvey survey_gpus();
+
+/// Of the GPU that the backend uses. Throws GpuError without one.
+std::uint64_t free_gpu_memory();
+
+/// Throws GpuError, saying why, if there is no usable GPU.
+std::unique_ptr<Backend> make_gpu_backend();
+
+/// An OpenGL pixel buffer that CUDA can write. Every member needs the buffer's GL context to be current, and
+/// this must be destroyed before the buffer is deleted or resized.
+class SharedPbo {
+public:
+    /// Throws GpuError, saying why, where CUDA and this GL context cannot share memory.
+    explicit SharedPbo(unsigned gl_buffer);
+    SharedPbo(const SharedPbo&) = delete;
+    SharedPbo& operator=(const SharedPbo&) = delete;
+    ~SharedPbo();
+
+    /// The buffer in the GPU backend's memory. OpenGL must leave it alone until unmap().
+    Rgba8* map();
+    void unmap();
+
+private:
+    cudaGraphicsResource* resource_ = nullptr;
+};
+
+}  // namespace voxstage

@@ -1,0 +1,42 @@
+// Stands in for the rest of this folder in a build without CUDA.
+
+#include "gpu/gpu_backend.hpp"
+
+namespace voxstage {
+namespace {
+
+constexpr const char* kWhy = "this build has no CUDA support";
+
+[[noreturn]] void refuse() {
+    throw GpuError("{}", kWhy);
+}
+
+}  // namespace
+
+GpuSurvey survey_gpus() {
+    return {.gpus = {}, .why_none = kWhy, .driver = {}, .toolkit = {}};
+}
+
+std::uint64_t free_gpu_memory() {
+    refuse();
+}
+
+std::unique_ptr<Backend> make_gpu_backend() {
+    refuse();
+}
+
+SharedPbo::SharedPbo(unsigned /*gl_buffer*/) {
+    refuse();
+}
+
+SharedPbo::~SharedPbo() = default;
+
+Rgba8* SharedPbo::map() {
+    refuse();
+}
+
+void SharedPbo::unmap() {
+    refuse();
+}
+
+}  // namespace voxstage

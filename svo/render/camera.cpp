@@ -1,0 +1,65 @@
+#include "svo/render/camera.hpp"
+
+#include <algorithm>
+
+#include <glm/geometric.hpp>
+#include <glm/trigonometric.hpp>
+
+#include "svo/tree/scene.hpp"
+#include "svo/util/error.hpp"
+
+namespace voxstage {
+namespace {
+
+struct Basis {
+    glm::dvec3 forward, right, down;
+};
+
+Basis basis_along(glm::dvec3 direction) {
+    const glm::dvec3 forward = glm::normalize(direction);
+    const bool vertical = forward.x == 0 && forward.y == 0;
+    const glm::dvec3 right = vertical ? glm::dvec3(1, 0, 0) : glm::normalize(glm::cross(forward, {0, 0, 1}));
+    return {forward, right, glm::cross(forward, right)};
+}
+
+double half_height_at_one(double fov_degrees) {
+    return std::tan(glm::radians(fov_degrees) / 2);
+}
+
+}  // namespace
+
+Camera to_camera(const SceneCamera& stored) {
+    return {stored.eye, stored.target, stored.fov_degrees, stored.ortho_height};
+}
+
+Camera frame_box(glm::ivec3 size, double aspect, double fov_degrees) {
+    constexpr double kMargin = 1.05;
+    const glm::dvec3 half = glm::dvec3(glm::max(size, 1)) / 2.0;
+    const Basis view = basis_along({-0.5, 0.8, -0.5});
+    const double slope = half_height_at_one(fov_degrees) / kMargin;
+    double distance = 0;
+    for (int corner = 0; corner < 8; ++corner) {
+        const glm::dvec3 point =
+            half * glm::dvec3(corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, corner & 4 ? 1 : -1);
+        const double extent =
+            std::max(std::abs(glm::dot(point, view.down)), std::abs(glm::dot(point, view.right)) / aspect);
+        distance = std::max(distance, extent / slope - glm::dot(point, view.forward));
+    }
+    return {.eye = half - view.forward * distance, .target = half, .fov_degrees = fov_degrees};
+}
+
+CameraRays camera_rays(const Camera& camera, glm::ivec2 image_size) {
+    if (camera.eye == camera.target) throw UsageError("the camera's eye and target are the same point");
+    const Basis view = basis_along(camera.target - camera.eye);
+    const bool orthographic = camera.ortho_height > 0;
+    const double pixel =
+        (orthographic ? camera.ortho_height : 2 * half_height_at_one(camera.fov_degrees)) / image_size.y;
+    return {.eye = camera.eye,
+            .forward = view.forward,
+            .right = view.right * pixel,
+            .down = view.down * pixel,
+            .centre = glm::vec2(image_size) / 2.0F,
+            .orthographic = orthographic};
+}
+
+}  // namespace voxstage

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace voxstage {
+
+enum class StageKind : std::uint8_t { camera, shadow, occlusion, bounce, medium, film, raycast };
+
+/// One kind of ray within a frame, with the work before and after it.
+struct Stage {
+    StageKind kind = StageKind::camera;
+    std::uint8_t bounce = 0;
+
+    friend bool operator==(Stage, Stage) = default;
+};
+
+enum class Step : std::uint8_t { generate, trace, download, compact, upload, scatter, shade, present };
+
+enum class Where : std::uint8_t { cpu, gpu };
+
+std::string_view name(StageKind kind);
+std::string_view name(Step step);
+std::string_view name(Where where);
+
+/// What the 32 lanes did while a warp issued instructions. The three shares add up to 1.
+struct LaneUse {
+    float active = 0;   // The warp efficiency.
+    float ended = 0;    // The lane had no ray, or its ray had ended.
+    float waiting = 0;  // Its ray was in another phase of the loop.
+    double issued = 0;  // Warp instructions: the cost of the pass, and its weight in a mean.
+};
+
+/// What tracing one ray took.
+struct RayStats {
+    std::uint16_t steps = 0;
+    std::uint8_t pass = 0;        // The pass it ended in.
+    std::uint8_t efficiency = 0;  // Of the warps that carried it, in 255ths.
+};
+
+/// One row of `--timing`.
+struct StepRecord {
+    Stage stage;
+    Step step = Step::trace;
+    Where where = Where::cpu;
+    int pass = 0;
+    int slice = 0;
+    double start_ms = 0;  // From the start of the frame.
+    double duration_ms = 0;
+    std::uint64_t rays_in = 0;
+    std::uint64_t rays_out = 0;  // Of a trace pass: the rays that go on to the next.
+    std::optional<LaneUse> lanes{};
+};
+
+/// How many of a stage's rays took how many steps.
+struct StepHistogram {
+    static constexpr int kBinWidth = 4;
+    static constexpr int kBins = 64;  // The last takes all that are longer.
+
+    Stage stage;
+    std::array<std::uint32_t, kBins> rays{};
+};
+
+/// Handed to a renderer to have one frame measured. Its clock starts when it is made.
+struct FrameProfile {
+    /// Asks for lanes and histograms, which costs a counted replay. The clock stands still during that.
+    bool count_lanes = false;
+    int frame = 0;
+    std::vector<StepRecord> steps{};
+    /// The CPU has no warps to count. It gives the trace passes of a model of the GPU, without times.
+    std::vector<StepRecord> modelled_passes{};
+    std::vector<StepHistogram> histograms{};
+    std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
+
+    double now_ms() const {
+        return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+    }
+
+    /// When the last step ended.
+    double wall_ms() const;
+
+    /// Over the counted or modelled passes of one stage, or of all.
+    std::optional<LaneUse> mean_lanes(std::optional<Stage> stage = {}) const;
+};
+
+}  // namespace voxstage

@@ -1,0 +1,18 @@
+#include "svo/render/resident_scene.hpp"
+
+namespace voxstage {
+
+ResidentScene::ResidentScene(Backend& backend, std::shared_ptr<const Scene> scene)
+    : scene_(std::move(scene)), view_{scene_->tree.view(), scene_->attributes.view()} {
+    const auto share = [&]<class T>(std::span<const T> array) -> const T* {
+        if (array.empty()) return nullptr;
+        return static_cast<const T*>(memory_.emplace_back(backend.share(std::as_bytes(array))).get());
+    };
+    view_.tree.masks = share(scene_->tree.masks());
+    view_.tree.links = share(scene_->tree.links());
+    view_.attributes.table = share(std::span(scene_->attributes.table));
+    view_.attributes.indices = share(std::span(scene_->attributes.indices));
+    materials_ = share(std::span(scene_->materials));
+}
+
+}  // namespace voxstage

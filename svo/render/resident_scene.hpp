@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "svo/render/backend.hpp"
+#include "svo/tree/scene.hpp"
+
+namespace voxstage {
+
+/// A scene in a backend's memory.
+class ResidentScene {
+public:
+    ResidentScene(Backend& backend, std::shared_ptr<const Scene> scene);
+
+    const Scene& host() const { return *scene_; }
+    const TraceScene& view() const { return view_; }
+    const Material* materials() const { return materials_; }
+
+private:
+    std::shared_ptr<const Scene> scene_;
+    std::vector<Memory> memory_;
+    TraceScene view_;
+    const Material* materials_ = nullptr;
+};
+
+}  // namespace voxstage
