@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "svo/io/scene_io.hpp"
+#include "svo/render/engine.hpp"
+#include "svo/render/settings.hpp"
+
+namespace voxstage {
+
+/// Which options the user gave. These win over the saved settings; the saved settings win over the rest.
+struct GivenOptions {
+    bool size = false;
+    bool shading = false;
+    bool lighting = false;
+    bool exposure = false;
+    bool denoise = false;
+    bool fov = false;
+    bool engine = false;  // Any of the schedule, budgets, slices and block size.
+};
+
+struct ViewerOptions {
+    std::string source = "builtin:island";
+    LoadOptions load{};
+    /// In cells, or in the source's units if `source_space` is set. By default the view frames the scene,
+    /// with the field of view of `render.camera`.
+    std::optional<Camera> camera{};
+    bool source_space = false;
+    RenderSettings render{};  // Its size is the window's.
+    DevelopSettings develop{};
+    Engine engine{};
+    std::optional<Where> backend{};      // By default the GPU if there is one.
+    std::optional<std::uint32_t> spp{};  // Where refining stops; by default the shading chooses.
+    std::optional<int> frames{};         // Closes the window after rendering this many.
+    std::filesystem::path screenshot{};  // These three are written when the window closes, unless empty.
+    std::filesystem::path timing{};
+    std::filesystem::path trace{};
+    GivenOptions given{};
+};
+
+/// Opens the window and returns when it is closed. Throws Error if there is no display, if `backend` asks for
+/// a GPU that is not there, or if the first scene does not load.
+void run_viewer(const ViewerOptions& options);
+
+}  // namespace voxstage
