@@ -1,0 +1,220 @@
+#include "tests/support/oracle.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include <fmt/core.h>
+
+namespace voxstage::test {
+namespace {
+
+using Key = std::array<int, 3>;
+constexpr double kNever = std::numeric_limits<double>::infinity();
+
+/// A float t is itself rounded, which shows when the origin is a million cells away.
+constexpr double kRoundingOfT = 0x1p-21;
+
+struct Span {
+    double enter = kNever;
+    double leave = -kNever;
+
+    bool exists() const { return enter <= leave && enter < kNever; }
+};
+
+/// Where the ray is inside the cube grown by `margin`. An axis along which it does not move gets no margin.
+Span span_in(const Ray& ray, glm::ivec3 low, int width, double margin) {
+    const double slack = margin > 0 ? kRoundingOfT : -kRoundingOfT;
+    Span span{ray.t_min * (1 - slack), ray.t_max * (1 + slack)};
+    for (int a = 0; a < 3; ++a) {
+        const double origin = ray.origin[a];
+        const double direction = ray.direction[a];
+        if (direction == 0) {
+            if (origin < low[a] || origin >= low[a] + width) return {};
+            continue;
+        }
+        const double first = (low[a] - margin - origin) / direction;
+        const double second = (low[a] + width + margin - origin) / direction;
+        span = {std::max(span.enter, std::min(first, second)), std::min(span.leave, std::max(first, second))};
+    }
+    return span;
+}
+
+bool is_ray(const Ray& ray) {
+    for (int a = 0; a < 3; ++a) {
+        if (!std::isfinite(ray.origin[a]) || !std::isfinite(ray.direction[a])) return false;
+    }
+    return ray.direction != glm::vec3(0) && ray.t_min < ray.t_max;
+}
+
+class Judge {
+public:
+    explicit Judge(const OracleScene& scene) : scene_(scene) {
+        int side = 1;
+        for (const Voxel& voxel : scene.voxels) {
+            attributes_[key(voxel.cell)] = voxel.attribute;
+            solid_.push_back(voxel.cell);
+            while (side <= std::max({voxel.cell.x, voxel.cell.y, voxel.cell.z})) side *= 2;
+        }
+        precision_ = side * 0x1p-21;
+    }
+
+    std::string operator()(Query query, const Ray& ray, const Hit& hit, float cone) {
+        const std::vector<glm::ivec3>* stops = is_ray(ray) ? stopping_cells(query, ray) : nullptr;
+        if (stops == nullptr) return hit.found() ? "hit, but must miss" : "";
+
+        double first_certain = kNever;
+        bool any_possible = false;
+        for (const glm::ivec3 cell : *stops) {
+            if (!span_in(ray, cell, 1, precision_).exists()) continue;
+            any_possible = true;
+            const Span certain = span_in(ray, cell, 1, -precision_);
+            if (certain.exists()) first_certain = std::min(first_certain, certain.enter);
+        }
+        if (!hit.found())
+            return first_certain < kNever ? fmt::format("missed a cell at t = {}", first_certain) : "";
+        if (query == Query::any) return any_possible ? "" : "hit, but meets no cell";
+        return judge_cell(*stops, ray, hit, cone, first_certain);
+    }
+
+private:
+    static Key key(glm::ivec3 cell) { return {cell.x, cell.y, cell.z}; }
+
+    std::string judge_cell(const std::vector<glm::ivec3>& stops, const Ray& ray, const Hit& hit, float cone,
+                           double first_certain) const {
+        const int width = 1 << hit.level();
+        const glm::ivec3 low = hit.cell() & -width;
+        if (width > 1 && width > hit.t * cone * 1.001) return "stopped at too coarse a node";
+        if (std::none_of(stops.begin(), stops.end(),
+                         [&](glm::ivec3 cell) { return (cell & -width) == low; })) {
+            return "stopped in a cell that does not stop it";
+        }
+        const Span possible = span_in(ray, low, width, precision_);
+        if (!possible.exists()) return "does not meet the cell";
+        const Span certain = span_in(ray, low, width, -precision_);
+        if (first_certain < (certain.exists() ? certain : possible).enter) {
+            return fmt::format("passed through a cell at t = {}", first_certain);
+        }
+        if (hit.t < possible.enter * (1 - kRoundingOfT) || hit.t > possible.leave * (1 + kRoundingOfT)) {
+            return fmt::format("t is outside the cell, [{}, {}]", possible.enter, possible.leave);
+        }
+        if (width > 1) return "";
+        const auto expected = attributes_.find(key(low));
+        if (expected == attributes_.end()) return hit.voxel == kNoVoxel ? "" : "an empty cell has a voxel";
+        const bool right = hit.voxel < scene_.voxels.size() &&
+                           scene_.scene->attributes.view()[hit.voxel] == expected->second;
+        return right ? "" : "wrong attribute";
+    }
+
+    /// Null for a ray that should leave a medium but is in none.
+    const std::vector<glm::ivec3>* stopping_cells(Query query, const Ray& ray) {
+        if (query != Query::leave) return &solid_;
+        Key start{};
+        for (int a = 0; a < 3; ++a) {
+            const auto along = static_cast<float>(ray.origin[a] + double{ray.t_min} * ray.direction[a]);
+            start[a] = static_cast<int>(std::clamp(std::floor(along), -1.0F, 1e6F));
+        }
+        const auto found = attributes_.find(start);
+        return found == attributes_.end() ? nullptr : &border_of(found->second.material);
+    }
+
+    const std::vector<glm::ivec3>& border_of(std::uint8_t material) {
+        const auto [entry, is_new] = borders_.try_emplace(material);
+        if (!is_new) return entry->second;
+        std::set<Key> seen;
+        for (const Voxel& voxel : scene_.voxels) {
+            for (int n = 0; n < 27 && voxel.attribute.material == material; ++n) {
+                const glm::ivec3 cell = voxel.cell + glm::ivec3(n % 3, n / 3 % 3, n / 9) - 1;
+                const auto other = attributes_.find(key(cell));
+                const bool same = other != attributes_.end() && other->second.material == material;
+                if (!same && seen.insert(key(cell)).second) entry->second.push_back(cell);
+            }
+        }
+        return entry->second;
+    }
+
+    const OracleScene& scene_;
+    double precision_;
+    std::map<Key, Attribute> attributes_;
+    std::vector<glm::ivec3> solid_;
+    std::map<std::uint8_t, std::vector<glm::ivec3>> borders_;
+};
+
+std::string describe(const Ray& ray, const Hit& hit) {
+    const auto vector = [](auto v) { return fmt::format("({}, {}, {})", v.x, v.y, v.z); };
+    return fmt::format("from {} along {} for t in [{}, {}) gave t = {}, cell {}", vector(ray.origin),
+                       vector(ray.direction), ray.t_min, ray.t_max, hit.t, vector(hit.cell()));
+}
+
+std::vector<Hit> trace_all(const Tracer& tracer, const std::shared_ptr<const Scene>& scene, Query query,
+                           const std::vector<Ray>& rays, float cone) {
+    // Poisoned with a hit that is wrong for every ray.
+    std::vector<Hit> hits(rays.size(), Hit{.t = -1, .voxel = 0, .place = 0});
+    tracer(scene, {.tree = scene->tree.view(), .attributes = scene->attributes.view(), .cone = cone},
+           {query, rays.data(), hits.data(), static_cast<std::uint32_t>(rays.size())});
+    return hits;
+}
+
+}  // namespace
+
+std::string judge(const OracleScene& scene, Query query, const Ray& ray, const Hit& hit, float cone) {
+    return Judge(scene)(query, ray, hit, cone);
+}
+
+std::string check_tracer(Query query, const Tracer& tracer, std::uint32_t seed) {
+    const float cone = query == Query::coarse ? 0.05F : 0;
+    for (const OracleScene& scene : oracle_scenes()) {
+        const std::vector<Ray> rays = oracle_rays(scene, seed);
+        const std::vector<Hit> hits = trace_all(tracer, scene.scene, query, rays, cone);
+        Judge verdict(scene);
+        for (std::size_t i = 0; i < rays.size(); ++i) {
+            const std::string fault =
+                hits[i].t < 0 ? "was not written" : verdict(query, rays[i], hits[i], cone);
+            if (fault.empty()) continue;
+            return fmt::format("{}, seed {}, ray {} {}: {}", scene.name, seed, i, describe(rays[i], hits[i]),
+                               fault);
+        }
+    }
+    return "";
+}
+
+std::string check_shells(Query query, const Tracer& tracer) {
+    constexpr int kRadius = 9;
+    for (const int offset : {0, 2000, 65'500}) {
+        // The cells that a sphere touches are connected by their faces.
+        const glm::ivec3 centre(offset + kRadius + 1);
+        std::vector<Voxel> shell{{glm::ivec3(0), {}}};
+        for (int n = 0; n < 27 * 27 * 27; ++n) {
+            const glm::ivec3 cell = glm::ivec3(n % 27, n / 27 % 27, n / 27 / 27) - 13;
+            int nearest = 0;
+            int farthest = 0;
+            for (int a = 0; a < 3; ++a) {
+                const int low = cell[a] < 0 ? -cell[a] - 1 : cell[a];
+                nearest += low * low;
+                farthest += (low + 1) * (low + 1);
+            }
+            if (nearest <= kRadius * kRadius && kRadius * kRadius <= farthest)
+                shell.push_back({centre + cell, {}});
+        }
+        std::vector<Ray> rays;
+        for (const glm::vec3 from : {glm::vec3(0), glm::vec3(0.5F), glm::vec3(1.3F, -2, 3.7F)}) {
+            for (const Voxel& voxel : shell) {
+                const glm::vec3 origin = glm::vec3(centre) + from;
+                rays.push_back({.origin = origin, .direction = glm::vec3(voxel.cell) - origin});
+                rays.push_back(
+                    {.origin = origin, .direction = glm::vec3(voxel.cell) + glm::vec3(0.5F, 0, 0) - origin});
+            }
+        }
+        Progress silent;
+        const auto hits =
+            trace_all(tracer, std::make_shared<Scene>(build_scene(shell, silent)), query, rays, 0);
+        for (std::size_t i = 0; i < rays.size(); ++i) {
+            if (!hits[i].found() || hits[i].t < 0) return describe(rays[i], hits[i]);
+        }
+    }
+    return "";
+}
+
+}  // namespace voxstage::test

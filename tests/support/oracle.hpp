@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "svo/trace/ray.hpp"
+#include "svo/tree/builder.hpp"
+
+// Judges hits by brute force in double precision. It shares no code with the walk, and never reads the tree.
+namespace voxstage::test {
+
+struct OracleScene {
+    std::string name;
+    std::vector<Voxel> voxels;  // Distinct, with their tight box at the origin.
+    std::shared_ptr<const Scene> scene;
+};
+
+/// Seeded scenes with two materials: empty, full, dense and sparse, with sides from 1 to 65,536.
+const std::vector<OracleScene>& oracle_scenes();
+
+/// Seeded rays of every awkward kind, then bundles like a camera's and a sun's.
+std::vector<Ray> oracle_rays(const OracleScene& scene, std::uint32_t seed);
+
+/// Traces a batch that lies in host memory. `view` is the scene's own, with the cone for Query::coarse.
+using Tracer =
+    std::function<void(const std::shared_ptr<const Scene>&, const TraceScene& view, const RayBatch&)>;
+
+/// Runs `tracer` over all scenes and rays. Returns what reproduces the first wrong hit, or nothing.
+std::string check_tracer(Query query, const Tracer& tracer, std::uint32_t seed = 0);
+
+/// Shoots rays from inside closed shells at their corners and edges. Returns the first to escape, or nothing.
+std::string check_shells(Query query, const Tracer& tracer);
+
+/// What is wrong with `hit`, or nothing. With Query::any it is enough that it is found or not.
+std::string judge(const OracleScene& scene, Query query, const Ray& ray, const Hit& hit, float cone = 0);
+
+}  // namespace voxstage::test
