@@ -14,16 +14,16 @@ void write_voxel_records(const Scene& scene, OutputFile& file, Progress& progres
     constexpr std::size_t kBufferBytes = 1 << 20;
     const AttributeView attributes = scene.attributes.view();
     std::string bytes;
-    progress.report("Writing", 0);
+    progress.report("writing", 0);
     scene.tree.for_each_voxel([&](glm::ivec3 cell, std::uint32_t voxel) {
         append(bytes, cell, attributes[voxel]);
         if (bytes.size() < kBufferBytes) return;
         file.write(bytes);
         bytes.clear();
-        progress.report("Writing", double(voxel) / double(scene.tree.voxel_count()));
+        progress.report("writing", double(voxel) / double(scene.tree.voxel_count()));
     });
     file.write(bytes);
-    progress.report("Writing", 1);
+    progress.report("writing", 1);
 }
 
 }  // namespace voxstage

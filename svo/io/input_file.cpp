@@ -16,10 +16,13 @@ void require_file(const std::filesystem::path& path) {
     if (std::filesystem::is_directory(path)) throw Error("this is a folder, not a file");
 }
 
-MappedFile::MappedFile(const std::filesystem::path& path) {
+std::uint64_t regular_file_size(const std::filesystem::path& path) {
     require_file(path);
     if (!std::filesystem::is_regular_file(path)) throw Error("this is not a regular file");
-    size_ = std::filesystem::file_size(path);
+    return std::filesystem::file_size(path);
+}
+
+MappedFile::MappedFile(const std::filesystem::path& path) : size_(regular_file_size(path)) {
     if (size_ == 0) throw Error("the file is empty");
 
     const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string_view>
 
@@ -9,6 +10,9 @@ namespace voxstage {
 
 /// Throws Error if `path` is missing, unreadable or a folder.
 void require_file(const std::filesystem::path& path);
+
+/// The same, and also refuses what has no size, such as a pipe.
+std::uint64_t regular_file_size(const std::filesystem::path& path);
 
 /// A file's bytes, paged in as they are read.
 class MappedFile {

@@ -45,7 +45,7 @@ Scene read_txt(std::string_view bytes, const LoadOptions& options, Progress& pro
     std::vector<std::string_view> fields;
     std::string_view rest = without_byte_order_mark(bytes);
     for (std::size_t number = 1; !rest.empty(); ++number) {
-        if (number % 65536 == 0) progress.report("Reading", 1 - double(rest.size()) / double(bytes.size()));
+        if (number % 65536 == 0) progress.report("reading", 1 - double(rest.size()) / double(bytes.size()));
         const std::string_view line = take_line(rest);
         split_voxel_line(line, fields);
         if (fields.empty()) continue;
