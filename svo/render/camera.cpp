@@ -26,6 +26,18 @@ double half_height_at_one(double fov_degrees) {
     return std::tan(glm::radians(fov_degrees) / 2);
 }
 
+void check(const Camera& camera) {
+    const double distance = glm::distance(camera.eye, camera.target);
+    if (!std::isfinite(distance)) throw UsageError("the camera's eye and target must be finite");
+    if (distance == 0) throw UsageError("the camera's eye and target are the same point");
+    if (camera.ortho_height <= 0 && !(camera.fov_degrees > 0 && camera.fov_degrees < 180)) {
+        throw UsageError("the field of view lies between 0 and 180 degrees, not {}", camera.fov_degrees);
+    }
+    if (!(camera.aperture >= 0 && camera.focus_distance >= 0)) {
+        throw UsageError("the camera's aperture and focus distance cannot be negative");
+    }
+}
+
 }  // namespace
 
 Camera to_camera(const SceneCamera& stored) {
@@ -48,18 +60,27 @@ Camera frame_box(glm::ivec3 size, double aspect, double fov_degrees) {
     return {.eye = half - view.forward * distance, .target = half, .fov_degrees = fov_degrees};
 }
 
-CameraRays camera_rays(const Camera& camera, glm::ivec2 image_size) {
-    if (camera.eye == camera.target) throw UsageError("the camera's eye and target are the same point");
+template <class Real>
+Projection<Real> camera_rays(const Camera& camera, glm::ivec2 image_size) {
+    check(camera);
     const Basis view = basis_along(camera.target - camera.eye);
     const bool orthographic = camera.ortho_height > 0;
     const double pixel =
         (orthographic ? camera.ortho_height : 2 * half_height_at_one(camera.fov_degrees)) / image_size.y;
+    const double focus =
+        camera.focus_distance > 0 ? camera.focus_distance : glm::distance(camera.eye, camera.target);
     return {.eye = camera.eye,
             .forward = view.forward,
             .right = view.right * pixel,
             .down = view.down * pixel,
-            .centre = glm::vec2(image_size) / 2.0F,
+            .centre = glm::dvec2(image_size) / 2.0,
+            .pixel_width = static_cast<Real>(pixel),
+            .lens_radius = static_cast<Real>(camera.aperture / 2),
+            .focus_distance = static_cast<Real>(focus),
             .orthographic = orthographic};
 }
+
+template Projection<float> camera_rays(const Camera&, glm::ivec2);
+template Projection<double> camera_rays(const Camera&, glm::ivec2);
 
 }  // namespace voxstage

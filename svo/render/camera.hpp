@@ -15,8 +15,10 @@ struct SceneCamera;
 struct Camera {
     glm::dvec3 eye{0, -1, 0};
     glm::dvec3 target{0};
-    double fov_degrees = 60;  // Vertical.
-    double ortho_height = 0;  // Above 0, the camera is orthographic.
+    double fov_degrees = 60;    // Vertical.
+    double ortho_height = 0;    // Above 0, the camera is orthographic.
+    double aperture = 0;        // The diameter of the lens. Above 0, a perspective camera has depth of field.
+    double focus_distance = 0;  // To the plane that is sharp; 0: the target's.
 
     friend bool operator==(const Camera&, const Camera&) = default;
 };
@@ -26,25 +28,45 @@ Camera to_camera(const SceneCamera& stored);
 /// A three-quarter view that holds the whole box [0, size) in an image of that width-to-height ratio.
 Camera frame_box(glm::ivec3 size, double aspect, double fov_degrees = 60);
 
-/// A camera over an image, as the stages use it.
-struct CameraRays {
-    glm::vec3 eye;
-    glm::vec3 forward;  // Unit length.
-    glm::vec3 right;    // One pixel, at distance 1 or in the orthographic plane.
-    glm::vec3 down;
-    glm::vec2 centre;
+/// A camera over an image. The stages use it in float, and data images in double.
+template <class Real>
+struct Projection {
+    using Vector = glm::vec<3, Real>;
+
+    struct Line {
+        Vector origin;
+        Vector direction;  // Unit length.
+    };
+
+    Vector eye;
+    Vector forward;  // Unit length.
+    Vector right;    // One pixel, at distance 1 or in the orthographic plane.
+    Vector down;
+    glm::vec<2, Real> centre;
+    Real pixel_width;  // The length of `right` and `down`.
+    Real lens_radius;
+    Real focus_distance;
     bool orthographic;
 
-    /// `point` is in pixels from the image's top left corner. The direction has unit length.
-    SVO_HOST_DEVICE Ray through(glm::vec2 point) const {
-        const glm::vec3 offset = right * (point.x - centre.x) + down * (point.y - centre.y);
-        if (orthographic) return {.origin = eye + offset, .direction = forward};
-        const glm::vec3 d = forward + offset;
-        return {.origin = eye, .direction = d * (1 / sqrtf(d.x * d.x + d.y * d.y + d.z * d.z))};
+    /// `point` is in pixels from the image's top left corner, and `lens` in the unit disc.
+    SVO_HOST_DEVICE Line line(glm::vec<2, Real> point, glm::vec<2, Real> lens = {0, 0}) const {
+        const Vector offset = right * (point.x - centre.x) + down * (point.y - centre.y);
+        if (orthographic) return {eye + offset, forward};
+        const Vector shift = (right * lens.x + down * lens.y) * (lens_radius / pixel_width);
+        const Vector d = forward + offset - shift * (1 / focus_distance);
+        return {eye + shift, d * (1 / std::sqrt(d.x * d.x + d.y * d.y + d.z * d.z))};
+    }
+
+    SVO_HOST_DEVICE Ray through(glm::vec<2, Real> point, glm::vec<2, Real> lens = {0, 0}) const {
+        const Line ray = line(point, lens);
+        return {.origin = ray.origin, .direction = ray.direction};
     }
 };
 
-/// Throws UsageError if the camera has no direction.
-CameraRays camera_rays(const Camera& camera, glm::ivec2 image_size);
+using CameraRays = Projection<float>;
+
+/// Throws UsageError if the camera has no direction or one of its numbers is out of range.
+template <class Real = float>
+Projection<Real> camera_rays(const Camera& camera, glm::ivec2 image_size);
 
 }  // namespace voxstage

@@ -13,13 +13,20 @@ struct FilmView {
     glm::ivec2 size{0};
 };
 
+struct SunAndSky {
+    glm::vec3 sun_direction;
+    float sun_strength = 1;
+    float sky_strength = 1;
+    float emission_strength = 1;
+};
+
 /// All that the stages read to add one sample to each pixel. Plain data: kernels get it by value.
 struct SampleJob {
     TraceScene scene;
     const Material* materials = nullptr;
     CameraRays camera;
     Shading shading = Shading::lit;
-    Lighting lighting;  // With a unit sun direction.
+    SunAndSky lighting;  // With a unit sun direction.
     std::uint32_t seed = 0;
     std::uint32_t frame = 0;
     std::uint32_t sample = 0;

@@ -3,6 +3,7 @@
 #include <memory>
 #include <span>
 
+#include "svo/render/data_images.hpp"
 #include "svo/render/job.hpp"
 #include "svo/render/resident_scene.hpp"
 
@@ -21,15 +22,26 @@ public:
     void restart() { samples_ = 0; }
     std::uint32_t samples() const { return samples_; }
 
-    /// Writes the picture to `pixels` in the backend's memory, such as a mapped PBO.
+    /// Writes the picture, which has the size of the last sample's film_window(), to `pixels` in the
+    /// backend's memory, such as a mapped PBO.
     void develop(const DevelopSettings& settings, Rgba8* pixels, FrameProfile* profile = nullptr);
 
     /// Writes the picture to host memory.
     void read_pixels(const DevelopSettings& settings, std::span<Rgba8> pixels,
                      FrameProfile* profile = nullptr);
 
+    /// Writes the picture to host memory in linear light with premultiplied alpha, as EXR holds it: exposed
+    /// and denoised, but not tone mapped.
+    void read_linear(const DevelopSettings& settings, std::span<glm::vec4> pixels,
+                     FrameProfile* profile = nullptr);
+
+    /// Traces the centre of each pixel of `settings.film_window()`, and leaves the film alone.
+    DataImages read_data(const RenderSettings& settings, FrameProfile* profile = nullptr) {
+        return trace_data_images(backend_, scene_, settings, profile);
+    }
+
 private:
-    FilmView film() const { return {static_cast<glm::vec4*>(sums_.get()), settings_.size}; }
+    FilmView film() const { return {static_cast<glm::vec4*>(sums_.get()), settings_.film_window().size}; }
 
     Backend& backend_;
     ResidentScene scene_;

@@ -14,7 +14,7 @@ SVO_HOST_DEVICE glm::vec3 linear_colour(Attribute attribute) {
     return encoded * encoded;
 }
 
-SVO_HOST_DEVICE glm::vec3 sky_radiance(const Lighting& lighting, glm::vec3 direction) {
+SVO_HOST_DEVICE glm::vec3 sky_radiance(const SunAndSky& lighting, glm::vec3 direction) {
     return glm::mix(glm::vec3(0.7F, 0.8F, 0.9F), glm::vec3(0.25F, 0.45F, 0.85F), fabsf(direction.z)) *
            lighting.sky_strength;
 }
