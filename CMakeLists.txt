@@ -16,6 +16,10 @@ add_subdirectory(svo)
 add_subdirectory(cpu)
 add_subdirectory(gpu)
 
+if(VOXSTAGE_BENCH)
+    add_subdirectory(bench)
+endif()
+
 if(VOXSTAGE_TESTS)
     enable_testing()
     add_subdirectory(tests)

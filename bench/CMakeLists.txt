@@ -1,0 +1,19 @@
+find_path(NANOVDB_INCLUDE_DIR nanovdb/NanoVDB.h)
+if(NOT NANOVDB_INCLUDE_DIR)
+    message(STATUS "Building without voxstage-bench: NanoVDB was not found")
+    return()
+endif()
+
+file(GLOB gpu_sources CONFIGURE_DEPENDS gpu_*.cpp)
+if(VOXSTAGE_HAS_CUDA)
+    file(GLOB gpu_sources CONFIGURE_DEPENDS gpu_*.cpp gpu_*.cu)
+endif()
+
+add_executable(voxstage-bench main.cpp options.cpp workload.cpp measure.cpp report.cpp backend_method.cpp
+                              nanovdb_grid.cpp cpu_methods.cpp ${gpu_sources})
+voxstage_sources(voxstage-bench)
+target_include_directories(voxstage-bench SYSTEM PRIVATE ${NANOVDB_INCLUDE_DIR})
+target_link_libraries(voxstage-bench PRIVATE voxstage_gpu voxstage_io)
+target_compile_definitions(voxstage-bench PRIVATE VOXSTAGE_HAS_CUDA=$<BOOL:${VOXSTAGE_HAS_CUDA}>)
+set_source_files_properties(options.cpp PROPERTIES
+    COMPILE_DEFINITIONS VOXSTAGE_CORPUS="${PROJECT_SOURCE_DIR}/../shared/corpus")

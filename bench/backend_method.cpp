@@ -1,0 +1,49 @@
+#include <algorithm>
+
+#include "bench/method.hpp"
+
+namespace voxstage::bench {
+namespace {
+
+class BackendMethod final : public Method {
+public:
+    BackendMethod(MethodInfo info, std::shared_ptr<SceneOnBackend> place, Engine engine)
+        : Method(std::move(info)), place_(std::move(place)), engine_(std::move(engine)) {}
+
+    void load(const RaySet& set) override {
+        rays_ = place_->backend->share(std::as_bytes(std::span(set.rays)));
+        hits_ = place_->backend->allocate(set.rays.size() * sizeof(Hit));
+        batch_ = {set.query, static_cast<const Ray*>(rays_.get()), static_cast<Hit*>(hits_.get()),
+                  static_cast<std::uint32_t>(set.rays.size())};
+    }
+
+    void run() override {
+        place_->backend->configure(engine_);
+        place_->backend->trace(place_->scene.view(), batch_, nullptr);
+    }
+
+    std::vector<float> distances() override {
+        std::vector<Hit> hits(batch_.count);
+        place_->backend->download(std::as_writable_bytes(std::span(hits)), batch_.hits);
+        std::vector<float> t(hits.size());
+        std::ranges::transform(hits, t.begin(), &Hit::t);
+        return t;
+    }
+
+private:
+    std::shared_ptr<SceneOnBackend> place_;
+    Engine engine_;
+    Memory rays_, hits_;
+    RayBatch batch_;
+};
+
+}  // namespace
+
+std::unique_ptr<Method> make_backend_method(MethodInfo info, std::shared_ptr<SceneOnBackend> place,
+                                            Engine engine) {
+    info.bytes = place->scene.host().tree.bytes();
+    info.build_ms = place->load_ms;
+    return std::make_unique<BackendMethod>(std::move(info), std::move(place), std::move(engine));
+}
+
+}  // namespace voxstage::bench

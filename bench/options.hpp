@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "svo/render/profile.hpp"
+
+namespace voxstage::bench {
+
+/// The names that the user asked for. None means all.
+struct Filter {
+    std::vector<std::string> names;
+
+    bool allows(std::string_view name) const;
+};
+
+struct Options {
+    std::optional<Where> backend;  // By default, all that the machine has.
+    bool quick = false;
+    std::filesystem::path csv;
+    std::filesystem::path corpus;
+    Filter scenes, rays, methods;
+    int repeats = 0;     // 0: the backend's own number.
+    int resolution = 0;  // Likewise.
+    int threads = 0;     // 0: the CPU methods run with one thread and with all.
+};
+
+/// Throws UsageError. Returns nothing if it was asked for help, and gave it.
+std::optional<Options> parse_options(int argc, char** argv);
+
+}  // namespace voxstage::bench

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "bench/measure.hpp"
+
+namespace voxstage::bench {
+
+void print_heading();
+void print_rows(std::span<const Result> results);
+
+/// For one backend: each method's geometric mean over the scenes, and how many times as fast the first is.
+void print_means(std::span<const Result> results);
+
+std::string to_csv(std::span<const Result> results);
+
+}  // namespace voxstage::bench
