@@ -35,6 +35,7 @@ void Renderer::add_sample(const RenderSettings& settings, FrameProfile* profile)
     job.camera.centre -= settings.film_window().origin;
     job.lighting.sun_direction = glm::normalize(job.lighting.sun_direction);
     backend_.run(job, profile);
+    last_job_ = job;
     ++samples_;
 }
 

@@ -19,6 +19,8 @@ public:
 
     /// Adds a sample to each pixel. The film starts afresh if `settings` differ from the last ones.
     void add_sample(const RenderSettings& settings, FrameProfile* profile = nullptr);
+    /// Traces the last sample's rays again and leaves the film alone: for measuring.
+    void replay(FrameProfile* profile) { backend_.run(last_job_.replay(), profile); }
     void restart() { samples_ = 0; }
     std::uint32_t samples() const { return samples_; }
 
@@ -46,6 +48,7 @@ private:
     Backend& backend_;
     ResidentScene scene_;
     RenderSettings settings_;
+    SampleJob last_job_{};
     std::uint32_t samples_ = 0;
     std::size_t capacity_ = 0;  // In pixels.
     Memory sums_;

@@ -6,14 +6,29 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include "svo/util/error.hpp"
+
 namespace voxstage {
+namespace {
+
+thread_local const std::atomic<bool>* cancel_flag = nullptr;
+
+}  // namespace
+
+CancelScope::CancelScope(const std::atomic<bool>& flag) : outer_(std::exchange(cancel_flag, &flag)) {}
+
+CancelScope::~CancelScope() {
+    cancel_flag = outer_;
+}
 
 void parallel_ranges(std::size_t count, std::size_t grain,
                      const std::function<void(std::size_t, std::size_t)>& body) {
     using Range = tbb::blocked_range<std::size_t>;
+    const std::atomic<bool>* cancelled = cancel_flag;
     tbb::parallel_for(
         Range(0, count, grain),
         [&](const Range& range) {
+            if (cancelled != nullptr && *cancelled) throw Cancelled();
             // Isolated, so that a thread waiting in a nested loop cannot re-enter `body` with the same slot.
             tbb::this_task_arena::isolate([&] { body(range.begin(), range.end()); });
         },

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -22,6 +23,18 @@ int thread_count();
 /// Inside a parallel loop: an index below thread_slots() that no other thread of that loop has.
 int thread_slot();
 int thread_slots();
+
+/// For as long as it lives, the parallel loops that this thread starts throw Cancelled once `flag` is set.
+class CancelScope {
+public:
+    explicit CancelScope(const std::atomic<bool>& flag);
+    CancelScope(const CancelScope&) = delete;
+    CancelScope& operator=(const CancelScope&) = delete;
+    ~CancelScope();
+
+private:
+    const std::atomic<bool>* outer_;
+};
 
 /// Limits all parallel loops to `threads` threads for as long as it lives.
 class ThreadLimit {
