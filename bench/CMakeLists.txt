@@ -1,3 +1,7 @@
+add_executable(voxstage-build-bench build_bench.cpp)
+voxstage_sources(voxstage-build-bench)
+target_link_libraries(voxstage-build-bench PRIVATE voxstage_io)
+
 find_path(NANOVDB_INCLUDE_DIR nanovdb/NanoVDB.h)
 if(NOT NANOVDB_INCLUDE_DIR)
     message(STATUS "Building without voxstage-bench: NanoVDB was not found")

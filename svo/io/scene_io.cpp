@@ -4,8 +4,10 @@
 #include <new>
 
 #include "svo/io/input_file.hpp"
+#include "svo/io/mesh_formats.hpp"
 #include "svo/io/text.hpp"
 #include "svo/io/voxel_formats.hpp"
+#include "svo/tree/builtin/builtin.hpp"
 #include "svo/util/output_file.hpp"
 
 namespace voxstage {
@@ -19,6 +21,11 @@ Scene mapped(const std::filesystem::path& path, const LoadOptions& options, Prog
 constexpr std::array kFormats{
     Format{".vox", "MagicaVoxel", UpAxis::z, mapped<read_vox>},
     Format{".txt", "Goxel text", UpAxis::z, mapped<read_txt>, write_txt},
+    Format{".obj", "Wavefront OBJ", UpAxis::y, read_mesh},
+    Format{".stl", "STL", UpAxis::z, read_mesh},
+    Format{".gltf", "glTF", UpAxis::y, read_mesh},
+    Format{".glb", "binary glTF", UpAxis::y, read_mesh},
+    Format{".ply", "PLY mesh or points", UpAxis::y, read_ply},
 };
 
 std::string list_extensions(bool writable_only) {
@@ -31,6 +38,10 @@ std::string list_extensions(bool writable_only) {
 }
 
 Scene read_source(const std::string& source, LoadOptions options, Progress& progress) {
+    if (constexpr std::string_view kPrefix = "builtin:"; source.starts_with(kPrefix)) {
+        if (options.voxel_size) throw UsageError("a built-in scene takes --resolution, not --voxel-size");
+        return build_builtin(source.substr(kPrefix.size()), options.resolution, options.gpu_memory, progress);
+    }
     require_file(source);
     const Format* format = find_format(source);
     if (format == nullptr) throw Error("unknown kind of file; these can be read: {}", readable_extensions());

@@ -22,6 +22,10 @@ struct LoadOptions {
     bool solid = false;                // Meshes: fill the inside.
     std::string grid;                  // .vdb: a name or an index; by default the first grid.
     double threshold = 0;              // .vdb fog volumes: the density that a voxel must exceed.
+
+    /// The bytes that the finished scene may take on the GPU. Meshes, points and built-ins check before they
+    /// build.
+    std::optional<std::uint64_t> gpu_memory;
 };
 
 struct Format {

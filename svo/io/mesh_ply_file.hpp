@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace voxstage {
+
+/// The container of a .ply file: tables ("elements") of rows of numbers, as text or binary.
+class PlyFile {
+public:
+    enum class Type : std::uint8_t { int8, uint8, int16, uint16, int32, uint32, float32, float64 };
+
+    struct Property {
+        std::string name;  // In lower case.
+        Type type{};
+        std::optional<Type> length_type;  // Set for a list.
+    };
+
+    struct Element {
+        std::string name;
+        std::uint64_t rows = 0;
+        std::vector<Property> properties;
+
+        /// The first property that has one of `names`.
+        std::optional<std::size_t> find(std::initializer_list<std::string_view> names,
+                                        bool list = false) const;
+    };
+
+    /// By property: a number, or the items of a list.
+    struct Row {
+        std::vector<double> numbers;
+        std::vector<std::vector<double>> lists;
+    };
+
+    /// Reads the header, and throws if the rest is too short for the rows that it claims.
+    explicit PlyFile(std::string_view bytes);
+
+    std::span<const Element> elements() const { return elements_; }
+
+    /// From MeshLab's `comment TextureFile NAME`.
+    std::span<const std::string> texture_names() const { return texture_names_; }
+
+    /// All rows of all elements must be read, in order.
+    void read_row(const Element& element, Row& row);
+
+    std::size_t bytes_left() const { return rest_.size(); }
+
+private:
+    enum class Encoding : std::uint8_t { unknown, text, little_endian, big_endian };
+
+    void read_header_line(std::string_view line);
+    void check_row_counts() const;
+    std::size_t least_bytes(Type type) const;
+    double read_number(Type type);
+    double read_text_number();
+
+    std::string_view rest_;
+    Encoding encoding_ = Encoding::unknown;
+    std::vector<Element> elements_;
+    std::vector<std::string> texture_names_;
+};
+
+}  // namespace voxstage

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "svo/tree/footprint.hpp"
+#include "svo/tree/scene.hpp"
+#include "svo/util/progress.hpp"
+
+namespace voxstage {
+
+/// A scene that is computed. Its longest side has `resolution` cells.
+struct Builtin {
+    std::string_view name;
+    Footprint (*estimate)(double resolution);
+    Scene (*build)(int resolution, Progress& progress);
+};
+
+extern const Builtin kForest;
+extern const Builtin kMenger;
+
+std::span<const Builtin* const> builtins();
+
+/// Throws UsageError for an unknown name, and Error, at once, if the scene would not fit.
+Scene build_builtin(std::string_view name, int resolution, std::optional<std::uint64_t> gpu_memory,
+                    Progress& progress);
+
+}  // namespace voxstage

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+namespace voxstage {
+
+/// An estimate of a finished scene.
+struct Footprint {
+    double voxels = 0;
+    double bytes = 0;
+};
+
+/// Of cells that form sheets one or two cells thick, and of cells that fill whole blocks.
+Footprint sheet_footprint(double voxels, int attribute_bytes);
+Footprint solid_footprint(double voxels, int attribute_bytes);
+
+inline Footprint operator+(Footprint a, Footprint b) {
+    return {.voxels = a.voxels + b.voxels, .bytes = a.bytes + b.bytes};
+}
+
+/// Throws an Error, which names a resolution that would fit, unless a scene of `resolution` cells on its
+/// longest side is within the limits, can be built in the available memory, and then fits in `gpu_memory`
+/// bytes.
+void require_fit(double resolution, const std::function<Footprint(double resolution)>& estimate,
+                 std::optional<std::uint64_t> gpu_memory);
+
+}  // namespace voxstage

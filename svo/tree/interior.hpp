@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <unordered_map>
+#include <vector>
+
+#include "svo/tree/mesh.hpp"
+#include "svo/tree/region.hpp"
+#include "svo/util/progress.hpp"
+
+namespace voxstage {
+
+/// The cells inside a mesh. A line through each row of cells finds the stretches that are inside, along each
+/// of the three axes, and a cell needs two votes. So a hole, which misleads the lines of one axis, lets
+/// nothing leak in or out (Nooruddin and Turk, "Simplification and repair of polygonal models using
+/// volumetric techniques", 2003).
+class Interior {
+public:
+    /// Positions are in cells, within [0, size].
+    Interior(const Mesh& mesh, glm::ivec3 size, Progress& progress);
+
+    /// The regions that may hold cells that are inside. Some come twice.
+    std::vector<glm::ivec3> regions() const;
+
+    void draw(Attribute attribute, Region& region) const;
+
+    /// The cells from `first` to `last` of the line at (u, v) of its bundle.
+    struct Stretch {
+        std::uint8_t u, v;
+        std::uint16_t first, last;
+    };
+
+private:
+    /// The lines through one row of regions. `region` is the first of the row.
+    struct Bundle {
+        glm::ivec3 region;
+        std::vector<Stretch> stretches;
+    };
+
+    std::array<std::unordered_map<std::uint32_t, Bundle>, 3> bundles_;  // By axis, then by the region's key.
+};
+
+}  // namespace voxstage
