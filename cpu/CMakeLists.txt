@@ -1,3 +1,5 @@
+find_package(hwy REQUIRED)
+
 add_library(voxstage_cpu STATIC)
-voxstage_sources(voxstage_cpu . staging)
-target_link_libraries(voxstage_cpu PUBLIC voxstage_svo)
+voxstage_sources(voxstage_cpu . simd staging)
+target_link_libraries(voxstage_cpu PUBLIC voxstage_svo PRIVATE hwy::hwy)

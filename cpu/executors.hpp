@@ -1,0 +1,80 @@
+#pragma once
+
+#include "cpu/simd/targets.hpp"
+#include "cpu/step_tally.hpp"
+#include "svo/util/parallel.hpp"
+
+// The CPU's two Executors (see svo/render/frame.hpp).
+namespace voxstage {
+
+/// Runs all stages of one tile on the calling thread, so that the rays stay in its cache.
+class TileExecutor {
+public:
+    /// With a `profile`, which is only its clock, the steps are added to `tally`.
+    TileExecutor(const SimdTarget& target, const FrameProfile* profile, StepTally& tally)
+        : target_(target), profile_(profile), tally_(tally), last_ms_(profile ? profile->now_ms() : 0) {
+        tally_.start_tile();
+    }
+
+    template <class Work>
+    void for_each(Stage stage, Step step, std::uint32_t count, const Work& work) {
+        for (std::uint32_t i = 0; i < count; ++i) work(i);
+        record(stage, step, count, count);
+    }
+
+    template <class Keep>
+    std::uint32_t select(Stage stage, std::uint32_t count, const Keep& keep, std::uint32_t* list) {
+        std::uint32_t kept = 0;
+        for (std::uint32_t i = 0; i < count; ++i) {
+            if (keep(i)) list[kept++] = i;
+        }
+        record(stage, Step::compact, count, kept);
+        return kept;
+    }
+
+    void trace(Stage stage, const TraceScene& scene, const RayBatch& batch) {
+        target_.trace(scene, batch);
+        record(stage, Step::trace, batch.count, 0);
+    }
+
+private:
+    void record(Stage stage, Step step, std::uint32_t rays_in, std::uint32_t rays_out) {
+        if (profile_ == nullptr) return;
+        const double now_ms = profile_->now_ms();
+        tally_.add({.stage = stage,
+                    .step = step,
+                    .duration_ms = now_ms - last_ms_,
+                    .rays_in = rays_in,
+                    .rays_out = rays_out});
+        last_ms_ = now_ms;
+    }
+
+    const SimdTarget& target_;
+    const FrameProfile* profile_;
+    StepTally& tally_;
+    double last_ms_;
+};
+
+/// Runs one stage at a time over the whole image, on all threads.
+struct ImageExecutor {
+    static constexpr std::size_t kGrain = 8192;
+
+    FrameProfile* profile;
+
+    template <class Work>
+    void for_each(Stage stage, Step step, std::uint32_t count, const Work& work) {
+        const double start_ms = profile ? profile->now_ms() : 0;
+        parallel_ranges(count, kGrain, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i) work(static_cast<std::uint32_t>(i));
+        });
+        if (profile == nullptr) return;
+        profile->steps.push_back({.stage = stage,
+                                  .step = step,
+                                  .start_ms = start_ms,
+                                  .duration_ms = profile->now_ms() - start_ms,
+                                  .rays_in = count,
+                                  .rays_out = count});
+    }
+};
+
+}  // namespace voxstage
