@@ -15,6 +15,7 @@ include(cmake/Cuda.cmake)
 add_subdirectory(svo)
 add_subdirectory(cpu)
 add_subdirectory(gpu)
+add_subdirectory(app)
 
 if(VOXSTAGE_BENCH)
     add_subdirectory(bench)

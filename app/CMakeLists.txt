@@ -1,0 +1,18 @@
+find_package(CLI11 REQUIRED)
+
+add_library(voxstage_app STATIC)
+voxstage_sources(voxstage_app common)
+target_link_libraries(voxstage_app PUBLIC voxstage_gpu voxstage_io)
+
+set(toolchain "${CMAKE_BUILD_TYPE}, ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, no CUDA")
+if(VOXSTAGE_HAS_CUDA)
+    string(REPLACE "no CUDA" "CUDA ${CMAKE_CUDA_COMPILER_VERSION}" toolchain "${toolchain}")
+endif()
+set_source_files_properties(common/profile_log.cpp PROPERTIES
+    COMPILE_DEFINITIONS "VOXSTAGE_VERSION=\"${PROJECT_VERSION}\";VOXSTAGE_TOOLCHAIN=\"${toolchain}\"")
+
+add_executable(voxstage main.cpp)
+voxstage_sources(voxstage cli)
+target_link_libraries(voxstage PRIVATE voxstage_app CLI11::CLI11)
+# CLI11 runs once, and optimising it takes longer than compiling any other file.
+set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)

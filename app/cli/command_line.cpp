@@ -1,0 +1,92 @@
+#include "app/cli/command_line.hpp"
+
+#include <algorithm>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "app/cli/command.hpp"
+#include "app/common/profile_log.hpp"
+#include "svo/util/error.hpp"
+
+namespace voxstage {
+namespace {
+
+/// The first is the default.
+std::vector<Command> all_commands() {
+    return {render_command(), convert_command(), info_command()};
+}
+
+/// Leaves out the lists of exclusions, which the options' own help says better.
+struct HelpFormatter : CLI::Formatter {
+    std::string make_option_opts(const CLI::Option* option) const override {
+        const bool has_value = option->nonpositional() && option->get_expected_min() > 0;
+        return has_value ? " " + option->get_type_name() : "";
+    }
+};
+
+void add_option(CLI::App& parser, const std::string& group, const Option& option) {
+    const auto take_all = [&option](const CLI::results_t& values) {
+        try {
+            for (const std::string& value : values) option.take(value);
+        } catch (const UsageError& error) {
+            throw UsageError("{}: {}", option.name.substr(0, option.name.find(',')), error.what());
+        }
+        return true;
+    };
+    CLI::Option* added = nullptr;
+    if (option.value.empty()) {
+        added = parser.add_flag_callback(option.name, [take_all] { take_all({""}); }, option.help);
+    } else {
+        added =
+            parser.add_option(option.name, CLI::callback_t(take_all), option.help)->type_name(option.value);
+        if (option.count == Option::Count::any) {
+            added->expected(1, -1)->allow_extra_args()->take_all();
+        } else if (added->nonpositional()) {
+            added->take_last();  // So that a script can override its own defaults.
+        }
+    }
+    added->group(group)->required(option.count == Option::Count::required);
+    if (!option.excludes.empty()) added->excludes(option.excludes);
+}
+
+bool names_command(const std::vector<std::string>& arguments, const std::vector<Command>& commands) {
+    if (arguments.empty()) return false;
+    const std::string& first = arguments.front();
+    return first == "-h" || first == "--help" || first == "--version" ||
+           std::any_of(commands.begin(), commands.end(), [&](const Command& c) { return c.name == first; });
+}
+
+}  // namespace
+
+void run_command_line(std::vector<std::string> arguments) {
+    const std::vector<Command> commands = all_commands();
+    CLI::App program("A sparse voxel octree renderer. With no command, it opens the window.", "voxstage");
+    program.formatter(std::make_shared<HelpFormatter>());
+    program.get_formatter()->column_width(28);
+    program.set_version_flag("--version", describe_build());
+    program.require_subcommand(1);
+    for (const Command& command : commands) {
+        CLI::App* parser = program.add_subcommand(command.name, command.summary)->group("Commands");
+        for (const OptionGroup& group : command.groups) {
+            for (const Option& option : group.options) add_option(*parser, group.title, option);
+        }
+    }
+
+    if (!names_command(arguments, commands)) arguments.insert(arguments.begin(), commands.front().name);
+    const std::string chosen = arguments.front();
+    try {
+        program.parse(std::vector(arguments.rbegin(), arguments.rend()));
+    } catch (const CLI::Success& help) {
+        program.exit(help);
+        return;
+    } catch (const CLI::ParseError& error) {
+        throw UsageError("{} (see `voxstage {} --help`)", error.what(), chosen);
+    }
+    for (const Command& command : commands) {
+        if (command.name == chosen) command.run();
+    }
+}
+
+}  // namespace voxstage

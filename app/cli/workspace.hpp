@@ -1,0 +1,25 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "app/cli/options.hpp"
+#include "app/cli/terminal.hpp"
+#include "svo/util/parallel.hpp"
+
+namespace voxstage {
+
+/// What every command works with: its threads, its backend and the loaded scene. Check the outputs before
+/// making one, since loading may be long, and open them after: from then on Ctrl-C cancels `progress`.
+struct Workspace {
+    Workspace(const SceneOptions& scene_options, const EngineOptions& engine_options);
+
+    TerminalProgress progress;
+    std::optional<ThreadLimit> threads;
+    std::unique_ptr<Backend> backend;
+    std::shared_ptr<const Scene> scene;
+
+    bool on_gpu() const { return backend->info().where == Where::gpu; }
+};
+
+}  // namespace voxstage

@@ -1,0 +1,43 @@
+#include "app/common/camera_choice.hpp"
+
+#include "app/common/user_space.hpp"
+#include "svo/io/text.hpp"
+#include "svo/util/error.hpp"
+
+namespace voxstage {
+namespace {
+
+const SceneCamera& find_stored(const Scene& scene, const std::string& wanted) {
+    const auto index = parse_number<std::size_t>(wanted);
+    if (index && *index < scene.cameras.size()) return scene.cameras[*index];
+    for (const SceneCamera& camera : scene.cameras) {
+        if (lower_case(camera.name) == lower_case(wanted)) return camera;
+    }
+    throw UsageError("--camera: the scene has no camera '{}'; `voxstage info` lists its {} cameras", wanted,
+                     scene.cameras.size());
+}
+
+Camera starting_camera(const Scene& scene, std::string_view source, double aspect,
+                       const CameraChoice& choice) {
+    if (choice.stored) return to_camera(find_stored(scene, *choice.stored));
+    const bool placed = choice.eye || choice.target || choice.ortho_height;
+    if (!placed && source.starts_with("builtin:") && !scene.cameras.empty()) {
+        return to_camera(scene.cameras.front());
+    }
+    return frame_box(scene.tree.size(), aspect, choice.fov_degrees.value_or(Camera().fov_degrees));
+}
+
+}  // namespace
+
+Camera choose_camera(const Scene& scene, std::string_view source, double aspect, const CameraChoice& choice) {
+    const UserSpace space(scene, choice.source_space);
+    Camera camera = starting_camera(scene, source, aspect, choice);
+    if (choice.eye) camera.eye = space.point_to_cells(*choice.eye);
+    if (choice.target) camera.target = space.point_to_cells(*choice.target);
+    if (choice.fov_degrees) camera.fov_degrees = *choice.fov_degrees, camera.ortho_height = 0;
+    if (choice.ortho_height) camera.ortho_height = space.length_to_cells(*choice.ortho_height);
+    if (camera.eye == camera.target) throw UsageError("--eye and --target are the same point");
+    return camera;
+}
+
+}  // namespace voxstage

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "svo/render/camera.hpp"
+#include "svo/tree/scene.hpp"
+
+namespace voxstage {
+
+/// What the user said about the camera. Each part replaces that of the default or the stored camera.
+struct CameraChoice {
+    std::optional<std::string> stored;  // The index or the name of one of the scene's cameras.
+    std::optional<glm::dvec3> eye;
+    std::optional<glm::dvec3> target;
+    std::optional<double> fov_degrees;
+    std::optional<double> ortho_height;
+    bool source_space = false;  // The points and lengths are in the units of the scene's file.
+};
+
+/// The default is a built-in scene's first camera, and otherwise a view of the whole scene in an image of
+/// that width-to-height ratio. `source` is what the scene was loaded from. Throws UsageError.
+Camera choose_camera(const Scene& scene, std::string_view source, double aspect,
+                     const CameraChoice& choice = {});
+
+}  // namespace voxstage

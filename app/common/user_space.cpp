@@ -1,0 +1,41 @@
+#include "app/common/user_space.hpp"
+
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+
+namespace voxstage {
+
+UserSpace::UserSpace(const Scene& scene, bool source_space) {
+    if (!source_space) return;
+    from_cells_ = glm::dmat3(scene.source_from_cells);
+    offset_ = scene.source_from_cells[3];
+    glm::dmat3 turn;
+    for (int axis = 0; axis < 3; ++axis) {
+        cell_size_[axis] = glm::length(from_cells_[axis]);
+        turn[axis] = from_cells_[axis] / cell_size_[axis];
+    }
+    turn_to_cells_ = glm::inverse(turn);
+}
+
+glm::dvec3 UserSpace::vector_to_cells(glm::dvec3 vector) const {
+    // Dividing, where an inverse matrix would multiply, keeps more points of a cell's face on that face.
+    return turn_to_cells_ * vector / cell_size_;
+}
+
+Camera UserSpace::camera_to_cells(Camera camera) const {
+    camera.eye = point_to_cells(camera.eye);
+    camera.target = point_to_cells(camera.target);
+    camera.ortho_height = length_to_cells(camera.ortho_height);
+    return camera;
+}
+
+double UserSpace::length_from_cells(glm::dvec3 vector) const {
+    return glm::length(from_cells_ * vector);
+}
+
+glm::dvec3 UserSpace::normal_from_cells(glm::dvec3 normal) const {
+    if (normal == glm::dvec3(0)) return normal;
+    return glm::normalize(normal * turn_to_cells_) + 0.0;  // Adding 0 turns -0 into 0.
+}
+
+}  // namespace voxstage

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <glm/mat3x3.hpp>
+#include <glm/vec3.hpp>
+
+#include "svo/render/camera.hpp"
+#include "svo/tree/scene.hpp"
+
+namespace voxstage {
+
+/// The space in which a user gives cameras and rays and gets normals and depths: cells, or with
+/// `--source-space` the units and axes of the scene's file.
+class UserSpace {
+public:
+    UserSpace(const Scene& scene, bool source_space);
+
+    glm::dvec3 point_to_cells(glm::dvec3 point) const { return vector_to_cells(point - offset_); }
+    glm::dvec3 vector_to_cells(glm::dvec3 vector) const;
+    double length_to_cells(double length) const { return length / length_from_cells({0, 0, 1}); }
+    Camera camera_to_cells(Camera camera) const;
+
+    double length_from_cells(glm::dvec3 vector) const;
+    /// Of unit length, or 0.
+    glm::dvec3 normal_from_cells(glm::dvec3 normal) const;
+
+private:
+    glm::dmat3 from_cells_{1};
+    glm::dvec3 offset_{0};
+    glm::dvec3 cell_size_{1};
+    glm::dmat3 turn_to_cells_{1};  // The inverse of from_cells_ with its scale taken out.
+};
+
+}  // namespace voxstage
