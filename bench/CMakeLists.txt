@@ -14,10 +14,24 @@ if(VOXSTAGE_HAS_CUDA)
 endif()
 
 add_executable(voxstage-bench main.cpp options.cpp workload.cpp measure.cpp report.cpp backend_method.cpp
-                              nanovdb_grid.cpp cpu_methods.cpp ${gpu_sources})
+                              nanovdb_grid.cpp cpu_methods.cpp cpu_nanovdb.cpp ${gpu_sources})
 voxstage_sources(voxstage-bench)
 target_include_directories(voxstage-bench SYSTEM PRIVATE ${NANOVDB_INCLUDE_DIR})
 target_link_libraries(voxstage-bench PRIVATE voxstage_gpu voxstage_io)
 target_compile_definitions(voxstage-bench PRIVATE VOXSTAGE_HAS_CUDA=$<BOOL:${VOXSTAGE_HAS_CUDA}>)
+
+option(VOXSTAGE_EMBREE "Compare with Embree 3 in voxstage-bench, if it is found" ON)
+if(VOXSTAGE_EMBREE)
+    find_package(embree 3 QUIET)
+endif()
+if(VOXSTAGE_EMBREE AND embree_FOUND)
+    target_sources(voxstage-bench PRIVATE cpu_embree.cpp)
+    target_link_libraries(voxstage-bench PRIVATE embree)
+    set_source_files_properties(cpu_methods.cpp PROPERTIES COMPILE_DEFINITIONS VOXSTAGE_HAS_EMBREE)
+endif()
+
 set_source_files_properties(options.cpp PROPERTIES
     COMPILE_DEFINITIONS VOXSTAGE_CORPUS="${PROJECT_SOURCE_DIR}/../shared/corpus")
+# NanoVDB leaves a step unset for an axis that the ray does not move along, and never takes it.
+set_source_files_properties(cpu_nanovdb.cpp PROPERTIES
+    COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)

@@ -89,8 +89,18 @@ struct Call {
 };
 
 void set_ray(RTCRayHit& to, const Ray& ray) {
-    to.ray = {ray.origin.x, ray.origin.y, ray.origin.z, ray.t_min, ray.direction.x, ray.direction.y,
-              ray.direction.z, 0, ray.t_max, ~0U, 0, 0};
+    to.ray = {ray.origin.x,
+              ray.origin.y,
+              ray.origin.z,
+              ray.t_min,
+              ray.direction.x,
+              ray.direction.y,
+              ray.direction.z,
+              0,
+              ray.t_max,
+              ~0U,
+              0,
+              0};
     to.hit.geomID = RTC_INVALID_GEOMETRY_ID;
 }
 
@@ -174,15 +184,16 @@ std::vector<CpuPeer> embree_peers(const Octree& tree, const SimdTarget& target, 
     const double build_ms = time_ms([&] { scene = std::make_shared<QuadScene>(tree, target, quality); });
 
     std::vector<CpuPeer> peers;
-    peers.reserve(kVariants.size());
     for (const Variant& variant : kVariants) {
-        peers.push_back({{"embree", variant.name, 0, scene->bytes(), build_ms},
-                         [scene, variant](Query query, std::span<const Ray> rays, float* t) {
-                             Call call{scene->get(), {}, query};
-                             rtcInitIntersectContext(&call.context);
-                             call.context.flags = variant.hint;
-                             variant.trace(call, rays, t);
-                         }});
+        CpuPeer& peer = peers.emplace_back();
+        peer.info = {
+            .name = "embree", .variant = variant.name, .bytes = scene->bytes(), .build_ms = build_ms};
+        peer.trace = [scene, variant](Query query, std::span<const Ray> rays, float* t) {
+            Call call{scene->get(), {}, query};
+            rtcInitIntersectContext(&call.context);
+            call.context.flags = variant.hint;
+            variant.trace(call, rays, t);
+        };
     }
     return peers;
 }

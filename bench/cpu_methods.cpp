@@ -38,7 +38,7 @@ std::vector<CpuPeer> make_peers(const Octree& tree, const Options& options) {
     std::vector<CpuPeer> peers;
     if (options.methods.allows("nanovdb")) peers = nanovdb_peers(tree, options.simd);
     if (options.methods.allows("embree")) {
-#if VOXSTAGE_HAS_EMBREE
+#ifdef VOXSTAGE_HAS_EMBREE
         const std::vector<CpuPeer> variants = embree_peers(tree, options.simd, options.quick);
         peers.insert(peers.end(), variants.begin(), variants.end());
 #else
@@ -60,8 +60,9 @@ Methods cpu_methods(const LoadedScene& scene, const Options& options) {
         const auto add_ours = [&](const char* name, SimdTarget::Trace trace) {
             if (!options.methods.allows(name)) return;
             auto backend = make_cpu_backend_for({options.simd.name, trace, trace});
-            methods.push_back(make_backend_method({.name = name, .threads = threads},
-                                                  std::make_shared<SceneOnBackend>(std::move(backend), scene)));
+            methods.push_back(
+                make_backend_method({.name = name, .threads = threads},
+                                    std::make_shared<SceneOnBackend>(std::move(backend), scene)));
         };
         add_ours("simd", options.simd.trace);
         add_ours("scalar", options.simd.trace_scalar);

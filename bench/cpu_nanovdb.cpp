@@ -25,7 +25,8 @@ using Trace = void (*)(const nanovdb::FloatGrid& grid, std::span<const Ray> rays
 #ifdef __x86_64__
 
 [[gnu::flatten, gnu::target("avx2,fma,bmi,bmi2")]] void first_active_avx2(const nanovdb::FloatGrid& grid,
-                                                                          std::span<const Ray> rays, float* t) {
+                                                                          std::span<const Ray> rays,
+                                                                          float* t) {
     first_active(grid, rays, t);
 }
 

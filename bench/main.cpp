@@ -15,13 +15,12 @@ struct Suite {
     int resolution;
     glm::ivec2 image_size;
     int repeats, quick_repeats;
-    std::unique_ptr<Backend> (*make_backend)();
     Methods (*make_methods)(const LoadedScene&, const Options&);
 };
 
 constexpr std::array<Suite, 2> kSuites{{
-    {Where::cpu, 1024, {960, 540}, 9, 1, make_cpu_backend, cpu_methods},
-    {Where::gpu, 4096, {1920, 1080}, 31, 7, make_gpu_backend, gpu_methods},
+    {Where::cpu, 1024, {960, 540}, 9, 1, cpu_methods},
+    {Where::gpu, 4096, {1920, 1080}, 31, 7, gpu_methods},
 }};
 
 std::optional<LoadedScene> load(const SceneSpec& spec, int resolution, const Options& options) {
@@ -47,7 +46,8 @@ std::vector<Result> run_suite(const Suite& suite, const Options& options) {
     const int repeats = options.repeats > 0 ? options.repeats
                         : options.quick     ? suite.quick_repeats
                                             : suite.repeats;
-    const BackendInfo machine = suite.make_backend()->info();
+    const BackendInfo machine =
+        (suite.backend == Where::cpu ? make_cpu_backend_for(options.simd) : make_gpu_backend())->info();
     fmt::print("{} ({})\nResolution {}, {}x{} pixels, median of {}\n\n", machine.device, machine.detail,
                resolution, suite.image_size.x, suite.image_size.y, repeats);
     print_heading();

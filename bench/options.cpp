@@ -29,9 +29,10 @@ Usage: voxstage-bench [OPTIONS]
   --repeats N         timed runs of each method, of which the median counts
   --resolution N      default: 1024 on the CPU, 4096 on the GPU
   --threads N         for the CPU methods; default: one, and all
+  --simd NAME         hold the CPU methods to AVX-512, AVX2, NEON or portable
 )";
 
-constexpr std::array<option, 12> kOptions{{{"backend", required_argument, nullptr, 'b'},
+constexpr std::array<option, 13> kOptions{{{"backend", required_argument, nullptr, 'b'},
                                            {"quick", no_argument, nullptr, 'q'},
                                            {"csv", required_argument, nullptr, 'o'},
                                            {"corpus", required_argument, nullptr, 'c'},
@@ -41,6 +42,7 @@ constexpr std::array<option, 12> kOptions{{{"backend", required_argument, nullpt
                                            {"repeats", required_argument, nullptr, 'n'},
                                            {"resolution", required_argument, nullptr, 'x'},
                                            {"threads", required_argument, nullptr, 't'},
+                                           {"simd", required_argument, nullptr, 'i'},
                                            {"help", no_argument, nullptr, 'h'},
                                            {}}};
 
@@ -76,6 +78,15 @@ Where parse_backend(std::string_view text) {
     return text == "cpu" ? Where::cpu : Where::gpu;
 }
 
+SimdTarget parse_simd(std::string_view text) {
+    std::string known;
+    for (const SimdTarget& target : simd_targets()) {
+        if (target.name == text) return target;
+        known += fmt::format(" {}", target.name);
+    }
+    throw UsageError("--simd: '{}' is not among this processor's:{}", text, known);
+}
+
 }  // namespace
 
 bool Filter::allows(std::string_view name) const {
@@ -100,6 +111,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
             case 'n': options.repeats = parse_count(flag, optarg, 10'000); break;
             case 'x': options.resolution = parse_count(flag, optarg, kMaxSide); break;
             case 't': options.threads = parse_count(flag, optarg, 1024); break;
+            case 'i': options.simd = parse_simd(optarg); break;
             case 'h': fmt::print("{}", kHelp); return {};
             case ':': throw UsageError("{} needs a value", argv[optind - 1]);
             default: throw UsageError("{} is not an option", argv[optind - 1]);

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cpu/simd/targets.hpp"
 #include "svo/render/profile.hpp"
 
 namespace voxstage::bench {
@@ -26,6 +27,7 @@ struct Options {
     int repeats = 0;     // 0: the backend's own number.
     int resolution = 0;  // Likewise.
     int threads = 0;     // 0: the CPU methods run with one thread and with all.
+    SimdTarget simd = simd_targets().front();
 };
 
 /// Throws UsageError. Returns nothing if it was asked for help, and gave it.

@@ -5,8 +5,9 @@
 namespace voxstage {
 
 void StepTally::add(const StepRecord& step) {
-    auto sum = std::ranges::find_if(
-        steps_, [&](const StepRecord& known) { return known.stage == step.stage && known.step == step.step; });
+    auto sum = std::ranges::find_if(steps_, [&](const StepRecord& known) {
+        return known.stage == step.stage && known.step == step.step;
+    });
     if (sum == steps_.end()) {
         sum = steps_.insert(steps_.begin() + static_cast<std::ptrdiff_t>(next_), step);
     } else {

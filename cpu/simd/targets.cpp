@@ -10,7 +10,8 @@ namespace {
 
 void trace_portably(const TraceScene& scene, const RayBatch& batch) {
     with_query(batch.query, [&]<Query kQuery>() {
-        for (std::uint32_t i = 0; i < batch.count; ++i) batch.hits[i] = trace_ray<kQuery>(scene, batch.rays[i]);
+        for (std::uint32_t i = 0; i < batch.count; ++i)
+            batch.hits[i] = trace_ray<kQuery>(scene, batch.rays[i]);
     });
 }
 

@@ -12,7 +12,7 @@ struct SimdTarget {
     using Trace = void (*)(const TraceScene& scene, const RayBatch& batch);
 
     std::string_view name;
-    Trace trace;         // The fastest way. It is best with a thousand rays or more, neighbours in runs of 64.
+    Trace trace;  // The fastest way. It is best with a thousand rays or more, neighbours in runs of 64.
     Trace trace_scalar;  // The reference: trace_ray, one ray after another.
 };
 

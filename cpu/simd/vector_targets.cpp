@@ -24,8 +24,6 @@
 
 HWY_BEFORE_NAMESPACE();
 
-//#include "cpu/simd/tracer-inl.hpp"
-
 namespace voxstage::HWY_NAMESPACE {
 namespace {
 
