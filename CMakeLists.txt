@@ -8,6 +8,7 @@ option(VOXSTAGE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(VOXSTAGE_BENCH "Build voxstage-bench, which links Embree and NanoVDB" ${PROJECT_IS_TOP_LEVEL})
 option(VOXSTAGE_WERROR "Treat warnings as errors" OFF)
 option(VOXSTAGE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(VOXSTAGE_FUZZ "Build voxstage-fuzz, which needs Clang" OFF)
 
 include(cmake/Compiler.cmake)
 include(cmake/Cuda.cmake)
@@ -19,6 +20,10 @@ add_subdirectory(app)
 
 if(VOXSTAGE_BENCH)
     add_subdirectory(bench)
+endif()
+
+if(VOXSTAGE_FUZZ)
+    include(tests/fuzz/fuzz.cmake)
 endif()
 
 if(VOXSTAGE_TESTS)

@@ -19,6 +19,10 @@ if(VOXSTAGE_SANITIZE)
     add_link_options(-fsanitize=address,undefined)
 endif()
 
+if(VOXSTAGE_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
 # Gives `target` our warnings and every source file of the folders that follow.
 function(voxstage_sources target)
     foreach(folder IN LISTS ARGN)

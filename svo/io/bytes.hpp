@@ -61,6 +61,17 @@ public:
         return load_value<T>(take(sizeof(T)).data(), true);
     }
 
+    /// Seven bits a byte, the lowest first, for as long as the eighth is set.
+    std::uint32_t read_varint() {
+        std::uint32_t value = 0;
+        for (int shift = 0; shift < 32; shift += 7) {
+            const auto byte = read<std::uint8_t>();
+            value |= (byte & 0x7FU) << shift;
+            if (byte < 0x80) return value;
+        }
+        throw Error("{} holds a number of over 32 bits", what_);
+    }
+
     /// What append_string() wrote.
     std::string_view read_string() { return take(read<std::uint32_t>()); }
 

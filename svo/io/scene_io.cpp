@@ -19,13 +19,20 @@ Scene mapped(const std::filesystem::path& path, const LoadOptions& options, Prog
 }
 
 constexpr std::array kFormats{
-    Format{".vox", "MagicaVoxel", UpAxis::z, mapped<read_vox>},
+    Format{".svo", "voxstage scene", UpAxis::z, mapped<read_svo>, write_svo},
+    Format{".vox", "MagicaVoxel", UpAxis::z, mapped<read_vox>, write_vox},
     Format{".txt", "Goxel text", UpAxis::z, mapped<read_txt>, write_txt},
+    Format{".binvox", "binvox", UpAxis::y, mapped<read_binvox>},
+    Format{".qb", "Qubicle", UpAxis::y, mapped<read_qb>},
+    Format{".schem", "Minecraft, Sponge", UpAxis::y, mapped<read_schem>},
+    Format{".litematic", "Minecraft, Litematica", UpAxis::y, mapped<read_litematic>},
+    Format{".npy", "NumPy array", UpAxis::z, mapped<read_npy>},
+    Format{".vdb", "OpenVDB", UpAxis::y, read_vdb},
     Format{".obj", "Wavefront OBJ", UpAxis::y, read_mesh},
     Format{".stl", "STL", UpAxis::z, read_mesh},
     Format{".gltf", "glTF", UpAxis::y, read_mesh},
     Format{".glb", "binary glTF", UpAxis::y, read_mesh},
-    Format{".ply", "PLY mesh or points", UpAxis::y, read_ply},
+    Format{".ply", "PLY mesh or points", UpAxis::y, read_ply, write_ply},
 };
 
 std::string list_extensions(bool writable_only) {

@@ -21,7 +21,7 @@ struct LoadOptions {
     std::optional<UpAxis> up;          // By default, the format's custom.
     bool solid = false;                // Meshes: fill the inside.
     std::string grid;                  // .vdb: a name or an index; by default the first grid.
-    double threshold = 0;              // .vdb fog volumes: the density that a voxel must exceed.
+    double threshold = 0;              // .npy and .vdb fog: the value that a voxel must exceed.
 
     /// The bytes that the finished scene may take on the GPU. Meshes, points and built-ins check before they
     /// build.

@@ -38,6 +38,11 @@ void split_voxel_line(std::string_view line, std::vector<std::string_view>& fiel
     }
 }
 
+bool is_header(const std::vector<std::string_view>& fields) {
+    return fields.size() == 4 &&
+           lower_case(fmt::format("{} {} {}", fields[0], fields[1], fields[2])) == "x y z";
+}
+
 }  // namespace
 
 Scene read_txt(std::string_view bytes, const LoadOptions& options, Progress& progress) {
@@ -48,7 +53,7 @@ Scene read_txt(std::string_view bytes, const LoadOptions& options, Progress& pro
         if (number % 65536 == 0) progress.report("reading", 1 - double(rest.size()) / double(bytes.size()));
         const std::string_view line = take_line(rest);
         split_voxel_line(line, fields);
-        if (fields.empty()) continue;
+        if (fields.empty() || (voxels.empty() && is_header(fields))) continue;
         try {
             if (fields.size() != 4) throw Error(R"(expected "x y z rrggbb", found "{}")", excerpt(line));
             voxels.push_back(

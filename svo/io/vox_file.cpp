@@ -110,7 +110,7 @@ private:
         } else if (id == "LAYR") {
             const auto layer = chunk.read<std::int32_t>();
             file_.layer_hidden[layer] = Dict(chunk).number("_hidden") == 1;
-        } else if (id == "rCAM") {
+        } else if (id == "rCAM" && file_.cameras.size() < kCameraSlots) {
             chunk.take(4);  // The slot.
             file_.cameras.emplace_back(chunk);
         }
@@ -118,11 +118,7 @@ private:
 
     void add_model(ByteReader& chunk) {
         if (!size_) throw Error("an XYZI chunk has no SIZE chunk before it");
-        const glm::ivec3 size = *std::exchange(size_, std::nullopt);
-        if (std::min({size.x, size.y, size.z}) < 0 || std::max({size.x, size.y, size.z}) > kMaxSide) {
-            throw Error("a model claims {}x{}x{} cells; the limit is {} per axis", size.x, size.y, size.z,
-                        kMaxSide);
-        }
+        const glm::ivec3 size = checked_size(*std::exchange(size_, std::nullopt));
         const auto count = chunk.read<std::uint32_t>();
         file_.models.push_back({size, chunk.take(count, 4)});
     }

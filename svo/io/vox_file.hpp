@@ -15,6 +15,7 @@
 namespace voxstage::vox {
 
 inline constexpr int kMaxModelSide = 256;
+inline constexpr int kCameraSlots = 10;
 
 /// The DICT type: keys and values that are all text.
 class Dict {
@@ -33,6 +34,9 @@ public:
 private:
     std::vector<std::pair<std::string_view, std::string_view>> entries_;
 };
+
+/// A DICT to be written.
+using Properties = std::vector<std::pair<std::string_view, std::string>>;
 
 struct Model {
     glm::ivec3 size{0};
@@ -60,10 +64,17 @@ struct File {
 
 File parse_file(std::string_view bytes);
 
-/// From the properties of a MATL chunk.
+/// From and to the properties of a MATL chunk.
 Material parse_material(const Dict& properties);
+Properties describe_material(const Material& material);
 
 /// From a MATT chunk, which versions before 0.99 wrote, after its id.
 Material parse_old_material(ByteReader& chunk);
+
+/// The cameras of `file` that look at `scene`, which was built from it.
+std::vector<SceneCamera> parse_cameras(const File& file, const Scene& scene);
+
+/// The properties of an rCAM chunk, in a file whose zero is at the cell `origin`.
+Properties describe_camera(const SceneCamera& camera, glm::dvec3 origin);
 
 }  // namespace voxstage::vox

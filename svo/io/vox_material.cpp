@@ -63,12 +63,37 @@ Material parse_material(const Dict& properties) {
     sliders.power = properties.number("_flux");
     sliders.roughness = properties.number("_rough");
     sliders.ior = properties.number("_ri", 1 + properties.number("_ior", sliders.ior - 1));
-    if (!properties.text("_media").empty() || !properties.text("_media_type").empty()) {
-        sliders.density = kDensityScale * properties.number("_d");
-    } else {
-        sliders.density += properties.number("_att");
-    }
+    sliders.density =
+        kDensityScale *
+        properties.number("_d", (kPlainGlassDensity + properties.number("_att")) / kDensityScale);
     return to_material(sliders);
+}
+
+Properties describe_material(const Material& material) {
+    const bool emits = material.emission > 0;
+    Properties properties{{"_type", emits ? "_emit" : "_diffuse"}};
+    const auto add = [&](std::string_view key, double value) {
+        properties.emplace_back(key, fmt::format("{:.9g}", value));
+    };
+    if (material.kind == MaterialKind::metal) {
+        properties.front().second = emits ? "_blend" : "_metal";
+        add("_metal", material.weight);
+    } else if (material.kind == MaterialKind::glass) {
+        properties.front().second = emits ? "_blend" : "_glass";
+        add("_alpha", material.weight);
+        add("_trans", material.weight);
+        add("_ior", material.ior - 1);
+        add("_ri", material.ior);
+        add("_d", material.density / kDensityScale);
+    }
+    add("_rough", material.roughness);
+    if (emits) {
+        const double gain = material.emission / kFullEmission;
+        const double power = within(std::ceil(std::log2(gain) / std::log2(kGainPerPower)), 0, kMaxPower);
+        add("_emit", within(gain / std::pow(kGainPerPower, power), 0, 1));
+        add("_flux", power);
+    }
+    return properties;
 }
 
 Material parse_old_material(ByteReader& chunk) {

@@ -1,14 +1,12 @@
 // Places the models of a MagicaVoxel file in the world, as its scene graph says.
 
-#include <cmath>
-#include <numbers>
-
 #include <glm/common.hpp>
 #include <glm/matrix.hpp>
 
 #include "svo/io/import.hpp"
 #include "svo/io/vox_file.hpp"
 #include "svo/io/voxel_formats.hpp"
+#include "svo/util/parallel.hpp"
 
 namespace voxstage {
 namespace {
@@ -16,9 +14,11 @@ namespace {
 using Rotation = glm::mat<3, 3, int>;
 
 struct Instance {
-    const vox::Model* model;
+    std::size_t model;
     Rotation rotation;
     glm::ivec3 origin;  // The cell that the model's voxel (0, 0, 0) fills.
+
+    glm::ivec3 place(glm::ivec3 cell) const { return origin + rotation * cell; }
 };
 
 /// Lists the visible instances of a scene graph, in drawing order.
@@ -70,11 +70,8 @@ private:
         const vox::Model& model = file_.models[index];
         // A voxel's centre is turned, not its corner, about a pivot that is rounded down.
         const glm::dvec3 first_centre = 0.5 - glm::dvec3(model.size / 2);
-        const glm::dvec3 origin = glm::floor(world_from_node * glm::dvec4(first_centre, 1));
-        if (!glm::all(glm::lessThan(glm::abs(origin), glm::dvec3(kMaxCoordinate)))) {
-            throw Error("model {} lies over {} cells from the origin", index, kMaxCoordinate);
-        }
-        instances_.push_back({&model, Rotation(glm::dmat3(world_from_node)), origin});
+        const glm::ivec3 origin = checked_position(glm::floor(world_from_node * glm::dvec4(first_centre, 1)));
+        instances_.push_back({std::size_t(index), Rotation(glm::dmat3(world_from_node)), origin});
     }
 
     const vox::File& file_;
@@ -83,45 +80,65 @@ private:
     std::size_t visits_ = 0;
 };
 
-/// A camera orbits its focus: at zero angles it looks along +Y, and a negative pitch looks down.
-SceneCamera to_camera(const vox::Dict& properties, const glm::dmat4& cells_from_source) {
-    const glm::dvec3 angle = properties.vector("_angle") * (std::numbers::pi / 180);
-    const double pitch = angle.x;
-    const double yaw = angle.y;
-    const glm::dvec3 forward(std::sin(yaw) * std::cos(pitch), std::cos(yaw) * std::cos(pitch),
-                             std::sin(pitch));
-    const glm::dvec3 focus = properties.vector("_focus");
-    const double radius = properties.number("_radius");
+using Record = glm::vec<4, std::uint8_t>;  // A voxel's x, y, z and palette index.
 
-    SceneCamera camera;
-    camera.eye = cells_from_source * glm::dvec4(focus - radius * forward, 1);
-    camera.target = cells_from_source * glm::dvec4(focus, 1);
-    camera.fov_degrees = std::clamp(properties.number("_fov", 45), 1.0, 170.0);
-    if (properties.text("_mode") == "orth" || properties.text("_mode") == "iso") {
-        camera.ortho_height = 2 * radius * std::tan(camera.fov_degrees * std::numbers::pi / 360);
+/// The voxels of a model that lie in one small cube, so that drawing a region need not go through them all.
+struct Piece {
+    Box box;
+    std::vector<Record> records;
+};
+
+std::vector<Piece> cut_into_pieces(const vox::Model& model) {
+    constexpr int kShift = 5;
+    std::array<std::uint16_t, 8 * 8 * 8> numbers{};  // Of each cube's piece, from 1.
+    std::vector<Piece> pieces;
+    for (std::size_t at = 0; at < model.voxels.size(); at += sizeof(Record)) {
+        const auto record = load_value<Record>(&model.voxels[at]);
+        const glm::ivec3 cell(record);
+        if (record.w == 0 || !glm::all(glm::lessThan(cell, model.size))) continue;
+        std::uint16_t& number =
+            numbers[(cell.x >> kShift) + 8 * (cell.y >> kShift) + 64 * (cell.z >> kShift)];
+        if (number == 0) {
+            pieces.emplace_back();
+            number = static_cast<std::uint16_t>(pieces.size());
+        }
+        Piece& piece = pieces[number - 1];
+        piece.box = piece.box | Box{cell, cell + 1};
+        piece.records.push_back(record);
     }
-    return camera;
+    return pieces;
 }
 
-/// Whether the line of sight meets the scene's box. Unused slots have a radius of 0 or 1, and do not count.
-bool looks_at(const SceneCamera& camera, glm::dvec3 size) {
-    const glm::dvec3 sight = camera.target - camera.eye;
-    const double radius = glm::length(sight);
-    if (!(radius > 1.001 && radius < kMaxCoordinate)) return false;
-    const glm::dvec3 t_low = (-0.5 - camera.eye) / sight;
-    const glm::dvec3 t_high = (size + 0.5 - camera.eye) / sight;
-    const glm::dvec3 enter = glm::min(t_low, t_high);
-    const glm::dvec3 leave = glm::max(t_low, t_high);
-    return std::max({enter.x, enter.y, enter.z, 0.0}) <= std::min({leave.x, leave.y, leave.z});
-}
+Scene draw_instances(const vox::File& file, const std::array<Attribute, 256>& palette,
+                     const LoadOptions& options, Progress& progress) {
+    constexpr std::size_t kMaxParts = 1 << 22;
+    const std::vector<Instance> instances = GraphWalk(file).instances();
+    std::vector<std::vector<Piece>> pieces(file.models.size());
+    parallel_for(pieces.size(),
+                 [&](std::size_t model) { pieces[model] = cut_into_pieces(file.models[model]); });
 
-void add_cameras(const vox::File& file, Scene& scene) {
-    const glm::dmat4 cells_from_source = glm::inverse(scene.source_from_cells);
-    for (std::size_t slot = 0; slot < file.cameras.size(); ++slot) {
-        SceneCamera camera = to_camera(file.cameras[slot], cells_from_source);
-        camera.name = fmt::format("Camera {}", slot);
-        if (looks_at(camera, scene.tree.size())) scene.cameras.push_back(std::move(camera));
+    std::vector<std::pair<const Instance*, const Piece*>> parts;
+    std::vector<Box> boxes;
+    double voxels = 0;
+    for (const Instance& instance : instances) {
+        for (const Piece& piece : pieces[instance.model]) {
+            const glm::ivec3 first = instance.place(piece.box.low);
+            const glm::ivec3 last = instance.place(piece.box.high - 1);
+            boxes.push_back({glm::min(first, last), glm::max(first, last) + 1});
+            parts.emplace_back(&instance, &piece);
+            voxels += static_cast<double>(piece.records.size());
+        }
+        if (parts.size() > kMaxParts)
+            throw Error("{} instances of these models is too many", instances.size());
     }
+    refuse_endless_overlap(boxes, voxels);
+    require_room_for_voxels(voxels, 1);
+
+    const auto draw = [&](std::size_t part, Canvas& canvas) {
+        const auto [instance, piece] = parts[part];
+        for (const Record record : piece->records) canvas.set(instance->place(record), palette[record.w]);
+    };
+    return import_parts(boxes, draw, options, progress);
 }
 
 }  // namespace
@@ -133,20 +150,9 @@ Scene read_vox(std::string_view bytes, const LoadOptions& options, Progress& pro
     for (int index = 1; index < 256; ++index) {
         palette[index].material = intern_material(materials, file.materials[index]);
     }
-
-    std::vector<Voxel> voxels;
-    for (const Instance& instance : GraphWalk(file).instances()) {
-        const std::string_view records = instance.model->voxels;
-        for (std::size_t at = 0; at < records.size(); at += 4) {
-            const auto [x, y, z, index] = load_value<std::array<std::uint8_t, 4>>(&records[at]);
-            const glm::ivec3 cell(x, y, z);
-            if (index == 0 || !glm::all(glm::lessThan(cell, instance.model->size))) continue;
-            voxels.push_back({instance.origin + instance.rotation * cell, palette[index]});
-        }
-    }
-    Scene scene = import_voxels(std::move(voxels), options, progress);
+    Scene scene = draw_instances(file, palette, options, progress);
     scene.materials = std::move(materials);
-    add_cameras(file, scene);
+    scene.cameras = vox::parse_cameras(file, scene);
     return scene;
 }
 

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "svo/tree/attribute.hpp"
+#include "svo/util/progress.hpp"
+
+namespace voxstage {
+
+/// A schematic's palette: nothing where the block is air.
+using BlockPalette = std::vector<std::optional<Attribute>>;
+inline constexpr std::size_t kMaxBlockStates = 1 << 16;
+
+/// Gives Minecraft blocks their looks from assets/blocks.txt, and remembers those that it does not know.
+class BlockTable {
+public:
+    /// `name` is such as "minecraft:oak_stairs". A lamp that `is_off` gives no light.
+    std::optional<Attribute> look_up(std::string_view name, bool is_off);
+
+    /// What the attributes refer to.
+    static std::vector<Material> materials();
+
+    void warn_of_unknown_blocks(Progress& progress) const;
+
+private:
+    std::set<std::string> unknown_;
+    std::size_t look_ups_ = 0;
+};
+
+}  // namespace voxstage
