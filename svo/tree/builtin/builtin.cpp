@@ -6,7 +6,7 @@
 namespace voxstage {
 
 std::span<const Builtin* const> builtins() {
-    static constexpr std::array kBuiltins{&kForest, &kMenger};
+    static constexpr std::array kBuiltins{&kIsland, &kForest, &kMenger};
     return kBuiltins;
 }
 

@@ -17,6 +17,7 @@ struct Builtin {
     Scene (*build)(int resolution, Progress& progress);
 };
 
+extern const Builtin kIsland;
 extern const Builtin kForest;
 extern const Builtin kMenger;
 

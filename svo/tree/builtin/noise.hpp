@@ -60,6 +60,26 @@ inline float noise(glm::vec2 p, std::uint32_t seed) {
     return 2 * blend(near, far, ramp(0, 1, p.y - static_cast<float>(y))) - 1;
 }
 
+/// The same in three dimensions, for z above 0.
+inline float noise(glm::vec3 p) {
+    const auto layer = static_cast<std::uint32_t>(std::max(p.z, 0.0F));
+    const glm::vec2 across(p.x, p.y);
+    return blend(noise(across, layer), noise(across, layer + 1), ramp(0, 1, p.z - static_cast<float>(layer)));
+}
+
+/// Turns by about 37 degrees as well, so that the octaves' lattices do not line up.
+inline glm::vec2 next_octave(glm::vec2 p) {
+    return {1.6F * p.x - 1.2F * p.y, 1.2F * p.x + 1.6F * p.y};
+}
+
+inline float fractal(glm::vec2 p, int octaves, std::uint32_t seed) {
+    float sum = 0;
+    float weight = 0.6F;
+    for (int octave = 0; octave < octaves; ++octave, weight /= 2, p = next_octave(p))
+        sum += weight * noise(p, seed + octave);
+    return sum;
+}
+
 constexpr glm::vec3 rgb(std::uint32_t hex) {
     return {hex >> 16, (hex >> 8) % 256, hex % 256};
 }
