@@ -45,12 +45,12 @@ public:
         };
         Scene scene = build_scene(bins.sort(), fill, progress);
         scene.materials = island_materials(sea_top_);
-        scene.cameras = {camera("Island", {668, 36, 128}, {548, 450, 52}, 52),
-                         camera("Harbour", {566, 268, 22}, {508, 430, 40}, 55),
-                         camera("Lighthouse", {880, 170, 92}, {700, 345, 62}, 50),
+        scene.cameras = {camera("Island", {735, 0, 112}, {596, 420, 56}, 46),
+                         camera("Harbour", {578, 250, 30}, {512, 430, 38}, 55),
+                         camera("Lighthouse", {905, 150, 62}, {715, 375, 60}, 50),
                          camera("Windmill", {236, 292, 62}, {380, 470, 48}, 55),
                          camera("Summit", {470, 640, 262}, {610, 340, 20}, 60),
-                         camera("From above", {760, -330, 720}, {512, 470, 0}, 45)};
+                         camera("From above", {760, -380, 740}, {520, 440, 0}, 45)};
         return scene;
     }
 
@@ -131,7 +131,7 @@ private:
 };
 
 Footprint estimate(double side) {
-    return {.voxels = 7.5 * side * side, .bytes = 11 * side * side};
+    return {.voxels = 5.5 * side * side, .bytes = 7.6 * side * side};
 }
 
 Scene build(int side, Progress& progress) {

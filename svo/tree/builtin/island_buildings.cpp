@@ -47,8 +47,8 @@ public:
         boat({root.x + 20, root.y - 46}, Paint::red, false);
         boat({root.x - 19, root.y - 36}, Paint::sky_blue, false);
         boat({root.x - 48, root.y - 92}, Paint::wood, true);
-        boat({root.x + 84, root.y - 128}, Paint::red, true);
-        boat({root.x + 160, root.y - 215}, Paint::slate, true);
+        boat({root.x + 84, root.y - 108}, Paint::red, true);
+        boat({root.x + 44, root.y - 176}, Paint::slate, true);
     }
 
     void lighthouse() {

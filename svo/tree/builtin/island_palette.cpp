@@ -24,7 +24,7 @@ constexpr auto kRanges = std::to_array<Range>({
     {Paint::lush_grass, 0x3F7430, 0x74A53D},
     {Paint::dry_grass, 0x7BA93F, 0xB9BA5E},
     {Paint::rock, 0x5F5C5E, 0x9C958C},
-    {Paint::cliff, 0x86705B, 0xD2BC9A},
+    {Paint::cliff, 0x6A5A4E, 0xDECBA8},
     {Paint::snow, 0xDCE4EE, 0xFAFBFD},
     {Paint::path, 0xB09A74, 0xD6C49E},
     {Paint::wheat, 0xC09A3A, 0xEDD070},
@@ -45,8 +45,8 @@ constexpr auto kRanges = std::to_array<Range>({
     {Paint::stone, 0x8A847A, 0xBFB8AA},
     {Paint::wood, 0x5E4028, 0xA87E52},
     {Paint::dark_window, 0x1E2A38, 0x36506A},
-    {Paint::lit_window, 0xFFA83C, 0xFFD27A, window_light},
-    {Paint::lamp, 0xFFD890, 0xFFF2C8, lamp_light},
+    {Paint::lit_window, 0xFF9A30, 0xFFC460, window_light},
+    {Paint::lamp, 0xFFB450, 0xFFD488, lamp_light},
 });
 
 constexpr int kShades = 8;
@@ -74,8 +74,8 @@ std::vector<Material> island_materials(int depth) {
     std::vector<Material> materials(4);
     materials[water] = {
         .kind = MaterialKind::glass, .ior = 1.33F, .density = 0.5F / static_cast<float>(std::max(depth, 1))};
-    materials[window_light].emission = 3;
-    materials[lamp_light].emission = 12;
+    materials[window_light].emission = 2.5F;
+    materials[lamp_light].emission = 8;
     return materials;
 }
 

@@ -94,10 +94,10 @@ void plant(Props& props, vec2 p, const Terrain::Sample& ground, Dice& dice) {
     if (ground.height < 0.8F) {
         if (luck < 0.06F && glm::distance(p, kVillage) > 170) boulder(props, foot, dice);
     } else if (ground.height < 4) {
-        if (luck < 0.3F && ground.slope < 0.4F) palm(props, foot, dice);
-    } else if (ground.height > dice.roll(95, 135)) {
+        if (luck < 0.2F && ground.slope < 0.4F) palm(props, foot, dice);
+    } else if (ground.height > dice.roll(85, 125)) {
         return;
-    } else if (luck > blend(0.07F, 0.9F, woods)) {
+    } else if (luck > blend(0.12F, 0.9F, woods)) {
         if (luck > 0.9F) clump(props, foot + kUp, dice.roll(2, 3.2F), Paint::leaves, 0.35F);
     } else if (ground.height > dice.roll(35, 75)) {
         pine(props, foot, dice);
@@ -117,7 +117,7 @@ void add_plants(const Terrain& terrain, Props& props) {
             Dice dice(y * kIslandSide + x);
             const vec2 p = vec2(x, y) + vec2{dice.roll(0, kSpacing), dice.roll(0, kSpacing)};
             const Terrain::Sample ground = terrain.at(p);
-            if (ground.height < -1.5F || ground.slope > 1.2F || ground.path_gap < 6) continue;
+            if (ground.height < -1.5F || ground.slope > 1.5F || ground.path_gap < 6) continue;
             if (!is_farmland(p) && props.is_free(p, 4)) plant(props, p, ground, dice);
         }
     }

@@ -38,7 +38,7 @@ struct Peak {
     float height;
 };
 constexpr auto kPeaks =
-    std::to_array<Peak>({{{{470, 665}, 235}, 205}, {{{630, 640}, 160}, 118}, {{{345, 600}, 120}, 66}});
+    std::to_array<Peak>({{{{480, 675}, 250}, 178}, {{{615, 650}, 175}, 112}, {{{365, 620}, 150}, 96}});
 
 constexpr auto kCoastRoad = std::to_array<glm::vec2>({{292, 400},
                                                       {345, 408},
@@ -85,21 +85,25 @@ float height_at(glm::vec2 p) {
     const float coast = inland(p);
     if (coast < 0) return -kSeaDepth * (0.25F * ramp(0, -14, coast) + 0.75F * ramp(0, -125, coast));
 
-    float height = 3.5F * ramp(-20, 20, coast) - 1.75F;
+    float height = 5 * ramp(-24, 24, coast) - 2.5F;
     const float wildness = ramp(60, 170, glm::distance(p, kVillage));
-    height += ramp(8, 130, coast) * (30 + 22 * wildness * fractal(p / 80.0F, 3, 30));
+    height += ramp(14, 135, coast) * (30 + 22 * wildness * fractal(p / 80.0F, 3, 30));
 
     float cliff = 0;
     for (const Disc& disc : kCliffs) cliff = std::max(cliff, ramp(0.05F, 0.55F, disc.share(p)));
-    const float edge = coast + 2.5F * noise(p / 6.0F, 35) - 2.5F;
-    height += cliff * (22 * ramp(0, 4, edge) + 16 * ramp(5, 10, edge)) * (1 - 0.6F * ramp(50, 150, coast));
+    // Three ledges, each with buttresses and gullies of its own.
+    for (int ledge = 0; ledge < 3 && cliff > 0; ++ledge) {
+        const float edge = coast - 3.5F * static_cast<float>(ledge + 1) + 3.5F * noise(p / 15.0F, 35) +
+                           4.5F * fractal(p / 8.0F, 2, 36 + 2 * ledge);
+        height += 13 * cliff * ramp(0, 2.5F, std::min(edge, coast)) * (1 - 0.6F * ramp(50, 150, coast));
+    }
 
     float mountain = 0;
     for (const Peak& peak : kPeaks) {
         const float share = peak.foot.share(p);
-        mountain = std::max(mountain, peak.height * share * std::sqrt(share));
+        mountain = std::max(mountain, peak.height * blend(share * share, ramp(0, 1, share), 0.55F));
     }
-    if (mountain > 0) height += mountain * (0.5F + 0.75F * ridges(p / 85.0F)) * ramp(0, 60, coast);
+    if (mountain > 0) height += mountain * (0.66F + 0.6F * ridges(p / 80.0F)) * ramp(-20, 110, coast);
     return height;
 }
 
@@ -183,18 +187,18 @@ Attribute ground_attribute(const Terrain::Sample& ground, glm::vec2 p, float z, 
         return paint_attribute(Paint::sand, 0.35F + 0.3F * ground.dryness + 0.15F * dither);
     const float patch = noise(p / 5.0F, 50);
     const float altitude = z + 30 * ground.dryness + 6 * patch;
-    if (altitude > 160 && ground.slope < 1.5F + (altitude - 160) / 30)
+    if (altitude > 140 && ground.slope < 1.3F + (altitude - 140) / 28)
         return paint_attribute(Paint::snow, grain);
-    if (ground.slope + 0.12F * patch + 0.1F * dither > blend(1.25F, 0.35F, ramp(85, 150, altitude))) {
-        const float strata = noise(glm::vec2((p.x + p.y) / 70, z / 2.2F + 3 * ground.dryness), 51);
-        if (altitude < 66)
-            return paint_attribute(Paint::cliff,
-                                   0.25F + 0.3F * ramp(0, 7, z) + 0.35F * strata + 0.15F * dither);
+    if (ground.slope + 0.12F * patch + 0.1F * dither > blend(1.5F, 0.4F, ramp(90, 145, altitude))) {
+        const float strata = noise(glm::vec2((p.x + p.y) / 70, z / 3.0F + 2 * ground.dryness), 51);
+        if (altitude < 60)
+            return paint_attribute(
+                Paint::cliff, 0.1F + 0.5F * ramp(0, 9, z) + 0.4F * strata + 0.1F * patch + 0.15F * dither);
         return paint_attribute(Paint::rock, 0.55F + 0.22F * strata + 0.15F * patch + 0.15F * dither);
     }
     if (ground.path_gap + dither < 3)
         return paint_attribute(Paint::path, 0.5F + 0.2F * patch + 0.5F * dither);
-    if (z + 0.4F * patch + 0.5F * dither + ground.dryness < 2.7F) {
+    if (z + 0.4F * patch + 0.5F * dither + ground.dryness < 2.9F) {
         return paint_attribute(Paint::sand, 0.4F + 0.45F * ramp(0.3F, 1, z) + 0.25F * dither);
     }
     if (is_farmland(p)) return field_attribute(p, grain);
