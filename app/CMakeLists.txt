@@ -1,4 +1,5 @@
 find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 add_library(voxstage_app STATIC)
 voxstage_sources(voxstage_app common)
@@ -13,6 +14,13 @@ set_source_files_properties(common/profile_log.cpp PROPERTIES
 
 add_executable(voxstage main.cpp)
 voxstage_sources(voxstage cli)
-target_link_libraries(voxstage PRIVATE voxstage_app CLI11::CLI11)
-# CLI11 runs once, and optimising it takes longer than compiling any other file.
-set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+target_link_libraries(voxstage PRIVATE voxstage_app CLI11::CLI11 nlohmann_json::nlohmann_json)
+# CLI11 and nlohmann take long to optimise, and these files run once.
+set_source_files_properties(cli/command_line.cpp cli/profile_file.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+if(VOXSTAGE_VIEWER AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/viewer/CMakeLists.txt)
+    add_subdirectory(viewer)
+    target_link_libraries(voxstage PRIVATE voxstage_viewer)
+else()
+    target_sources(voxstage PRIVATE without_viewer.cpp)
+endif()

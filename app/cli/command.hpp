@@ -9,6 +9,9 @@
 
 namespace voxstage {
 
+/// Stores an option's value. A UsageError from here gets the option's name in front.
+using Take = std::function<void(std::string_view)>;
+
 /// An option or a positional argument, described without the parser's headers.
 struct Option {
     enum class Count : std::uint8_t { optional, required, any };
@@ -16,18 +19,20 @@ struct Option {
     std::string name;   // Such as "--size", "-o,--output" or "SCENE".
     std::string value;  // What the help calls its value. A flag has none.
     std::string help;
-    /// Stores the value. A UsageError from here gets the option's name in front.
-    std::function<void(std::string_view)> take;
+    Take take;
     Count count = Count::optional;
-    std::string excludes{};  // An earlier option that cannot be given with this one.
+    std::vector<std::string> excludes{};  // Earlier options that cannot be given with this one.
 };
 
 struct OptionGroup {
     std::string title;
-    std::vector<Option> options;
+    std::vector<Option> options{};
+
+    Option& add(std::string name, std::string value, std::string help, Take take);
+    void add_flag(std::string name, std::string help, bool& to, bool value = true);
 };
 
-/// The options' `take` functions fill in the state that `run` then uses.
+/// The options fill in the state that `run` then uses.
 struct Command {
     std::string name;
     std::string summary;
@@ -35,8 +40,11 @@ struct Command {
     std::function<void()> run;
 };
 
+Command view_command();
 Command render_command();
+Command profile_command();
 Command convert_command();
 Command info_command();
+Command raycast_command();
 
 }  // namespace voxstage

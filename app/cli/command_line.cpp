@@ -15,7 +15,7 @@ namespace {
 
 /// The first is the default.
 std::vector<Command> all_commands() {
-    return {render_command(), convert_command(), info_command()};
+    return {view_command(), render_command(), profile_command(), convert_command(), info_command(), raycast_command()};
 }
 
 /// Leaves out the lists of exclusions, which the options' own help says better.
@@ -48,7 +48,7 @@ void add_option(CLI::App& parser, const std::string& group, const Option& option
         }
     }
     added->group(group)->required(option.count == Option::Count::required);
-    if (!option.excludes.empty()) added->excludes(option.excludes);
+    for (const std::string& other : option.excludes) added->excludes(other);
 }
 
 bool names_command(const std::vector<std::string>& arguments, const std::vector<Command>& commands) {
@@ -59,6 +59,15 @@ bool names_command(const std::vector<std::string>& arguments, const std::vector<
 }
 
 }  // namespace
+
+Option& OptionGroup::add(std::string name, std::string value, std::string help, Take take) {
+    options.push_back({std::move(name), std::move(value), std::move(help), std::move(take)});
+    return options.back();
+}
+
+void OptionGroup::add_flag(std::string name, std::string help, bool& to, bool value) {
+    add(std::move(name), "", std::move(help), [&to, value](std::string_view /*text*/) { to = value; });
+}
 
 void run_command_line(std::vector<std::string> arguments) {
     const std::vector<Command> commands = all_commands();

@@ -12,8 +12,9 @@ struct ConvertOptions {
 
 void convert(const ConvertOptions& options) {
     require_writable(options.output);
-    require_output(options.output);
+    require_outputs({options.output});
     Workspace workspace(options.scene, options.engine);
+    workspace.progress.defer_signals();
     save_scene(*workspace.scene, options.output, workspace.progress);
 }
 
@@ -21,12 +22,10 @@ void convert(const ConvertOptions& options) {
 
 Command convert_command() {
     const auto to = std::make_shared<ConvertOptions>();
-    const OptionGroup own{"Options",
-                          {
-                              {"OUT", "OUT", "The file to write: " + writable_extensions(),
-                               take_text(to->output), Option::Count::required},
-                              threads_option(to->engine.threads),
-                          }};
+    OptionGroup own{"Options"};
+    own.add("OUT", "OUT", "The file to write: " + writable_extensions(), take_text(to->output)).count =
+        Option::Count::required;
+    add_threads(own, to->engine.threads);
     return {
         "convert", "Save a scene in another format", {scene_options(to->scene), own}, [to] { convert(*to); }};
 }

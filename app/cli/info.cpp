@@ -137,8 +137,9 @@ void print_info(const InfoOptions& options) {
 
 Command info_command() {
     const auto to = std::make_shared<InfoOptions>();
-    const OptionGroup own{
-        "Options", {{"--json", "", "Print JSON", take_flag(to->json)}, threads_option(to->engine.threads)}};
+    OptionGroup own{"Options"};
+    own.add_flag("--json", "Print JSON", to->json);
+    add_threads(own, to->engine.threads);
     return {"info",
             "Describe a scene; with none, the GPUs and the build",
             {own, scene_options(to->scene, Option::Count::optional)},

@@ -3,12 +3,17 @@
 #include <limits>
 
 #include "app/cli/values.hpp"
+#include "svo/io/environment_file.hpp"
+#include "svo/io/text.hpp"
+#include "svo/tree/builtin/builtin.hpp"
 
 namespace voxstage {
 namespace {
 
 constexpr int kMaxResolution = 65536;
 constexpr int kWarpSize = 32;
+constexpr int kMostSteps = 65535;
+constexpr double kStrongest = 1e6;
 
 UpAxis parse_up(std::string_view text) {
     return static_cast<UpAxis>(parse_choice(text, "y|z"));
@@ -27,7 +32,7 @@ glm::vec3 parse_direction(std::string_view text) {
 std::vector<std::uint32_t> parse_budgets(std::string_view text) {
     std::vector<std::uint32_t> budgets;
     for (const std::string_view part : split(text, ',')) {
-        budgets.push_back(static_cast<std::uint32_t>(parse_integer(part, 1, 65535)));
+        budgets.push_back(static_cast<std::uint32_t>(parse_integer(part, 1, kMostSteps)));
     }
     if (budgets.size() >= kMaxPasses) throw UsageError("expected at most {} budgets", kMaxPasses - 1);
     return budgets;
@@ -39,103 +44,161 @@ int parse_block_size(std::string_view text) {
     return threads;
 }
 
+Ground parse_ground(std::string_view text) {
+    if (text.starts_with('#')) text.remove_prefix(1);
+    const auto rgb = parse_number<std::uint32_t>(text, 16);
+    if (!rgb || text.size() != 6) throw UsageError("expected a colour such as 99aa88, not '{}'", text);
+    return {true, glm::vec3(*rgb >> 16, (*rgb >> 8) & 0xFF, *rgb & 0xFF) / 255.0F};
+}
+
+Cutaway parse_cutaway(std::string_view text) {
+    if (split(text, ',').size() != 4) throw UsageError("expected a plane as X,Y,Z,D, not '{}'", text);
+    const std::size_t last = text.rfind(',');
+    return {true, parse_direction(text.substr(0, last)),
+            static_cast<float>(parse_real(trim(text.substr(last + 1))))};
+}
+
+std::string scene_help() {
+    std::string names;
+    for (const Builtin* builtin : builtins()) names.append(names.empty() ? "" : "|").append(builtin->name);
+    return fmt::format("builtin:{}, or a file:\n{}", names, readable_extensions());
+}
+
+/// Adds an option whose values are the rows of `table`, in the order of their enumeration.
+template <class Table, class Enum>
+void add_choice(OptionGroup& group, const std::string& name, const Table& table, Enum& to) {
+    std::string help = fmt::format("One of these ({}):", table[static_cast<int>(to)].name);
+    for (const auto& row : table) help += fmt::format("\n  {:<9}{}", row.name, row.summary);
+    group.add(name, "NAME", help, take_choice(to, choices_of(table)));
+}
+
 }  // namespace
 
 OptionGroup scene_options(SceneOptions& to, Option::Count scene) {
     LoadOptions& load = to.load;
-    return {
-        "Scene",
-        {
-            {"SCENE", "SCENE", "builtin:NAME, or a file: " + readable_extensions(), take_text(to.source),
-             scene},
-            {"--resolution", "N", "Meshes, points, built-ins: cells on the longest side (1024)",
-             take_integer(load.resolution, 1, kMaxResolution)},
-            {"--voxel-size", "S", "Or the side of a cell, in the file's units",
-             take(load.voxel_size, parse_positive), Option::Count::optional, "--resolution"},
-            {"--up", "y|z", "The axis that is up in the file (the format's custom)", take(load.up, parse_up)},
-            {"--solid", "", "Fill the inside of a mesh", take_flag(load.solid)},
-            {"--grid", "NAME|N", "The grid of a .vdb file (the first)", take_text(load.grid)},
-            {"--threshold", "D", "The density above which .vdb fog is solid (0)",
-             take_real(load.threshold, -kLargestNumber)},
-        }};
+    OptionGroup group{"Scene"};
+    group.add("SCENE", "SCENE", scene_help(), take_text(to.source)).count = scene;
+    group.add("--resolution", "N", "Meshes, points, built-ins: cells on the longest side (1024)",
+              take_integer(load.resolution, 1, kMaxResolution));
+    group
+        .add("--voxel-size", "S", "Or the side of a cell, in the file's units",
+             take(load.voxel_size, parse_positive))
+        .excludes = {"--resolution"};
+    group.add("--up", "y|z", "The axis that is up in the file (the format's custom)",
+              take(load.up, parse_up));
+    group.add_flag("--solid", "Fill the inside of a mesh", load.solid);
+    group.add("--grid", "NAME|N", "The grid of a .vdb file (the first)", take_text(load.grid));
+    group.add("--threshold", "D", "The density above which .vdb fog is solid (0)",
+              take_real(load.threshold, -kLargestNumber));
+    return group;
 }
 
 OptionGroup camera_options(CameraChoice& to) {
-    return {"Camera",
-            {
-                {"--camera", "N|NAME", "Start from a camera stored in the scene; `info` lists them",
-                 take_text(to.stored)},
-                {"--eye", "X,Y,Z", "Where the camera is (where it sees the whole scene)",
-                 take(to.eye, parse_vector)},
-                {"--target", "X,Y,Z", "What it looks at (the scene's centre)", take(to.target, parse_vector)},
-                {"--fov", "DEG", "The vertical field of view (60)", take(to.fov_degrees, parse_fov)},
-                {"--ortho", "HEIGHT", "Or an orthographic view of this height",
-                 take(to.ortho_height, parse_positive), Option::Count::optional, "--fov"},
-                source_space_option(to.source_space),
-            }};
+    OptionGroup group{"Camera"};
+    group.add("--camera", "N|NAME", "Start from a camera stored in the scene; `info` lists them",
+              take_text(to.stored));
+    group.add("--eye", "X,Y,Z", "Where the camera is (where it sees the whole scene)",
+              take(to.eye, parse_vector));
+    group.add("--target", "X,Y,Z", "What it looks at (the scene's centre)", take(to.target, parse_vector));
+    group.add("--fov", "DEG", "The vertical field of view (60)", take(to.fov_degrees, parse_fov));
+    group
+        .add("--ortho", "HEIGHT", "Or an orthographic view of this height",
+             take(to.ortho_height, parse_positive))
+        .excludes = {"--fov"};
+    group.add("--aperture", "D", "The lens's diameter, for depth of field (0)", take_real(to.aperture, 0));
+    group.add("--focus", "D", "The distance that is sharp (the target's)",
+              take(to.focus_distance, parse_positive));
+    add_source_space(group, to.source_space);
+    return group;
 }
 
-OptionGroup image_options(ImageOptions& to) {
-    RenderSettings& render = to.render;
-    return {
-        "Image",
-        {
-            {"--size", "WxH", fmt::format("In pixels ({}x{})", render.size.x, render.size.y),
-             take(render.size, parse_size)},
-            {"--shading", "NAME", fmt::format("{} ({})", choices_of(kShadings), info(render.shading).name),
-             take_choice(render.shading, choices_of(kShadings))},
-            {"--seed", "N", "Of the random numbers (0)",
-             take_integer(render.seed, 0, std::numeric_limits<std::uint32_t>::max())},
-            {"--exposure", "STOPS", "Brighten or darken the picture (0)",
-             take_real(to.develop.exposure, -32, 32)},
-        }};
+OptionGroup image_options(RenderSettings& to) {
+    OptionGroup group{"Image"};
+    group.add("--size", "WxH", fmt::format("In pixels ({}x{})", to.size.x, to.size.y),
+              take(to.size, parse_size));
+    add_choice(group, "--shading", kShadings, to.shading);
+    group.add("--seed", "N", "Of the random numbers (0)",
+              take_integer(to.seed, 0, std::numeric_limits<std::uint32_t>::max()));
+    group.add("--bounces", "N", fmt::format("Of `path`; 0 is direct light alone ({})", to.bounces),
+              take_integer(to.bounces, 0, kMaxBounces));
+    group.add_flag("--transparent", "Leave the background clear", to.transparent_background);
+    group.add_flag("--ground", "Stand the scene on an endless plane", to.ground.enabled);
+    group.add("--ground-colour", "RRGGBB", "Likewise, in this colour", take(to.ground, parse_ground));
+    group.add("--cutaway", "X,Y,Z,D", "Take away the cells where X x + Y y + Z z > D",
+              take(to.cutaway, parse_cutaway));
+    group.add_flag("--lod", "Let camera rays stop at about a pixel's size", to.level_of_detail);
+    group.add_flag("--heat-of-bounce", "Heat maps show a diffuse bounce, not the camera ray",
+                   to.heat_of_bounce);
+    return group;
 }
 
-OptionGroup light_options(ImageOptions& to) {
-    Lighting& light = to.render.lighting;
-    return {
-        "Light",
-        {
-            {"--sun", "X,Y,Z", "The direction towards the sun", take(light.sun_direction, parse_direction)},
-            {"--sun-strength", "K", "Scales the sun (1)", take_real(light.sun_strength, 0)},
-            {"--sky-strength", "K", "Scales the sky (1)", take_real(light.sky_strength, 0)},
-            {"--emission-strength", "K", "Scales the glowing voxels (1)",
-             take_real(light.emission_strength, 0)},
-        }};
+OptionGroup light_options(RenderSettings& to) {
+    Lighting& light = to.lighting;
+    OptionGroup group{"Light"};
+    group.add("--sun", "X,Y,Z", "The direction towards the sun, with Z up",
+              take(light.sun_direction, parse_direction));
+    group.add("--sun-size", "DEG",
+              fmt::format("Its diameter, which softens shadows ({:g})", light.sun_size_degrees),
+              take_real(light.sun_size_degrees, 0, 90));
+    group.add("--sun-strength", "K", "Scales the sun (1)", take_real(light.sun_strength, 0, kStrongest));
+    group.add("--sky-strength", "K", "Scales the sky or the environment (1)",
+              take_real(light.sky_strength, 0, kStrongest));
+    group.add("--emission-strength", "K", "Scales the glowing voxels (1)",
+              take_real(light.emission_strength, 0, kStrongest));
+    group.add("--environment-turn", "DEG", "Turns it anticlockwise, seen from above (0)",
+              take_real(light.environment_degrees, -360, 360));
+    group.add_flag("--no-light-sampling", "`path` finds lights by chance alone", to.light_sampling, false);
+    return group;
+}
+
+OptionGroup film_options(FilmOptions& to) {
+    DevelopSettings& develop = to.develop;
+    OptionGroup group{"Film"};
+    group.add("--spp", "N",
+              fmt::format("Samples per pixel ({} for lit, {} for path, else 1)", info(Shading::lit).samples,
+                          info(Shading::path).samples),
+              take_integer(to.samples, 1, 1 << 20));
+    group.add("--exposure", "STOPS", "Brighten or darken the picture (0)",
+              take_real(develop.exposure, -32, 32));
+    add_choice(group, "--tone-map", kToneMaps, develop.tone_map);
+    group.add_flag("--denoise", "Smooth the noise and keep the edges", develop.denoise);
+    group.add("--most-steps", "N", fmt::format("The hot end of the `steps` map ({})", develop.most_steps),
+              take_integer(develop.most_steps, 1, kMostSteps));
+    group.add("--last-pass", "N", fmt::format("The hot end of the `pass` map ({})", develop.last_pass),
+              take_integer(develop.last_pass, 1, kMaxPasses - 1));
+    return group;
 }
 
 OptionGroup engine_options(EngineOptions& to) {
     Engine& engine = to.engine;
-    return {"Engine",
-            {
-                {"--backend", "NAME", "auto|gpu|cpu (auto: the GPU if there is one)",
-                 take_choice(to.backend, "auto|gpu|cpu")},
-                {"--schedule", "NAME", fmt::format("{} ({})", choices_of(kSchedules), name(engine.schedule)),
-                 take_choice(engine.schedule, choices_of(kSchedules))},
-                {"--budgets", "A,B", "A ray's steps in each pass but the last",
-                 take(engine.budgets, parse_budgets)},
-                {"--slices", "N", "The parts of a batch whose passes overlap",
-                 take_integer(engine.slices, 1, kMaxSlices)},
-                {"--block-size", "N", "Threads per CUDA block", take(engine.block_size, parse_block_size)},
-                threads_option(to.threads),
-            }};
+    OptionGroup group{"Engine"};
+    group.add("--backend", "auto|gpu|cpu", "Where to run (auto: on the GPU if there is one)",
+              take_choice(to.backend, "auto|gpu|cpu"));
+    add_choice(group, "--schedule", kSchedules, engine.schedule);
+    group.add("--budgets", "A,B", "A ray's steps in each pass but the last (chosen)",
+              take(engine.budgets, parse_budgets));
+    group.add("--slices", "N", "The parts of a batch whose passes overlap (chosen)",
+              take_integer(engine.slices, 1, kMaxSlices));
+    group.add("--block-size", "N", "Threads per CUDA block (chosen)",
+              take(engine.block_size, parse_block_size));
+    add_threads(group, to.threads);
+    return group;
 }
 
 OptionGroup timing_options(ProfilePaths& to) {
-    return {"Timing",
-            {
-                {"--timing", "F.csv|F.json", "Write a row for each step of each pass",
-                 take_output(to.timing, ".csv|.json")},
-                {"--trace", "F.json", "Write a timeline that Perfetto opens", take_output(to.trace, ".json")},
-            }};
+    OptionGroup group{"Timing"};
+    group.add("--timing", "F.csv|F.json", "Write a row for each step of each pass",
+              take_output(to.timing, ".csv|.json"));
+    group.add("--trace", "F.json", "Write a timeline that Perfetto opens", take_output(to.trace, ".json"));
+    return group;
 }
 
-Option source_space_option(bool& to) {
-    return {"--source-space", "", "Use the units and axes of the scene's file, not cells", take_flag(to)};
+void add_source_space(OptionGroup& group, bool& to) {
+    group.add_flag("--source-space", "Use the units and axes of the scene's file, not cells", to);
 }
 
-Option threads_option(int& to) {
-    return {"--threads", "N", "The most CPU threads to use (all)", take_integer(to, 1, 4096)};
+void add_threads(OptionGroup& group, int& to) {
+    group.add("--threads", "N", "The most CPU threads to use (all)", take_integer(to, 1, 4096));
 }
 
 }  // namespace voxstage

@@ -18,8 +18,8 @@ struct SceneOptions {
     LoadOptions load;
 };
 
-struct ImageOptions {
-    RenderSettings render;
+struct FilmOptions {
+    std::optional<std::uint32_t> samples;  // By default the shading chooses.
     DevelopSettings develop;
 };
 
@@ -31,12 +31,13 @@ struct EngineOptions {
 
 OptionGroup scene_options(SceneOptions& to, Option::Count scene = Option::Count::required);
 OptionGroup camera_options(CameraChoice& to);
-OptionGroup image_options(ImageOptions& to);
-OptionGroup light_options(ImageOptions& to);
+OptionGroup image_options(RenderSettings& to);
+OptionGroup light_options(RenderSettings& to);
+OptionGroup film_options(FilmOptions& to);
 OptionGroup engine_options(EngineOptions& to);
 OptionGroup timing_options(ProfilePaths& to);
 
-Option source_space_option(bool& to);
-Option threads_option(int& to);
+void add_source_space(OptionGroup& group, bool& to);
+void add_threads(OptionGroup& group, int& to);
 
 }  // namespace voxstage

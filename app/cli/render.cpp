@@ -1,7 +1,8 @@
+#include <algorithm>
+
+#include "app/cli/animation.hpp"
+#include "app/cli/frame_renderer.hpp"
 #include "app/cli/values.hpp"
-#include "app/cli/workspace.hpp"
-#include "svo/io/image_png.hpp"
-#include "svo/render/renderer.hpp"
 
 namespace voxstage {
 namespace {
@@ -9,37 +10,89 @@ namespace {
 struct RenderOptions {
     SceneOptions scene;
     CameraChoice camera;
-    ImageOptions image;
+    AnimationOptions animation;
+    RenderSettings settings;
+    FilmOptions film;
     EngineOptions engine;
     ProfilePaths profile;
-    std::filesystem::path output;
-    int samples = 0;  // 0: the shading's own number.
+    std::vector<Output> outputs;
+    std::optional<int> band_rows;
+    bool skip_existing = false;
 };
 
+Output parse_picture(std::string_view text) {
+    return {Layer::picture, parse_output(text, ".png|.exr")};
+}
+
+Output parse_data_image(std::string_view text) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string_view::npos)
+        throw UsageError("expected KIND=FILE, such as depth=d.npy, not '{}'", text);
+    return {static_cast<Layer>(parse_choice(text.substr(0, equals), kDataLayers)),
+            parse_output(text.substr(equals + 1), ".npy|.exr")};
+}
+
+/// In an animation, f.png becomes f_0000.png and so on.
+std::vector<Output> outputs_of(const RenderOptions& options, int frame) {
+    std::vector<Output> outputs = options.outputs;
+    if (options.animation.is_still()) return outputs;
+    for (Output& output : outputs) {
+        std::filesystem::path& path = output.path;
+        path.replace_filename(
+            fmt::format("{}_{:04}{}", path.stem().string(), frame, path.extension().string()));
+    }
+    return outputs;
+}
+
+/// A file appears only once it is whole, so one that exists is finished.
+bool is_skipped(const RenderOptions& options, int frame) {
+    if (!options.skip_existing) return false;
+    const std::vector<Output> outputs = outputs_of(options, frame);
+    return std::all_of(outputs.begin(), outputs.end(),
+                       [](const Output& output) { return is_regular_file(output.path); });
+}
+
+std::vector<int> frames_to_render(const RenderOptions& options) {
+    if (options.outputs.empty()) throw UsageError("-o or --aov is required (see `voxstage render --help`)");
+    const FrameRange range = options.animation.frames();
+    std::vector<std::filesystem::path> paths{options.profile.timing, options.profile.trace};
+    for (const Output& output : outputs_of(options, range.first)) paths.push_back(output.path);
+    require_outputs(paths, {options.scene.source, options.animation.path_file});
+
+    std::vector<int> frames;
+    for (int frame = range.first; frame <= range.last; ++frame) {
+        if (!is_skipped(options, frame)) frames.push_back(frame);
+    }
+    return frames;
+}
+
 void render(const RenderOptions& options) {
-    for (const auto& path : {options.output, options.profile.timing, options.profile.trace})
-        require_output(path);
+    const std::vector<int> frames = frames_to_render(options);
+    if (frames.empty()) return TerminalProgress().warn("nothing to render: every file exists");
+
     Workspace workspace(options.scene, options.engine);
-    RenderSettings settings = options.image.render;
-    settings.camera = choose_camera(*workspace.scene, options.scene.source,
-                                    1.0 * settings.size.x / settings.size.y, options.camera);
-    Renderer renderer(*workspace.backend, workspace.scene);
+    const Animation animation(options.animation, options.camera, *workspace.scene, options.scene.source,
+                              options.settings.size);
+    RenderSettings settings = options.settings;
+    settings.camera = animation.camera(frames.front());
+
+    workspace.progress.defer_signals();
     ProfileLog log(options.profile, describe_run(*workspace.backend, options.engine.engine,
                                                  options.scene.source, *workspace.scene, settings));
-    if (options.profile.any()) {
-        renderer.add_sample(settings);
-        renderer.restart();
+    FrameRenderer renderer(
+        workspace,
+        {options.film, options.band_rows, options.camera.source_space, static_cast<int>(frames.size())},
+        options.profile.any() ? &log : nullptr);
+    for (const int frame : frames) {
+        if (is_skipped(options, frame)) {  // Another process has done it since.
+            renderer.skip();
+            continue;
+        }
+        settings.camera = animation.camera(frame);
+        settings.frame = frame;
+        renderer.render(settings, outputs_of(options, frame));
     }
-    const int samples = options.samples > 0 ? options.samples : info(settings.shading).samples;
-    for (int sample = 0; sample < samples; ++sample) {
-        workspace.progress.report("rendering", 1.0 * sample / samples);
-        FrameProfile profile{.count_lanes = workspace.on_gpu()};
-        renderer.add_sample(settings, options.profile.any() ? &profile : nullptr);
-        log.add(std::move(profile));
-    }
-    std::vector<Rgba8> pixels(settings.size.x * settings.size.y);
-    renderer.read_pixels(options.image.develop, pixels);
-    write_png(options.output, settings.size, pixels);
+    renderer.finish();
     log.commit();
 }
 
@@ -47,16 +100,23 @@ void render(const RenderOptions& options) {
 
 Command render_command() {
     const auto to = std::make_shared<RenderOptions>();
-    const OptionGroup own{"Options",
-                          {
-                              {"-o,--output", "IMAGE", "The picture: .png", take_output(to->output, ".png"),
-                               Option::Count::required},
-                              {"--spp", "N", "Samples per pixel", take_integer(to->samples, 1, 1 << 20)},
-                          }};
+    const auto take_into_outputs = [&outputs = to->outputs](Output (*parse)(std::string_view)) {
+        return [&outputs, parse](std::string_view text) { outputs.push_back(parse(text)); };
+    };
+    OptionGroup own{"Options"};
+    own.add("-o,--output", "IMAGE", "The picture: .png, or .exr for linear light",
+            take_into_outputs(parse_picture));
+    own.add("--aov", "KIND=FILE", fmt::format("Data images, as .npy or .exr: {}", kDataLayers),
+            take_into_outputs(parse_data_image))
+        .count = Option::Count::any;
+    own.add_flag("--skip-existing", "Leave out the frames whose files all exist", to->skip_existing);
+    own.add("--tile-rows", "N", "Render this many rows at a time (4 megapixels' worth)",
+            take_integer(to->band_rows, 1, kMaxImageSide));
     return {"render",
             "Render pictures and data images",
-            {own, scene_options(to->scene), camera_options(to->camera), image_options(to->image),
-             light_options(to->image), engine_options(to->engine), timing_options(to->profile)},
+            {own, scene_options(to->scene), camera_options(to->camera), animation_options(to->animation),
+             image_options(to->settings), light_options(to->settings), film_options(to->film),
+             engine_options(to->engine), timing_options(to->profile)},
             [to] { render(*to); }};
 }
 

@@ -83,12 +83,23 @@ std::filesystem::path parse_output(std::string_view text, std::string_view exten
     throw UsageError("expected a file name that ends in {}, not '{}'", in_words(extensions), text);
 }
 
-void require_output(const std::filesystem::path& path) {
-    if (path.empty()) return;
+void require_outputs(const std::vector<std::filesystem::path>& paths,
+                     const std::vector<std::filesystem::path>& inputs) {
     std::error_code unknown;
-    if (std::filesystem::is_directory(path, unknown))
-        throw Error("{}: cannot write: it is a folder", path.string());
-    const OutputFile trial(path);
+    const auto place = [&](const std::filesystem::path& path) {
+        return weakly_canonical(absolute(path, unknown), unknown);
+    };
+    std::vector<std::filesystem::path> taken;
+    std::transform(inputs.begin(), inputs.end(), std::back_inserter(taken), place);
+    for (const std::filesystem::path& path : paths) {
+        if (path.empty()) continue;
+        if (is_directory(path, unknown)) throw Error("{}: cannot write: it is a folder", path.string());
+        const OutputFile trial(path);
+        if (std::find(taken.begin(), taken.end(), place(path)) != taken.end()) {
+            throw UsageError("{}: this output would replace another file of the same call", path.string());
+        }
+        taken.push_back(place(path));
+    }
 }
 
 }  // namespace voxstage

@@ -2,13 +2,14 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
+
+#include "app/cli/command.hpp"
 
 // The values of options. A bad one throws a UsageError that says what was expected.
 namespace voxstage {
@@ -40,20 +41,16 @@ bool has_extension(const std::filesystem::path& path, std::string_view extension
 /// A file to write, whose extension must be among `extensions`, which are written ".a|.b".
 std::filesystem::path parse_output(std::string_view text, std::string_view extensions);
 
-/// Throws Error unless a file can be put at `path`, which may be empty. It leaves nothing behind.
-void require_output(const std::filesystem::path& path);
+/// Throws unless a file can be put at each of `paths` that is not empty, and none is named twice or is one of
+/// `inputs`. It leaves nothing behind.
+void require_outputs(const std::vector<std::filesystem::path>& paths,
+                     const std::vector<std::filesystem::path>& inputs = {});
 
 // Makers of an Option's `take`. `to` must outlive the result.
-
-using Take = std::function<void(std::string_view)>;
 
 template <class T>
 Take take_text(T& to) {
     return [&to](std::string_view text) { to = std::string(text); };
-}
-
-inline Take take_flag(bool& to, bool value = true) {
-    return [&to, value](std::string_view /*text*/) { to = value; };
 }
 
 template <class T>

@@ -9,8 +9,7 @@
 
 namespace voxstage {
 
-/// What every command works with: its threads, its backend and the loaded scene. Check the outputs before
-/// making one, since loading may be long, and open them after: from then on Ctrl-C cancels `progress`.
+/// What the commands work with. Loading may be long, so they check their outputs before making one.
 struct Workspace {
     Workspace(const SceneOptions& scene_options, const EngineOptions& engine_options);
 

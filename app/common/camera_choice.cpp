@@ -30,12 +30,17 @@ Camera starting_camera(const Scene& scene, std::string_view source, double aspec
 }  // namespace
 
 Camera choose_camera(const Scene& scene, std::string_view source, double aspect, const CameraChoice& choice) {
+    return adjust_camera(starting_camera(scene, source, aspect, choice), scene, choice);
+}
+
+Camera adjust_camera(Camera camera, const Scene& scene, const CameraChoice& choice) {
     const UserSpace space(scene, choice.source_space);
-    Camera camera = starting_camera(scene, source, aspect, choice);
     if (choice.eye) camera.eye = space.point_to_cells(*choice.eye);
     if (choice.target) camera.target = space.point_to_cells(*choice.target);
     if (choice.fov_degrees) camera.fov_degrees = *choice.fov_degrees, camera.ortho_height = 0;
     if (choice.ortho_height) camera.ortho_height = space.length_to_cells(*choice.ortho_height);
+    if (choice.aperture) camera.aperture = space.length_to_cells(*choice.aperture);
+    if (choice.focus_distance) camera.focus_distance = space.length_to_cells(*choice.focus_distance);
     if (camera.eye == camera.target) throw UsageError("--eye and --target are the same point");
     return camera;
 }

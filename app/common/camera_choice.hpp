@@ -16,6 +16,8 @@ struct CameraChoice {
     std::optional<glm::dvec3> target;
     std::optional<double> fov_degrees;
     std::optional<double> ortho_height;
+    std::optional<double> aperture;
+    std::optional<double> focus_distance;
     bool source_space = false;  // The points and lengths are in the units of the scene's file.
 };
 
@@ -23,5 +25,8 @@ struct CameraChoice {
 /// that width-to-height ratio. `source` is what the scene was loaded from. Throws UsageError.
 Camera choose_camera(const Scene& scene, std::string_view source, double aspect,
                      const CameraChoice& choice = {});
+
+/// `camera` with the parts that `choice` gives, apart from a stored camera.
+Camera adjust_camera(Camera camera, const Scene& scene, const CameraChoice& choice);
 
 }  // namespace voxstage

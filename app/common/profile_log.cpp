@@ -31,6 +31,7 @@ RunInfo describe_run(const Backend& backend, const Engine& engine, std::string_v
                 {"voxels", static_cast<double>(scene.tree.voxel_count())},
                 {"size", numbers(settings.size)},
                 {"shading", std::string(info(settings.shading).name)},
+                {"bounces", static_cast<double>(settings.bounces)},
                 {"seed", static_cast<double>(settings.seed)},
                 {"eye", numbers(settings.camera.eye)},
                 {"target", numbers(settings.camera.target)},

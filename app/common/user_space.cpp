@@ -25,7 +25,8 @@ glm::dvec3 UserSpace::vector_to_cells(glm::dvec3 vector) const {
 Camera UserSpace::camera_to_cells(Camera camera) const {
     camera.eye = point_to_cells(camera.eye);
     camera.target = point_to_cells(camera.target);
-    camera.ortho_height = length_to_cells(camera.ortho_height);
+    for (double* length : {&camera.ortho_height, &camera.aperture, &camera.focus_distance})
+        *length = length_to_cells(*length);
     return camera;
 }
 

@@ -5,8 +5,10 @@
 #include <optional>
 #include <string>
 
+#include "app/common/camera_choice.hpp"
 #include "svo/io/scene_io.hpp"
 #include "svo/render/engine.hpp"
+#include "svo/render/profile.hpp"
 #include "svo/render/settings.hpp"
 
 namespace voxstage {
@@ -25,10 +27,7 @@ struct GivenOptions {
 struct ViewerOptions {
     std::string source = "builtin:island";
     LoadOptions load{};
-    /// In cells, or in the source's units if `source_space` is set. By default the view frames the scene,
-    /// with the field of view of `render.camera`.
-    std::optional<Camera> camera{};
-    bool source_space = false;
+    CameraChoice camera{};    // For choose_camera(), once the scene has loaded.
     RenderSettings render{};  // Its size is the window's.
     DevelopSettings develop{};
     Engine engine{};

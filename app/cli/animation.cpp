@@ -1,0 +1,98 @@
+#include "app/cli/animation.hpp"
+
+#include <numbers>
+
+#include <glm/geometric.hpp>
+
+#include "app/cli/values.hpp"
+#include "app/common/user_space.hpp"
+#include "svo/util/error.hpp"
+
+namespace voxstage {
+namespace {
+
+FrameRange parse_range(std::string_view text) {
+    const std::vector<std::string_view> ends = split(text, ':');
+    const auto frame = [](std::string_view end) {
+        return static_cast<int>(parse_integer(end, 0, kMaxFrames - 1));
+    };
+    const FrameRange range{frame(ends.front()), frame(ends.back())};
+    if (ends.size() > 2 || range.count() < 1)
+        throw UsageError("expected A:B with A at most B, not '{}'", text);
+    return range;
+}
+
+/// About Z, anticlockwise from above.
+glm::dvec3 turned(glm::dvec3 vector, double turns) {
+    const double cos = std::cos(2 * std::numbers::pi * turns);
+    const double sin = std::sin(2 * std::numbers::pi * turns);
+    return {cos * vector.x - sin * vector.y, sin * vector.x + cos * vector.y, vector.z};
+}
+
+/// Like frame_box(), but far enough away for the box to stay in view all the way round.
+Camera frame_turning_box(glm::ivec3 size, glm::ivec2 image_size, double fov_degrees) {
+    constexpr int kAngles = 64;
+    constexpr double kMargin = 1.05;
+    Camera camera = frame_box(size, 1.0 * image_size.x / image_size.y, fov_degrees);
+    const Projection<double> view = camera_rays<double>(camera, image_size);
+    const double pixel_area = view.pixel_width * view.pixel_width;
+    double distance = 0;
+    for (int angle = 0; angle < kAngles; ++angle) {
+        for (const double end : {-1, 1}) {
+            const glm::dvec3 corner = turned(camera.target * end, 1.0 * angle / kAngles);
+            const double to_fit = std::max(std::abs(glm::dot(corner, view.right)) / view.centre.x,
+                                           std::abs(glm::dot(corner, view.down)) / view.centre.y) /
+                                  pixel_area;
+            distance = std::max(distance, kMargin * to_fit - glm::dot(corner, view.forward));
+        }
+    }
+    camera.eye = camera.target - view.forward * distance;
+    return camera;
+}
+
+}  // namespace
+
+FrameRange AnimationOptions::frames() const {
+    const int length = path ? path->frame_count() : turntable.value_or(range ? kMaxFrames : 1);
+    if (range && range->last >= length)
+        throw UsageError("--frames: the animation has frames 0 to {}", length - 1);
+    return range.value_or(FrameRange{0, length - 1});
+}
+
+OptionGroup animation_options(AnimationOptions& to) {
+    const auto take_path = [&to](std::string_view file) {
+        to.path_file = file;
+        to.path = read_camera_path(file);
+    };
+    OptionGroup group{"Animation"};
+    group.add("--turntable", "N", "Circle the target in N frames", take_integer(to.turntable, 1, kMaxFrames));
+    group.add("--path", "F.json", "Or follow a camera path", take_path).excludes = {"--turntable", "--camera",
+                                                                                    "--eye", "--target"};
+    group.add("--frames", "A:B", "Only these frames, both ends included (all)", take(to.range, parse_range));
+    return group;
+}
+
+Animation::Animation(const AnimationOptions& options, const CameraChoice& choice, const Scene& scene,
+                     std::string_view source, glm::ivec2 image_size)
+    : options_(options), choice_(choice), scene_(scene) {
+    if (options.turntable && !choice.stored) {
+        const double fov_degrees = choice.fov_degrees.value_or(start_.fov_degrees);
+        start_ = adjust_camera(frame_turning_box(scene.tree.size(), image_size, fov_degrees), scene, choice);
+    } else {
+        start_ = choose_camera(scene, source, 1.0 * image_size.x / image_size.y, choice);
+    }
+}
+
+Camera Animation::camera(int frame) const {
+    if (options_.path) {
+        const UserSpace space(scene_, choice_.source_space);
+        return adjust_camera(space.camera_to_cells(options_.path->at(frame)), scene_, choice_);
+    }
+    Camera camera = start_;
+    if (options_.turntable && frame > 0) {
+        camera.eye = camera.target + turned(camera.eye - camera.target, 1.0 * frame / *options_.turntable);
+    }
+    return camera;
+}
+
+}  // namespace voxstage

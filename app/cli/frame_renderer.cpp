@@ -1,0 +1,141 @@
+#include "app/cli/frame_renderer.hpp"
+
+#include <algorithm>
+
+#include "app/cli/values.hpp"
+
+namespace voxstage {
+namespace {
+
+/// Enough to keep any GPU busy, and all of a 2560x1600 frame.
+constexpr int kBandPixels = 1 << 22;
+
+/// In the frames that wait to be encoded.
+constexpr int kMostWaitingPixels = 8 * kBandPixels;
+
+/// `window` with the rows around it that the denoiser reads.
+Window with_margin(Window window, glm::ivec2 image_size) {
+    const int top = std::max(window.origin.y - kDenoiseMargin, 0);
+    const int bottom = std::min(window.origin.y + window.size.y + kDenoiseMargin, image_size.y);
+    return {{0, top}, {image_size.x, bottom - top}};
+}
+
+/// Cuts the pixels of `film` down to the rows of `window`.
+template <class Pixel>
+void crop(std::vector<Pixel>& pixels, Window film, Window window) {
+    pixels.erase(pixels.begin(), pixels.begin() + (window.origin.y - film.origin.y) * film.size.x);
+    pixels.resize(window.size.y * film.size.x);
+}
+
+}  // namespace
+
+FrameRenderer::FrameRenderer(Workspace& workspace, const Options& options, ProfileLog* log)
+    : workspace_(workspace),
+      options_(options),
+      log_(log),
+      renderer_(*workspace.backend, workspace.scene),
+      space_(*workspace.scene, options.source_space) {}
+
+void FrameRenderer::render(RenderSettings settings, const std::vector<Output>& outputs) {
+    const glm::ivec2 size = settings.size;
+    const auto files = std::make_shared<std::deque<FrameFile>>();
+    for (const Output& output : outputs) {
+        files->emplace_back(output, size, settings.transparent_background ? Alpha::keep : Alpha::drop);
+    }
+    // Whole frames are encoded side by side, but the bands of one must keep their order.
+    const int rows = options_.band_rows.value_or(kBandPixels / size.x);
+    const int writers =
+        rows < size.y ? 1 : std::clamp(kMostWaitingPixels / (size.x * size.y), 1, thread_count());
+    const std::launch launch = thread_count() > 1 ? std::launch::async : std::launch::deferred;
+    for (int top = 0; top < size.y; top += rows) {
+        if (rows < size.y) settings.window = Window{{0, top}, {size.x, std::min(rows, size.y - top)}};
+        auto write = [files, band = render_band(settings, outputs), last = top + rows >= size.y] {
+            for (FrameFile& file : *files) file.write(band);
+            if (!last) return;
+            for (FrameFile& file : *files) file.commit();
+        };
+        wait_until_writing(writers - 1);
+        writing_.push_back(std::async(launch, std::move(write)));
+        if (launch == std::launch::deferred) finish();
+    }
+    ++frames_done_;
+}
+
+Band FrameRenderer::render_band(const RenderSettings& settings, const std::vector<Output>& outputs) {
+    report(settings, 0);
+    Band band{settings.film_window().size.y};
+    for (const Output& output : outputs) {
+        if (output.layer == Layer::picture) {
+            render_picture(settings, has_extension(output.path, ".exr"), band);
+        } else if (band.data.depth.empty()) {
+            render_data(settings, band);
+        }
+    }
+    return band;
+}
+
+void FrameRenderer::render_picture(const RenderSettings& settings, bool linear, Band& band) {
+    const DevelopSettings& develop = options_.film.develop;
+    RenderSettings padded = settings;
+    if (develop.denoise && settings.window) padded.window = with_margin(*settings.window, settings.size);
+    const Window film = padded.film_window();
+    warm_up(padded);
+
+    renderer_.restart();
+    const std::uint32_t samples = options_.film.samples.value_or(info(settings.shading).samples);
+    for (std::uint32_t sample = 0; sample < samples; ++sample) {
+        report(settings, 1.0 * sample / samples);
+        FrameProfile profile{.count_lanes = workspace_.on_gpu()};
+        FrameProfile* measured = log_ != nullptr ? &profile : nullptr;
+        renderer_.add_sample(padded, measured);
+        if (sample + 1 == samples && linear) {
+            band.light.resize(film.size.x * film.size.y);
+            renderer_.read_linear(develop, band.light, measured);
+            crop(band.light, film, settings.film_window());
+        } else if (sample + 1 == samples) {
+            band.pixels.resize(film.size.x * film.size.y);
+            renderer_.read_pixels(develop, band.pixels, measured);
+            crop(band.pixels, film, settings.film_window());
+        }
+        if (log_ != nullptr) log_->add(std::move(profile));
+    }
+}
+
+void FrameRenderer::render_data(const RenderSettings& settings, Band& band) {
+    warm_up(settings);
+    FrameProfile profile{.count_lanes = workspace_.on_gpu()};
+    band.data = renderer_.read_data(settings, log_ != nullptr ? &profile : nullptr);
+    if (log_ != nullptr) log_->add(std::move(profile));
+    if (!options_.source_space) return;
+
+    const Projection<double> camera = camera_rays<double>(settings.camera, settings.size);
+    const Window window = settings.film_window();
+    parallel_for(window.size.y, [&](std::size_t y) {
+        for (int x = 0; x < window.size.x; ++x) {
+            const std::size_t i = y * window.size.x + x;
+            const glm::dvec3 direction =
+                camera.line(glm::dvec2(window.origin + glm::ivec2(x, y)) + 0.5).direction;
+            band.data.depth[i] = static_cast<float>(band.data.depth[i] * space_.length_from_cells(direction));
+            band.data.normal[i] = space_.normal_from_cells(band.data.normal[i]);
+        }
+    });
+}
+
+/// So that the first frame of the log does not pay for loading kernels and allocating queues.
+void FrameRenderer::warm_up(const RenderSettings& settings) {
+    if (log_ == nullptr || std::exchange(warm_, true)) return;
+    FrameProfile discarded{.count_lanes = workspace_.on_gpu()};
+    renderer_.add_sample(settings, &discarded);
+}
+
+void FrameRenderer::report(const RenderSettings& settings, double share_of_band) {
+    const Window window = settings.film_window();
+    const double share_of_frame = (window.origin.y + share_of_band * window.size.y) / settings.size.y;
+    workspace_.progress.report("rendering", (frames_done_ + share_of_frame) / options_.frame_count);
+}
+
+void FrameRenderer::wait_until_writing(std::size_t most) {
+    for (; writing_.size() > most; writing_.pop_front()) writing_.front().get();
+}
+
+}  // namespace voxstage

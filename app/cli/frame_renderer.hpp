@@ -1,0 +1,54 @@
+#pragma once
+
+#include <deque>
+#include <future>
+#include <vector>
+
+#include "app/cli/frame_file.hpp"
+#include "app/cli/workspace.hpp"
+#include "app/common/user_space.hpp"
+#include "svo/render/renderer.hpp"
+
+namespace voxstage {
+
+/// Renders frames to files. A large frame goes in bands, so that memory does not grow with its height, and
+/// other threads encode the files while the next band or frame is rendered.
+class FrameRenderer {
+public:
+    struct Options {
+        FilmOptions film;
+        std::optional<int> band_rows;
+        bool source_space = false;
+        int frame_count = 1;  // For the progress bar.
+    };
+
+    /// `log` may be null; otherwise each sample becomes one of its frames.
+    FrameRenderer(Workspace& workspace, const Options& options, ProfileLog* log);
+
+    void render(RenderSettings settings, const std::vector<Output>& outputs);
+
+    /// Takes a frame out of the progress bar.
+    void skip() { --options_.frame_count; }
+
+    /// Waits for the files, and throws what writing them threw.
+    void finish() { wait_until_writing(0); }
+
+private:
+    Band render_band(const RenderSettings& settings, const std::vector<Output>& outputs);
+    void render_picture(const RenderSettings& settings, bool linear, Band& band);
+    void render_data(const RenderSettings& settings, Band& band);
+    void warm_up(const RenderSettings& settings);
+    void report(const RenderSettings& settings, double share_of_band);
+    void wait_until_writing(std::size_t most);
+
+    Workspace& workspace_;
+    Options options_;
+    ProfileLog* log_;
+    Renderer renderer_;
+    UserSpace space_;
+    int frames_done_ = 0;
+    bool warm_ = false;
+    std::deque<std::future<void>> writing_;
+};
+
+}  // namespace voxstage

@@ -1,0 +1,119 @@
+#include <nlohmann/json.hpp>
+
+#include "app/cli/profile_report.hpp"
+#include "svo/io/input_file.hpp"
+#include "svo/io/json_text.hpp"
+#include "svo/util/output_file.hpp"
+
+namespace voxstage {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kVersion = 1;
+
+Json run_json(const RunInfo& run) {
+    return Json::parse('{' + json_members(run) + '}');
+}
+
+void add_figures(Json& object, const std::optional<Spread>& ms, const std::optional<LaneUse>& lanes) {
+    object["median_ms"] = ms ? Json(ms->median) : nullptr;
+    object["quartiles_ms"] = ms ? Json::array({ms->low, ms->high}) : nullptr;
+    object["warp_efficiency"] = lanes ? Json(lanes->active) : nullptr;
+    object["lanes_ended"] = lanes ? Json(lanes->ended) : nullptr;
+    object["lanes_waiting"] = lanes ? Json(lanes->waiting) : nullptr;
+    object["warp_instructions"] = lanes ? Json(lanes->issued) : nullptr;
+}
+
+Json schedule_json(const ScheduleResult& result, bool checked) {
+    Json object;
+    object["label"] = label(result.engine);
+    object["schedule"] = name(result.engine.schedule);
+    object["budgets"] = result.engine.budgets;
+    add_figures(object, result.frame_ms, result.lanes);
+    object["differing_hits"] = checked ? Json(result.differing_hits) : nullptr;
+    object["differing_pixels"] = checked ? Json(result.differing_pixels) : nullptr;
+    object["stages"] = Json::array();
+    for (const StageResult& stage : result.stages) {
+        Json& row = object["stages"].emplace_back();
+        row["stage"] = name(stage.stage.kind);
+        row["bounce"] = stage.stage.bounce;
+        row["rays"] = stage.rays;
+        row["passes"] = stage.passes;
+        add_figures(row, stage.ms, stage.lanes);
+    }
+    return object;
+}
+
+void add_comparison(Json& object, const Comparison& comparison) {
+    const bool checked = comparison.checked_hits > 0;
+    object["modelled"] = comparison.modelled;
+    object["hits_checked"] = comparison.checked_hits;
+    object["hits_identical"] = checked ? Json(comparison.identical()) : nullptr;
+    for (const ScheduleResult& result : comparison.schedules)
+        object["schedules"].push_back(schedule_json(result, checked));
+}
+
+Baseline baseline_of(const Json& document) {
+    if (document.at("version") != kVersion)
+        throw Error("this release reads version {}, and it has another", kVersion);
+    Baseline baseline{document.at("modelled").get<bool>(), document.dump(), {}};
+    for (const Json& saved : document.at("schedules")) {
+        ScheduleResult result;
+        if (!baseline.modelled) {
+            const Json& quartiles = saved.at("quartiles_ms");
+            result.frame_ms = {saved.at("median_ms").get<double>(), quartiles.at(0).get<double>(),
+                               quartiles.at(1).get<double>()};
+        }
+        if (const Json& issued = saved.at("warp_instructions"); !issued.is_null())
+            result.lanes = {.issued = issued.get<double>()};
+        baseline.schedules.push_back({saved.at("label").get<std::string>(), result});
+    }
+    return baseline;
+}
+
+}  // namespace
+
+void write_report(const ProfileReport& report, const std::filesystem::path& path) {
+    Json document = run_json(report.run);
+    document["version"] = kVersion;
+    add_comparison(document, report.comparison);
+    if (const auto& sweep = report.sweep) {
+        Json& object = document["sweep"];
+        object["break_even"] =
+            sweep->break_even() != nullptr ? Json(sweep->break_even()->engine.budgets) : nullptr;
+        object["best"] = sweep->best().engine.budgets;
+        object["best_speed_up"] = sweep->speed_up(sweep->best());
+        add_comparison(object, sweep->runs);
+    }
+    OutputFile file(path);
+    file.write(document.dump(2) + '\n');
+    file.commit();
+}
+
+Baseline read_baseline(const std::filesystem::path& path) {
+    try {
+        require_file(path);
+        return baseline_of(Json::parse(MappedFile(path).bytes()));
+    } catch (const Json::exception& error) {
+        throw Error("{}: not written by `voxstage profile --json`: {}", path.string(), json_cause(error));
+    } catch (const Error& error) {
+        throw Error("{}: {}", path.string(), error.what());
+    }
+}
+
+std::vector<std::string> differences(const RunInfo& run, const Baseline& baseline) {
+    std::vector<std::string> names;
+    const auto compare = [&](const Json& now, const Json& then) {
+        for (const auto& [key, value] : now.items()) {
+            if (!value.is_object() && (!then.contains(key) || then[key] != value)) names.push_back(key);
+        }
+    };
+    const Json now = run_json(run);
+    const Json then = Json::parse(baseline.run);
+    compare(now, then);
+    compare(now["settings"], then.value("settings", Json::object()));
+    return names;
+}
+
+}  // namespace voxstage

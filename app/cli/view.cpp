@@ -1,0 +1,86 @@
+#include <algorithm>
+#include <optional>
+
+#include "app/cli/options.hpp"
+#include "app/cli/values.hpp"
+#include "app/viewer/viewer.hpp"
+#include "svo/util/parallel.hpp"
+
+namespace voxstage {
+namespace {
+
+struct ViewOptions {
+    SceneOptions scene;
+    FilmOptions film;
+    EngineOptions engine;
+    ProfilePaths profile;
+    ViewerOptions viewer;
+};
+
+void view(const ViewOptions& options) {
+    ViewerOptions viewer = options.viewer;
+    require_outputs({viewer.screenshot, options.profile.timing, options.profile.trace});
+    if (!options.scene.source.empty()) viewer.source = options.scene.source;
+    viewer.load = options.scene.load;
+    viewer.render.camera.fov_degrees = viewer.camera.fov_degrees.value_or(viewer.render.camera.fov_degrees);
+    viewer.develop = options.film.develop;
+    viewer.spp = options.film.samples;
+    viewer.engine = options.engine.engine;
+    if (options.engine.backend != BackendChoice::automatic) {
+        viewer.backend = options.engine.backend == BackendChoice::gpu ? Where::gpu : Where::cpu;
+    }
+    viewer.timing = options.profile.timing;
+    viewer.trace = options.profile.trace;
+
+    std::optional<ThreadLimit> threads;
+    if (options.engine.threads > 0) threads.emplace(options.engine.threads);
+    run_viewer(viewer);
+}
+
+/// Has `given` set when the user gives one of the options, or an option of one of the groups, in `names`.
+void note_given(std::vector<OptionGroup>& groups, std::string_view names, bool& given) {
+    const std::vector<std::string_view> list = split(names, '|');
+    const auto is_listed = [&](std::string_view name) {
+        return std::find(list.begin(), list.end(), name) != list.end();
+    };
+    for (OptionGroup& group : groups) {
+        for (Option& option : group.options) {
+            if (!is_listed(group.title) && !is_listed(option.name)) continue;
+            option.take = [&given, take = option.take](std::string_view text) {
+                take(text);
+                given = true;
+            };
+        }
+    }
+}
+
+}  // namespace
+
+Command view_command() {
+    const auto to = std::make_shared<ViewOptions>();
+    ViewerOptions& viewer = to->viewer;
+    OptionGroup own{"Options"};
+    own.add("--frames", "N", "Close the window after N frames",
+            take_integer(viewer.frames, 1, 1'000'000'000));
+    own.add("--screenshot", "F.png", "Save the window's contents when it closes",
+            take_output(viewer.screenshot, ".png"));
+    std::vector groups{own,
+                       scene_options(to->scene, Option::Count::optional),
+                       camera_options(viewer.camera),
+                       image_options(viewer.render),
+                       light_options(viewer.render),
+                       film_options(to->film),
+                       engine_options(to->engine),
+                       timing_options(to->profile)};
+    note_given(groups, "--size", viewer.given.size);
+    note_given(groups, "--shading", viewer.given.shading);
+    note_given(groups, "Light", viewer.given.lighting);
+    note_given(groups, "--exposure|--tone-map", viewer.given.exposure);
+    note_given(groups, "--denoise", viewer.given.denoise);
+    note_given(groups, "--fov", viewer.given.fov);
+    note_given(groups, "--schedule|--budgets|--slices|--block-size", viewer.given.engine);
+    return {"view", "Fly through a scene in a window; by default, builtin:island", groups,
+            [to] { view(*to); }};
+}
+
+}  // namespace voxstage
