@@ -15,12 +15,6 @@ Box z_up_box(const Box& box, UpAxis up) {
     return {{box.low.x, -box.high.z, box.low.y}, {box.high.x, -box.low.z, box.high.y}};
 }
 
-Box bounds_of(std::span<const Box> parts) {
-    Box bounds;
-    for (const Box& part : parts) bounds = part.empty() ? bounds : bounds | part;
-    return bounds;
-}
-
 /// Extends the scene's transform from Z-up cells, whose zero is at `origin`, to the file's.
 void add_source_axes(Scene& scene, UpAxis up, glm::ivec3 origin) {
     const glm::dmat4 y_up_from_z_up{{1, 0, 0, 0}, {0, 0, -1, 0}, {0, 1, 0, 0}, {0, 0, 0, 1}};
@@ -63,18 +57,24 @@ glm::ivec3 checked_position(glm::dvec3 position) {
     return position;
 }
 
-void require_room_for_voxels(double count, double bytes_per_colour) {
-    if (count > kMaxVoxels) throw Error("{:.0f} voxels is past the limit of {}", count, kMaxVoxels);
-    constexpr double kLeastGeometryBytes = 12.0 / 64;
-    constexpr double kCopiesWhileBuilding = 2;
-    require_memory(kCopiesWhileBuilding * count * (kLeastGeometryBytes + bytes_per_colour),
-                   fmt::format("a scene of {:.0f} voxels", count));
+void require_room_for_voxels(double voxels, double blocks, double bytes_per_colour) {
+    if (voxels > kMaxVoxels) throw Error("{:.0f} voxels is past the limit of {}", voxels, kMaxVoxels);
+    // While it builds, a scene has two copies of its masks and its colours.
+    constexpr double kBytesPerBlock = 2 * sizeof(std::uint64_t) + sizeof(std::uint32_t);
+    require_memory(kBytesPerBlock * blocks + 2 * bytes_per_colour * voxels,
+                   fmt::format("a scene of {:.0f} voxels", voxels));
 }
 
-void refuse_endless_overlap(std::span<const Box> parts, double voxels) {
+Box bounds_of(std::span<const Box> parts) {
+    Box bounds;
+    for (const Box& part : parts) bounds = part.empty() ? bounds : bounds | part;
+    return bounds;
+}
+
+void refuse_endless_overlap(const Box& bounds, double voxels) {
     constexpr double kAlwaysQuick = 1 << 26;
     constexpr double kMaxLayers = 16;
-    const double cells = bounds_of(parts).volume();
+    const double cells = bounds.volume();
     if (voxels > kAlwaysQuick && voxels > kMaxLayers * cells) {
         throw Error("the file piles {:.0f} voxels into {:.0f} cells", voxels, cells);
     }

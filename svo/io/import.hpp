@@ -31,8 +31,9 @@ std::uint8_t intern_material(std::vector<Material>& materials, const Material& m
 glm::ivec3 checked_size(glm::dvec3 size);
 glm::ivec3 checked_position(glm::dvec3 position);
 
-/// Throws Error if that many voxels are past the limit, or cannot fit in memory however densely they lie.
-void require_room_for_voxels(double count, double bytes_per_colour);
+/// Throws Error if a scene of that many voxels, in that many 4x4x4 blocks, is past the limit or cannot be
+/// built in the available memory.
+void require_room_for_voxels(double voxels, double blocks, double bytes_per_colour);
 
 /// The cells [low, high).
 struct Box {
@@ -56,6 +57,12 @@ struct Box {
         }
     }
 };
+
+Box bounds_of(std::span<const Box> parts);
+
+/// Throws Error if parts that draw `voxels` cells into `bounds` do little but cover one another, which a
+/// small file could keep up for minutes.
+void refuse_endless_overlap(const Box& bounds, double voxels);
 
 inline glm::ivec3 z_up_cell(glm::ivec3 cell, UpAxis up) {
     return up == UpAxis::y ? glm::ivec3(cell.x, -1 - cell.z, cell.y) : cell;
@@ -87,9 +94,5 @@ Scene import_parts(std::span<const Box> parts, const std::function<void(std::siz
                    const LoadOptions& options, Progress& progress);
 
 Scene import_voxels(std::vector<Voxel> voxels, const LoadOptions& options, Progress& progress);
-
-/// Throws Error if parts that draw `voxels` cells in all do little but cover one another, which a small file
-/// could keep up for minutes.
-void refuse_endless_overlap(std::span<const Box> parts, double voxels);
 
 }  // namespace voxstage

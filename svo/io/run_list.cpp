@@ -44,8 +44,12 @@ void RunList::mirror_z() {
 Scene RunList::import(const LoadOptions& options, Progress& progress) const {
     const bool is_uniform =
         std::adjacent_find(attributes_.begin(), attributes_.end(), std::not_equal_to()) == attributes_.end();
-    refuse_endless_overlap(boxes_, static_cast<double>(voxel_count_));
-    require_room_for_voxels(static_cast<double>(voxel_count_), is_uniform ? 0 : 1);
+    const Box bounds = bounds_of(boxes_);
+    if (bounds.empty()) return {};
+    const auto voxels = static_cast<double>(voxel_count_);
+    const double fullest_block = (bounds & Box{bounds.low, bounds.low + 4}).volume();
+    refuse_endless_overlap(bounds, voxels);
+    require_room_for_voxels(voxels, voxels / fullest_block, is_uniform ? 0 : 1);
     const auto draw = [&](std::size_t run, Canvas& canvas) { canvas.fill(boxes_[run], attributes_[run]); };
     return import_parts(boxes_, draw, options, progress);
 }

@@ -1,5 +1,7 @@
 // Places the models of a MagicaVoxel file in the world, as its scene graph says.
 
+#include <bitset>
+
 #include <glm/common.hpp>
 #include <glm/matrix.hpp>
 
@@ -86,18 +88,23 @@ using Record = glm::vec<4, std::uint8_t>;  // A voxel's x, y, z and palette inde
 struct Piece {
     Box box;
     std::vector<Record> records;
+    std::bitset<8 * 8 * 8> blocks;  // Which 4x4x4 blocks have voxels, to estimate memory.
 };
 
+/// Numbers the cubes of side 2^shift within a cube that is eight times as wide.
+int cube_number(glm::ivec3 cell, int shift) {
+    const glm::ivec3 cube = (cell >> shift) & 7;
+    return cube.x + 8 * cube.y + 64 * cube.z;
+}
+
 std::vector<Piece> cut_into_pieces(const vox::Model& model) {
-    constexpr int kShift = 5;
     std::array<std::uint16_t, 8 * 8 * 8> numbers{};  // Of each cube's piece, from 1.
     std::vector<Piece> pieces;
     for (std::size_t at = 0; at < model.voxels.size(); at += sizeof(Record)) {
         const auto record = load_value<Record>(&model.voxels[at]);
         const glm::ivec3 cell(record);
         if (record.w == 0 || !glm::all(glm::lessThan(cell, model.size))) continue;
-        std::uint16_t& number =
-            numbers[(cell.x >> kShift) + 8 * (cell.y >> kShift) + 64 * (cell.z >> kShift)];
+        std::uint16_t& number = numbers[cube_number(cell, 5)];
         if (number == 0) {
             pieces.emplace_back();
             number = static_cast<std::uint16_t>(pieces.size());
@@ -105,6 +112,7 @@ std::vector<Piece> cut_into_pieces(const vox::Model& model) {
         Piece& piece = pieces[number - 1];
         piece.box = piece.box | Box{cell, cell + 1};
         piece.records.push_back(record);
+        piece.blocks.set(cube_number(cell, 2));
     }
     return pieces;
 }
@@ -117,9 +125,14 @@ Scene draw_instances(const vox::File& file, const std::array<Attribute, 256>& pa
     parallel_for(pieces.size(),
                  [&](std::size_t model) { pieces[model] = cut_into_pieces(file.models[model]); });
 
+    std::size_t part_count = 0;
+    for (const Instance& instance : instances) part_count += pieces[instance.model].size();
+    if (part_count > kMaxParts) throw Error("{} instances of these models is too many", instances.size());
+
     std::vector<std::pair<const Instance*, const Piece*>> parts;
     std::vector<Box> boxes;
     double voxels = 0;
+    double blocks = 0;
     for (const Instance& instance : instances) {
         for (const Piece& piece : pieces[instance.model]) {
             const glm::ivec3 first = instance.place(piece.box.low);
@@ -127,12 +140,11 @@ Scene draw_instances(const vox::File& file, const std::array<Attribute, 256>& pa
             boxes.push_back({glm::min(first, last), glm::max(first, last) + 1});
             parts.emplace_back(&instance, &piece);
             voxels += static_cast<double>(piece.records.size());
+            blocks += static_cast<double>(piece.blocks.count());
         }
-        if (parts.size() > kMaxParts)
-            throw Error("{} instances of these models is too many", instances.size());
     }
-    refuse_endless_overlap(boxes, voxels);
-    require_room_for_voxels(voxels, 1);
+    refuse_endless_overlap(bounds_of(boxes), voxels);
+    require_room_for_voxels(voxels, blocks, 1);
 
     const auto draw = [&](std::size_t part, Canvas& canvas) {
         const auto [instance, piece] = parts[part];

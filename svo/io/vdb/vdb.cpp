@@ -106,7 +106,7 @@ Scene import_tree(const Tree& tree, const Classifier& classifier, const LoadOpti
         tile_colours.push_back(classifier.colour(*tile));
         tile_voxels += boxes.back().volume();
     }
-    require_room_for_voxels(tile_voxels, 0);
+    require_room_for_voxels(tile_voxels, tile_voxels / 64, 0);
     std::vector<const Leaf*> leaves;
     for (auto leaf = tree.cbeginLeaf(); leaf; ++leaf) {
         leaves.push_back(leaf.getLeaf());
