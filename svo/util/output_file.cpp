@@ -9,11 +9,15 @@
 
 namespace voxstage {
 
-OutputFile::OutputFile(std::filesystem::path path)
-    : path_(std::move(path)),
-      // Random, because machines of a render farm may share the folder.
-      temporary_(path_.parent_path() / fmt::format(".voxstage-{:08x}.part", std::random_device()())),
-      stream_(temporary_, std::ios::binary) {
+OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)) {
+    std::error_code ignored;
+    if (!std::filesystem::is_other(path_, ignored)) {
+        target_ = std::filesystem::canonical(path_, ignored);
+        if (target_.empty()) target_ = path_;
+        // Random, because machines of a render farm may share the folder.
+        temporary_ = target_.parent_path() / fmt::format(".voxstage-{:08x}.part", std::random_device()());
+    }
+    stream_.open(temporary_.empty() ? path_ : temporary_, std::ios::binary);
     if (!stream_) fail();
 }
 
@@ -28,7 +32,8 @@ void OutputFile::write(const void* bytes, std::size_t count) {
 
 void OutputFile::commit() {
     stream_.close();
-    if (!stream_ || std::rename(temporary_.c_str(), path_.c_str()) != 0) fail();
+    if (!stream_) fail();
+    if (!temporary_.empty() && std::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
 }
 
 void OutputFile::fail() const {

@@ -29,7 +29,8 @@ private:
     [[noreturn]] void fail() const;
 
     std::filesystem::path path_;
-    std::filesystem::path temporary_;
+    std::filesystem::path target_;     // Where a symbolic link leads.
+    std::filesystem::path temporary_;  // Empty for a device or a pipe, which is written in place.
     std::ofstream stream_;
 };
 

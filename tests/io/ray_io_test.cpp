@@ -1,5 +1,9 @@
 #include "svo/io/ray_io.hpp"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include "tests/io/samples.hpp"
 #include "tests/support/test.hpp"
 
@@ -100,4 +104,19 @@ TEST_CASE("hits are written as CSV or .npy") {
     CHECK(npy.starts_with("\x93NUMPY" + little('\1', '\0', 'v', '\0') +
                           "{'descr': '<f8', 'fortran_order': False, 'shape': (2, 8), }"));
     CHECK(npy.substr(127) == '\n' + little(hits[0], hits[1]));
+}
+
+TEST_CASE("hits go through a pipe or a link, and do not replace it") {
+    const TempFolder folder;
+    REQUIRE(mkfifo((folder / "pipe").c_str(), 0600) == 0);
+    const int reader = open((folder / "pipe").c_str(), O_RDONLY | O_NONBLOCK);
+    HitWriter(folder / "pipe").commit();
+    std::array<char, 100> received{};
+    CHECK(read(reader, received.data(), received.size()) == 21);
+    close(reader);
+    CHECK(std::filesystem::is_fifo(folder / "pipe"));
+
+    std::filesystem::create_symlink(folder.write("old.csv", "old"), folder / "link.csv");
+    HitWriter(folder / "link.csv").commit();
+    CHECK(read_file(folder / "old.csv").starts_with("hit,"));
 }
