@@ -24,6 +24,14 @@
 
 HWY_BEFORE_NAMESPACE();
 
+// clang-format off: each builds on those before it.
+#include "cpu/simd/lanes-inl.hpp"
+#include "cpu/simd/prepare-inl.hpp"
+#include "cpu/simd/beam-inl.hpp"
+#include "cpu/simd/packet-inl.hpp"
+#include "cpu/simd/pool-inl.hpp"
+// clang-format on
+
 namespace voxstage::HWY_NAMESPACE {
 namespace {
 
@@ -37,8 +45,32 @@ void trace_scalar(const TraceScene& scene, const RayBatch& batch) {
     with_query(batch.query, [&]<Query kQuery>() { walk_each<kQuery>(scene, batch); });
 }
 
+template <Query kQuery>
+void trace_part(const TraceScene& scene, const Ray* rays, Hit* hits, int count) {
+    std::fill_n(hits, count, Hit{});
+    if (scene.tree.size.x == 0) return;
+    Pool<kQuery> pool(scene, hits);
+    Packet packet;
+    for (int first = 0; first < count; first += kPacketRays) {
+        prepare_packet(scene.tree, rays + first, std::min(kPacketRays, count - first), packet);
+        Beam beam;
+        if (beam.fit(packet) && !PacketWalk<kQuery>(scene, beam, packet).run(hits + first)) continue;
+        pool.admit(packet, first);
+    }
+    pool.finish();
+}
+
 void trace(const TraceScene& scene, const RayBatch& batch) {
-    trace_scalar(scene, batch);
+    with_query(batch.query, [&]<Query kQuery>() {
+        if constexpr (kQuery == Query::leave) {
+            walk_each<kQuery>(scene, batch);
+        } else {
+            for (std::size_t first = 0; first < batch.count; first += kPoolBatch) {
+                const auto count = static_cast<int>(std::min<std::size_t>(kPoolBatch, batch.count - first));
+                trace_part<kQuery>(scene, batch.rays + first, batch.hits + first, count);
+            }
+        }
+    });
 }
 
 }  // namespace

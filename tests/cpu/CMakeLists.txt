@@ -1,0 +1,1 @@
+voxstage_test(cpu voxstage_cpu)
