@@ -16,7 +16,13 @@ add_executable(voxstage main.cpp)
 voxstage_sources(voxstage cli)
 target_link_libraries(voxstage PRIVATE voxstage_app CLI11::CLI11 nlohmann_json::nlohmann_json)
 # CLI11 and nlohmann take long to optimise, and these files run once.
-set_source_files_properties(cli/command_line.cpp cli/profile_file.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(cli/command_line.cpp cli/profile_file.cpp PROPERTIES
+    COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+
+if(VOXSTAGE_SANITIZE) # The optimiser takes as long again over instrumented code, and little here is hot.
+    target_compile_options(voxstage_app PRIVATE -O0)
+    target_compile_options(voxstage PRIVATE -O0)
+endif()
 
 if(VOXSTAGE_VIEWER AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/viewer/CMakeLists.txt)
     add_subdirectory(viewer)

@@ -32,4 +32,5 @@ function(voxstage_sources target)
     # Contraction would make hits depend on the compiler, so each fma is written out.
     target_compile_options(${target} PRIVATE
         "$<$<COMPILE_LANGUAGE:CXX>:${VOXSTAGE_WARNINGS};-ffp-contract=off;-fno-math-errno>")
+    set_property(GLOBAL APPEND PROPERTY VOXSTAGE_TARGETS ${target})
 endfunction()
