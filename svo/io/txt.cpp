@@ -1,5 +1,6 @@
 // Goxel's text format: a line "x y z rrggbb" for each voxel, and comments that start with #.
 
+#include <array>
 #include <cmath>
 
 #include "svo/io/export.hpp"
@@ -69,8 +70,16 @@ Scene read_txt(std::string_view bytes, const LoadOptions& options, Progress& pro
 void write_txt(const Scene& scene, OutputFile& file, Progress& progress) {
     file.write("# One line per voxel\n# X Y Z RRGGBB\n");
     write_voxel_records(scene, file, progress, [](std::string& text, glm::ivec3 cell, Attribute colour) {
-        fmt::format_to(std::back_inserter(text), "{} {} {} {:06x}\n", cell.x, cell.y, cell.z,
-                       colour.r << 16 | colour.g << 8 | colour.b);
+        std::array<char, 32> line;
+        char* end = line.data();
+        for (int axis = 0; axis < 3; ++axis) {
+            end = std::to_chars(end, end + 5, cell[axis]).ptr;
+            *end++ = ' ';
+        }
+        const int rgb = colour.r << 16 | colour.g << 8 | colour.b;
+        for (int shift = 20; shift >= 0; shift -= 4) *end++ = "0123456789abcdef"[(rgb >> shift) & 15];
+        *end++ = '\n';
+        text.append(line.data(), end - line.data());
     });
 }
 
