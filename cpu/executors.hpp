@@ -37,6 +37,11 @@ public:
         record(stage, Step::trace, batch.count, 0);
     }
 
+    void trace(Stage stage, const TraceScene& scene, const RayBatch& batch, RayStats* stats) {
+        std::fill_n(stats, batch.count, RayStats{});
+        trace(stage, scene, batch);
+    }
+
 private:
     void record(Stage stage, Step step, std::uint32_t rays_in, std::uint32_t rays_out) {
         if (profile_ == nullptr) return;

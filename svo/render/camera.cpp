@@ -11,11 +11,11 @@
 namespace voxstage {
 namespace {
 
-struct Basis {
+struct View {
     glm::dvec3 forward, right, down;
 };
 
-Basis basis_along(glm::dvec3 direction) {
+View basis_along(glm::dvec3 direction) {
     const glm::dvec3 forward = glm::normalize(direction);
     const bool vertical = forward.x == 0 && forward.y == 0;
     const glm::dvec3 right = vertical ? glm::dvec3(1, 0, 0) : glm::normalize(glm::cross(forward, {0, 0, 1}));
@@ -26,7 +26,7 @@ double half_height_at_one(double fov_degrees) {
     return std::tan(glm::radians(fov_degrees) / 2);
 }
 
-void check(const Camera& camera) {
+void check_camera(const Camera& camera) {
     const double distance = glm::distance(camera.eye, camera.target);
     if (!std::isfinite(distance)) throw UsageError("the camera's eye and target must be finite");
     if (distance == 0) throw UsageError("the camera's eye and target are the same point");
@@ -47,7 +47,7 @@ Camera to_camera(const SceneCamera& stored) {
 Camera frame_box(glm::ivec3 size, double aspect, double fov_degrees) {
     constexpr double kMargin = 1.05;
     const glm::dvec3 half = glm::dvec3(glm::max(size, 1)) / 2.0;
-    const Basis view = basis_along({-0.5, 0.8, -0.5});
+    const View view = basis_along({-0.5, 0.8, -0.5});
     const double slope = half_height_at_one(fov_degrees) / kMargin;
     double distance = 0;
     for (int corner = 0; corner < 8; ++corner) {
@@ -62,8 +62,8 @@ Camera frame_box(glm::ivec3 size, double aspect, double fov_degrees) {
 
 template <class Real>
 Projection<Real> camera_rays(const Camera& camera, glm::ivec2 image_size) {
-    check(camera);
-    const Basis view = basis_along(camera.target - camera.eye);
+    check_camera(camera);
+    const View view = basis_along(camera.target - camera.eye);
     const bool orthographic = camera.ortho_height > 0;
     const double pixel =
         (orthographic ? camera.ortho_height : 2 * half_height_at_one(camera.fov_degrees)) / image_size.y;

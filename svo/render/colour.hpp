@@ -4,7 +4,7 @@
 
 #include <glm/vec3.hpp>
 
-#include "svo/tree/attribute.hpp"
+#include "svo/util/host_device.hpp"
 
 namespace voxstage {
 
@@ -20,8 +20,18 @@ SVO_HOST_DEVICE glm::vec3 srgb_to_linear(glm::vec3 encoded) {
     return {srgb_to_linear(encoded.r), srgb_to_linear(encoded.g), srgb_to_linear(encoded.b)};
 }
 
+SVO_HOST_DEVICE glm::vec3 linear_to_srgb(glm::vec3 linear) {
+    return {linear_to_srgb(linear.r), linear_to_srgb(linear.g), linear_to_srgb(linear.b)};
+}
+
 SVO_HOST_DEVICE float luminance(glm::vec3 linear) {
     return 0.2126F * linear.r + 0.7152F * linear.g + 0.0722F * linear.b;
+}
+
+/// The brightest channel.
+SVO_HOST_DEVICE float peak(glm::vec3 colour) {
+    const float red_or_green = colour.r > colour.g ? colour.r : colour.g;
+    return red_or_green > colour.b ? red_or_green : colour.b;
 }
 
 }  // namespace voxstage

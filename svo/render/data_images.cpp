@@ -1,50 +1,87 @@
 #include "svo/render/data_images.hpp"
 
-#include <algorithm>
-
-#include "svo/render/colour.hpp"
 #include "svo/render/cutaway.hpp"
+#include "svo/render/palette.hpp"
 #include "svo/trace/surface.hpp"
 #include "svo/util/parallel.hpp"
 
 namespace voxstage {
+namespace {
 
-DataImages trace_data_images(Backend& backend, const ResidentScene& scene, const RenderSettings& settings,
-                             FrameProfile* profile) {
-    const Window window = settings.film_window();
-    const std::size_t count = static_cast<std::size_t>(window.size.x) * window.size.y;
-    const CameraRays camera = camera_rays(settings.camera, settings.size);
-    std::vector<Ray> rays(count);
-    for (std::size_t i = 0; i < count; ++i) {
-        const glm::ivec2 pixel = window.origin + glm::ivec2(i % window.size.x, i / window.size.x);
-        rays[i] = clip(settings.cutaway, camera.through(glm::vec2(pixel) + 0.5F));
+using Line = Projection<double>::Line;
+
+/// How far a ray can go before it might meet the box [0, size).
+double distance_to_spare(const Line& line, glm::dvec3 size) {
+    return std::max(glm::dot(size / 2.0 - line.origin, line.direction) - glm::length(size) / 2 - 1, 0.0);
+}
+
+/// The ray in floats, from `t` on. Rounding must not carry its origin into the next cell.
+Ray narrow(const Line& line, double t) {
+    Ray ray{.direction = line.direction};
+    for (int a = 0; a < 3; ++a) {
+        const double exact = line.origin[a] + t * line.direction[a];
+        const auto nearest = static_cast<float>(exact);
+        ray.origin[a] = nearest >= std::floor(exact) + 1 ? std::nextafter(nearest, -kInfinity) : nearest;
     }
-    std::vector<Hit> hits(count);
-    const Memory rays_there = backend.share(std::as_bytes(std::span(rays)));
-    const Memory hits_there = backend.allocate(count * sizeof(Hit));
-    backend.trace(scene.view(),
+    return ray;
+}
+
+std::vector<Hit> trace_from_host(Backend& backend, const TraceScene& scene, std::span<const Ray> rays,
+                                 FrameProfile* profile) {
+    std::vector<Hit> hits(rays.size());
+    const Memory rays_there = backend.share(std::as_bytes(rays));
+    const Memory hits_there = backend.allocate(hits.size() * sizeof(Hit));
+    backend.trace(scene,
                   {Query::closest, static_cast<const Ray*>(rays_there.get()),
-                   static_cast<Hit*>(hits_there.get()), static_cast<std::uint32_t>(count)},
+                   static_cast<Hit*>(hits_there.get()), static_cast<std::uint32_t>(rays.size())},
                   profile);
     backend.download(std::as_writable_bytes(std::span(hits)), hits_there.get());
+    return hits;
+}
+
+}  // namespace
+
+// Only the walk is in floats. The rays and the depths are in double, so a far eye loses nothing.
+DataImages trace_data_images(Backend& backend, const ResidentScene& scene, const RenderSettings& settings,
+                             FrameProfile* profile) {
+    check(settings);
+    const Window window = settings.film_window();
+    const Projection<double> camera = camera_rays<double>(settings.camera, settings.size);
+    const TraceScene host{scene.host().tree.view(), scene.host().attributes.view()};
+    const auto for_each_pixel = [&](auto visit) {
+        parallel_for(window.size.y, [&](std::size_t y) {
+            for (int x = 0; x < window.size.x; ++x) {
+                const Line line = camera.line(glm::dvec2(window.origin + glm::ivec2(x, y)) + 0.5);
+                visit(y * window.size.x + x, line, distance_to_spare(line, host.tree.size));
+            }
+        });
+    };
+
+    const std::size_t count = static_cast<std::size_t>(window.size.x) * window.size.y;
+    const Cutaway cutaway = prepared(settings.cutaway);
+    std::vector<Ray> rays(count);
+    for_each_pixel([&](std::size_t i, const Line& line, double skipped) {
+        rays[i] = clip(cutaway, narrow(line, skipped));
+    });
+    const std::vector<Hit> hits = trace_from_host(backend, scene.view(), rays, profile);
 
     DataImages images{window.size, std::vector(count, kInfinity), std::vector(count, glm::vec3(0)),
                       std::vector(count, glm::vec3(0)), std::vector(count, glm::ivec3(-1))};
-    const TraceScene host{scene.host().tree.view(), scene.host().attributes.view()};
-    for (std::size_t i = 0; i < count; ++i) {
-        if (!hits[i].found()) continue;
-        const Surface<float> surface = find_surface(host, rays[i], hits[i]);
-        const Attribute attribute = host.attributes[surface.voxel];
-        images.depth[i] = surface.t;
+    const Palette palette{.linear = srgb_table().data()};
+    for_each_pixel([&](std::size_t i, const Line& line, double skipped) {
+        if (!hits[i].found()) return;
+        const Surface<double> surface =
+            find_surface(host, line.origin, line.direction, skipped + rays[i].t_min, hits[i]);
+        images.depth[i] = static_cast<float>(surface.t);
         images.normal[i] = surface.normal;
-        images.albedo[i] = srgb_to_linear(glm::vec3(attribute.r, attribute.g, attribute.b) / 255.0F);
+        images.albedo[i] = palette.colour(host.attributes[surface.voxel]);
         images.cell[i] = surface.cell;
-    }
+    });
     return images;
 }
 
 Ray pixel_ray(const RenderSettings& settings, glm::ivec2 pixel) {
-    return clip(settings.cutaway,
+    return clip(prepared(settings.cutaway),
                 camera_rays(settings.camera, settings.size).through(glm::vec2(pixel) + 0.5F));
 }
 

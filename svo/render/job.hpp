@@ -1,34 +1,36 @@
 #pragma once
 
-#include <glm/vec4.hpp>
-
+#include "svo/render/film.hpp"
+#include "svo/render/lamps.hpp"
+#include "svo/render/palette.hpp"
 #include "svo/render/pixel_order.hpp"
+#include "svo/render/sampler.hpp"
 #include "svo/render/settings.hpp"
+#include "svo/render/sky.hpp"
 
 namespace voxstage {
-
-/// The sums of a pixel's samples, row by row, in the backend's memory.
-struct FilmView {
-    glm::vec4* sums = nullptr;
-    glm::ivec2 size{0};
-};
-
-struct SunAndSky {
-    glm::vec3 sun_direction;
-    float sun_strength = 1;
-    float sky_strength = 1;
-    float emission_strength = 1;
-};
 
 /// All that the stages read to add one sample to each pixel. Plain data: kernels get it by value.
 struct SampleJob {
     TraceScene scene;
-    const Material* materials = nullptr;
-    CameraRays camera;
+    Palette palette;
+    const LampNode* lamps = nullptr;     // Null if there are none to sample.
+    const Attribute* blended = nullptr;  // Of the nodes above the leaves, for the level of detail.
+    CameraRays camera;                   // Over the whole image.
+    Sky sky;
+    Ground ground;                // With a linear colour.
+    Cutaway cutaway;              // Prepared.
+    glm::vec2 depth_range{0, 1};  // From the eye to the nearest and the farthest point of the scene's box.
+    float emission_strength = 1;
     Shading shading = Shading::lit;
-    SunAndSky lighting;  // With a unit sun direction.
-    std::uint32_t seed = 0;
-    std::uint32_t frame = 0;
+    Query camera_query = Query::closest;
+    bool has_glass = false;
+    bool has_emission = false;
+    bool transparent_background = false;
+    bool light_sampling = true;
+    bool heat_of_bounce = false;
+    int bounces = 0;
+    std::uint32_t seed = 0;  // Differs from frame to frame.
     std::uint32_t sample = 0;
     FilmView film;
 
@@ -37,24 +39,45 @@ struct SampleJob {
     /// The same rays again, leaving the film alone: for counting lanes.
     SampleJob replay() const {
         SampleJob job = *this;
-        job.film.sums = nullptr;
+        job.film = {.size = film.size, .origin = film.origin};
         return job;
     }
 
-    SVO_HOST_DEVICE void add_to_film(std::uint32_t ray, glm::vec3 colour) const {
-        if (film.sums == nullptr) return;
-        const glm::ivec2 pixel = pixel_of_ray(ray, film.size);
-        glm::vec4& sum = film.sums[pixel.y * film.size.x + pixel.x];
-        sum = sample == 0 ? glm::vec4(colour, 1) : sum + glm::vec4(colour, 1);
+    /// The pixel of the film that a camera ray goes through.
+    SVO_HOST_DEVICE glm::ivec2 pixel(std::uint32_t ray) const { return pixel_of_ray(ray, film.size); }
+
+    SVO_HOST_DEVICE FilmPixel film_at(glm::ivec2 pixel) const {
+        return {film, film.index(pixel), sample == 0};
+    }
+
+    /// It goes by the pixel's place in the whole image, so a window gets the same numbers.
+    SVO_HOST_DEVICE Sampler sampler_at(glm::ivec2 pixel) const {
+        const glm::uvec2 place = film.origin + pixel;
+        return {mix_bits(seed ^ mix_bits(place.y << 16 | place.x)), sample};
     }
 };
 
+/// The denoiser's working arrays, each with a place for every pixel of the film.
+struct DenoiseBuffers {
+    static constexpr std::size_t kBytesPerPixel = 4 * sizeof(Quad);
+
+    Quad* positions = nullptr;
+    Quad* normals = nullptr;
+    Quad* front = nullptr;
+    Quad* back = nullptr;
+};
+
+/// Turns the film into `pixels` or into `linear`, whichever is not null.
 struct DevelopJob {
     FilmView film;
+    CameraRays camera;
     std::uint32_t samples = 0;
     Shading shading = Shading::lit;
-    DevelopSettings settings;
+    bool transparent_background = false;
+    DevelopSettings settings;  // `denoise` is set only where it applies.
+    DenoiseBuffers denoise;
     Rgba8* pixels = nullptr;
+    Quad* linear = nullptr;
 };
 
 /// The camera rays [first, first + count), in the order of pixel_order.hpp.

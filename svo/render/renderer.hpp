@@ -1,7 +1,9 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
+#include <vector>
 
 #include "svo/render/data_images.hpp"
 #include "svo/render/job.hpp"
@@ -10,7 +12,8 @@
 namespace voxstage {
 
 /// Accumulates samples of one scene on one backend. The viewer and the batch commands both use it.
-/// `backend` must outlive it. Any `profile` may be null.
+/// `backend` must outlive it. Any `profile` may be null. A picture has the size of the last sample's
+/// film_window().
 class Renderer {
 public:
     Renderer(Backend& backend, std::shared_ptr<const Scene> scene);
@@ -18,14 +21,14 @@ public:
     const ResidentScene& scene() const { return scene_; }
 
     /// Adds a sample to each pixel. The film starts afresh if `settings` differ from the last ones.
+    /// Throws UsageError if one of them is out of range.
     void add_sample(const RenderSettings& settings, FrameProfile* profile = nullptr);
     /// Traces the last sample's rays again and leaves the film alone: for measuring.
     void replay(FrameProfile* profile) { backend_.run(last_job_.replay(), profile); }
     void restart() { samples_ = 0; }
     std::uint32_t samples() const { return samples_; }
 
-    /// Writes the picture, which has the size of the last sample's film_window(), to `pixels` in the
-    /// backend's memory, such as a mapped PBO.
+    /// Writes the picture to `pixels` in the backend's memory, such as a mapped PBO.
     void develop(const DevelopSettings& settings, Rgba8* pixels, FrameProfile* profile = nullptr);
 
     /// Writes the picture to host memory.
@@ -33,7 +36,7 @@ public:
                      FrameProfile* profile = nullptr);
 
     /// Writes the picture to host memory in linear light with premultiplied alpha, as EXR holds it: exposed
-    /// and denoised, but not tone mapped.
+    /// and denoised, but not tone mapped. A heat map gives its figures.
     void read_linear(const DevelopSettings& settings, std::span<glm::vec4> pixels,
                      FrameProfile* profile = nullptr);
 
@@ -43,16 +46,44 @@ public:
     }
 
 private:
-    FilmView film() const { return {static_cast<glm::vec4*>(sums_.get()), settings_.film_window().size}; }
+    /// Backend memory that only grows.
+    struct Block {
+        Memory memory;
+        std::size_t bytes = 0;
+
+        void* reserve(Backend& backend, std::size_t needed);
+    };
+
+    /// A table that is made on the host when it is first needed.
+    template <class T>
+    struct Table {
+        std::optional<std::vector<T>> host;
+        Memory shared;
+
+        const T* get(Backend& backend, const Scene& scene, std::vector<T> (*make)(const Scene&));
+    };
+
+    SampleJob make_job(const RenderSettings& settings);
+    EnvironmentView share_environment(const Lighting& lighting);
+    FilmView reserve_film(Window window);
+    DevelopJob make_job(const DevelopSettings& settings);
+    std::size_t pixel_count() const { return last_job_.pixel_count(); }
 
     Backend& backend_;
     ResidentScene scene_;
+    Memory srgb_;
+    Table<LampNode> lamps_;
+    Table<Attribute> blended_;
+    std::shared_ptr<const Environment> environment_;
+    Memory environment_radiance_;
+    Memory environment_sums_;
+
     RenderSettings settings_;
-    SampleJob last_job_{};
     std::uint32_t samples_ = 0;
-    std::size_t capacity_ = 0;  // In pixels.
-    Memory sums_;
-    Memory pixels_;
+    SampleJob last_job_{};
+    Block film_block_;
+    Block denoise_block_;
+    Block picture_block_;
 };
 
 }  // namespace voxstage

@@ -102,7 +102,7 @@ struct RenderSettings {
     Cutaway cutaway{};
     bool transparent_background = false;
     bool level_of_detail = false;  // Camera rays stop at about a pixel's size. Not for `path`.
-    int bounces = 4;               // For `path`, 0 to kMaxBounces. 0 is direct light alone.
+    int bounces = 4;               // For `path`, up to kMaxBounces. 1 is direct light alone.
     bool light_sampling = true;    // For `path`. Off, it reaches the same picture far more slowly.
     bool heat_of_bounce = false;   // Heat maps show one diffuse bounce in place of the camera ray.
     std::uint32_t seed = 0;
@@ -113,6 +113,9 @@ struct RenderSettings {
 
     friend bool operator==(const RenderSettings&, const RenderSettings&) = default;
 };
+
+/// Throws UsageError if a setting is out of range.
+void check(const RenderSettings& settings);
 
 enum class ToneMap : std::uint8_t { neutral, filmic, linear };
 

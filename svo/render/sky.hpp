@@ -1,0 +1,62 @@
+#pragma once
+
+#include "svo/render/environment_view.hpp"
+
+namespace voxstage {
+
+struct Lighting;
+
+/// The light from beyond the scene, in two parts: a smooth dome, which bounce rays find well enough, and a
+/// source to aim shadow rays at. That is the sun, or else the environment, which has no dome.
+struct Sky {
+    glm::vec3 zenith{0};
+    glm::vec3 horizon{0};
+    glm::vec3 nadir{0};
+    glm::vec3 glow{0};  // Around the sun.
+    Basis sun{};
+    glm::vec3 sun_radiance{0};
+    float sun_height = 1;  // Of its cap on the unit sphere.
+    EnvironmentView environment{};
+
+    SVO_HOST_DEVICE glm::vec3 dome(glm::vec3 direction) const {
+        const float haze = square(square(1 - fabsf(direction.z)));
+        const float near_sun = square(square(glm::max(glm::dot(direction, sun.z), 0.0F)));
+        return glm::mix(direction.z > 0 ? zenith : nadir, horizon, haze) +
+               glow * (near_sun * haze + square(square(near_sun)));
+    }
+
+    /// What sample_source() would say of `direction`.
+    SVO_HOST_DEVICE LightSample source(glm::vec3 direction) const {
+        if (environment.radiance != nullptr) return environment.look(direction);
+        const glm::vec3 chord = direction - sun.z;  // Unlike a cosine, it resolves a small sun.
+        return glm::dot(chord, chord) < 2 * sun_height ? sunlight(direction) : LightSample{};
+    }
+
+    SVO_HOST_DEVICE LightSample sample_source(glm::vec2 random) const {
+        if (environment.radiance != nullptr) return environment.sample(random);
+        return sunlight(sun.to_world(cap_direction(sun_height, random)));
+    }
+
+    /// What a bounce ray that was drawn with density `pdf` adds to a sample of the source.
+    SVO_HOST_DEVICE glm::vec3 beside_sample(glm::vec3 direction, float pdf) const {
+        const LightSample light = source(direction);
+        return dome(direction) + light.radiance * mis_weight(pdf, light.pdf);
+    }
+
+    /// All of it, as the eye sees it.
+    SVO_HOST_DEVICE glm::vec3 backdrop(glm::vec3 direction) const {
+        if (environment.radiance != nullptr) return environment.smooth(direction);
+        return dome(direction) + source(direction).radiance;
+    }
+
+private:
+    SVO_HOST_DEVICE LightSample sunlight(glm::vec3 direction) const {
+        return {direction, kInfinity, sun_radiance, 1 / (2 * kPi * sun_height)};
+    }
+};
+
+/// A sun of strength 1 overhead is white, and lights a white floor to a radiance of 1. It reddens as it
+/// sinks, and the dome follows it into the night.
+Sky daylight(const Lighting& lighting);
+
+}  // namespace voxstage

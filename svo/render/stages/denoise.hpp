@@ -1,0 +1,134 @@
+#pragma once
+
+#include "svo/render/job.hpp"
+
+// An edge-avoiding a-trous filter steered by variance (Dammertz et al. 2010; Schied et al. 2017). It smooths
+// the light alone: the albedo is divided out first and multiplied back in afterwards.
+namespace voxstage {
+
+inline constexpr int kDenoisePasses = 5;
+inline constexpr int kNoiseRadius = 2;
+static_assert(kNoiseRadius + (1 << kDenoisePasses) - 1 <= kDenoiseMargin);
+
+/// Kept off black, which no light can be divided by.
+SVO_HOST_DEVICE glm::vec3 mean_albedo(const DevelopJob& job, std::uint32_t i) {
+    return job.film.albedo[i] / static_cast<float>(job.samples) + 0.01F;
+}
+
+/// Writes the light and the mean square of its luminance, and where the pixel's surface is.
+struct SeparateLight {
+    DevelopJob job;
+    Quad* to;
+
+    SVO_HOST_DEVICE void operator()(std::uint32_t i) const {
+        const float each = 1 / static_cast<float>(job.samples);
+        const Quad sum = job.film.sums[i];
+        const glm::vec3 albedo = mean_albedo(job, i);
+        const glm::vec3 light = sum.xyz * each / albedo;
+        const float mean = luminance(sum.xyz) * each;
+        const float scale = mean > 0 ? luminance(light) / mean : 0;
+        to[i] = {light, job.film.squares[i] * each * scale * scale};
+
+        const Quad geometry = job.film.geometry[i];
+        const float depth = sum.w > 0 ? geometry.w / sum.w : 0;
+        const Ray ray = job.camera.through(glm::vec2(job.film.origin + job.film.pixel(i)) + 0.5F);
+        job.denoise.positions[i] = {ray.origin + ray.direction * depth,
+                                    job.camera.pixel_width * (job.camera.orthographic ? 1 : depth)};
+        job.denoise.normals[i] = {geometry.xyz * each, sum.w * each};
+    }
+};
+
+/// The pixels around one, and how far each lies on the same surface.
+class Neighbourhood {
+public:
+    SVO_HOST_DEVICE Neighbourhood(const DevelopJob& job, std::uint32_t i)
+        : job_(job),
+          pixel_(job.film.pixel(i)),
+          position_(job.denoise.positions[i]),
+          normal_(job.denoise.normals[i]) {}
+
+    SVO_HOST_DEVICE bool is_background() const { return normal_.w == 0; }
+
+    /// Calls `visit(index, offset, unlikeness)` for the square of pixels `stride` apart, without its centre.
+    template <int kRadius, class Visit>
+    SVO_HOST_DEVICE void for_each(int stride, Visit visit) const {
+        const float per_tolerance = 1 / (position_.w * (0.5F + 0.25F * static_cast<float>(stride)) + 1e-6F);
+        for (int y = -kRadius; y <= kRadius; ++y) {
+            for (int x = -kRadius; x <= kRadius; ++x) {
+                const glm::ivec2 pixel = pixel_ + glm::ivec2(x, y) * stride;
+                if ((x == 0 && y == 0) || glm::clamp(pixel, glm::ivec2(0), job_.film.size - 1) != pixel)
+                    continue;
+                const std::uint32_t i = job_.film.index(pixel);
+                const Quad normal = job_.denoise.normals[i];
+                if (normal.w == 0) continue;
+                const glm::vec3 turn = normal.xyz - normal_.xyz;
+                const float off_plane = glm::dot(normal_.xyz, job_.denoise.positions[i].xyz - position_.xyz);
+                visit(i, glm::ivec2(x, y), 12 * glm::dot(turn, turn) + fabsf(off_plane) * per_tolerance);
+            }
+        }
+    }
+
+private:
+    const DevelopJob& job_;
+    glm::ivec2 pixel_;
+    Quad position_;  // And the pixel's width there.
+    Quad normal_;    // And its coverage.
+};
+
+/// Close to exp(-x), but cheaper, and exactly 0 from 8 on.
+SVO_HOST_DEVICE float falloff(float x) {
+    return square(square(square(glm::max(1 - x / 8, 0.0F))));
+}
+
+/// Replaces the mean square by the variance of the pixel's mean. Pooling the neighbours' samples gives one
+/// even for a single sample.
+struct EstimateNoise {
+    DevelopJob job;
+    const Quad* from;
+    Quad* to;
+
+    SVO_HOST_DEVICE void operator()(std::uint32_t i) const {
+        const Quad own = from[i];
+        Quad sum = own;
+        float total = 1;
+        Neighbourhood(job, i).for_each<kNoiseRadius>(1,
+                                                     [&](std::uint32_t other, glm::ivec2, float unlikeness) {
+                                                         const float weight = falloff(unlikeness);
+                                                         sum = sum + from[other] * weight;
+                                                         total += weight;
+                                                     });
+        const float variance = glm::max(sum.w / total - square(luminance(sum.xyz) / total), 0.0F);
+        to[i] = {own.xyz, variance / static_cast<float>(job.samples)};
+    }
+};
+
+/// One pass. Differences that the noise cannot explain, such as the edge of a shadow, are left alone.
+struct SmoothLight {
+    DevelopJob job;
+    int stride;
+    const Quad* from;
+    Quad* to;
+
+    SVO_HOST_DEVICE void operator()(std::uint32_t i) const {
+        constexpr float kDeviations = 3;
+        Quad sum = from[i];
+        float total = 1;
+        const float own = luminance(sum.xyz);
+        const float own_variance = sum.w;
+        const Neighbourhood around(job, i);
+        if (!around.is_background()) {
+            around.for_each<1>(stride, [&](std::uint32_t index, glm::ivec2 offset, float unlikeness) {
+                const Quad other = from[index];
+                const float noise = sqrtf((own_variance + other.w) / 2) + 1e-6F;
+                const float contrast = fabsf(luminance(other.xyz) - own) / (kDeviations * noise);
+                const float weight =
+                    (offset.x * offset.y == 0 ? 0.5F : 0.25F) * falloff(unlikeness + contrast);
+                sum = sum + Quad{other.xyz * weight, other.w * weight * weight};
+                total += weight;
+            });
+        }
+        to[i] = {sum.xyz / total, sum.w / (total * total)};
+    }
+};
+
+}  // namespace voxstage

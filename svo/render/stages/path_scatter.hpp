@@ -1,0 +1,168 @@
+#pragma once
+
+#include "svo/render/bsdf.hpp"
+#include "svo/render/stages/path_shadow.hpp"
+
+namespace voxstage {
+
+/// The one lobe that a path is reflected by. Its density is also its value, the colour being in the
+/// throughput.
+struct Reflector {
+    Basis basis;
+    glm::vec3 view;
+    Microfacets facets;
+    bool matte;
+
+    SVO_HOST_DEVICE glm::vec3 sample(glm::vec2 random) const {
+        return basis.to_world(matte ? cosine_direction(random) : facets.reflect(view, random));
+    }
+
+    SVO_HOST_DEVICE float pdf(glm::vec3 direction) const {
+        const float cosine = glm::dot(direction, basis.z);
+        if (cosine <= 0) return 0;
+        return matte ? cosine / kPi : facets.pdf(view, basis.to_local(direction));
+    }
+
+    /// What an unshadowed sample adds, given that the bounce ray looks for the same light.
+    SVO_HOST_DEVICE glm::vec3 reflected(const LightSample& light) const {
+        if (!(light.pdf > 0)) return glm::vec3(0);
+        const float own = pdf(light.direction);
+        return light.radiance * (own / light.pdf * mis_weight(light.pdf, own));
+    }
+};
+
+/// Shades the surviving paths and packs them into the next wave. Each leaves a beam, which may be dark.
+struct Scatter {
+    SampleJob job;
+    PixelBatch pixels;
+    Wave wave;
+    const std::uint32_t* survivors;
+    Wave next;
+    Ray* shadow_rays;
+    Beam* beams;
+
+    static constexpr int kMostRefractions = 6;    // Then the path goes straight, to be sure of getting out.
+    static constexpr float kSharpAlpha = 0.1F;    // A rougher reflection blurs the path,
+    static constexpr float kBlurredAlpha = 0.3F;  // which then finds nothing smoother than this.
+
+    SVO_HOST_DEVICE void operator()(std::uint32_t slot) const {
+        const std::uint32_t i = survivors[slot];
+        Path path = wave.paths[i];
+        const Ray ray = wave.rays[i];
+        const std::uint32_t medium = wave.medium(i);
+        const Vertex vertex = path_vertex(job, ray, wave.hits[i], medium);
+        if (path.is_camera_ray()) add_guides(job, job.film_at(job.pixel(pixels.first + path.pixel)), vertex);
+
+        const bool in_glass = medium != kNoVoxel;
+        const bool spent = path.bounces >= job.bounces;
+        const bool straight = path.blurred || spent || path.crossings >= kMostRefractions;
+        float eta =
+            vertex.material.ior / (in_glass ? job.palette.material(job.scene.attributes[medium]).ior : 1);
+        if (straight) eta = straight_eta(eta);
+
+        const Sampler sampler = path.sampler(job);
+        Reflector reflector{
+            Basis::around(vertex.normal), {}, Microfacets::of(vertex.material.roughness), true};
+        reflector.view = {glm::vec2(reflector.basis.to_local(-ray.direction)),
+                          view_cosine(ray, vertex.normal)};
+        Lobes lobes = lobes_of(vertex.colour, vertex.material, reflector.view.z, eta);
+        if (spent) lobes = {.transmitted = lobes.transmitted};
+        const Way way = choose_way(lobes, sampler, path);
+
+        Ray onward{.origin = vertex.point};
+        Beam beam{};
+        if (way == Way::through) {
+            onward.origin = spawn_point(job.scene.tree, ray, vertex.surface, Side::inside);
+            onward.direction = straight ? ray.direction
+                                        : reflector.basis.to_world(reflector.facets.refract(
+                                              reflector.view, eta, sampler.pair(Use::bounce)));
+            path.travelled += vertex.surface.t;
+            if (!path.blurred) path.pdf = 0;
+            ++path.crossings;
+        } else {
+            reflector.matte = way == Way::matte;
+            if (path.blurred) reflector.facets.alpha = glm::max(reflector.facets.alpha, +kBlurredAlpha);
+            path.blurred |= reflector.matte || reflector.facets.alpha > kSharpAlpha;
+            path.travelled = 0;
+            path.set_normal(vertex.normal);
+            const bool internal = in_glass && !path.blurred && vertex.material.kind == MaterialKind::glass;
+            ++(internal ? path.crossings : path.bounces);
+
+            // Only the shadow rays of blurred paths pass through glass.
+            const bool samples_light = job.light_sampling && (path.blurred || !in_glass);
+            onward.direction = reflector.sample(sampler.pair(Use::bounce));
+            path.pdf = samples_light ? glm::max(reflector.pdf(onward.direction), 1e-9F) : 0;
+            if (samples_light) beam = aim_at_light(slot, path, vertex.point, reflector, sampler);
+        }
+        next.paths[slot] = path;
+        next.rays[slot] = clip(job.cutaway, onward);
+        beams[slot] = beam;
+    }
+
+    enum class Way : std::uint8_t { matte, glossy, through };
+
+    /// Picks one lobe, and weights the path's throughput for it.
+    SVO_HOST_DEVICE static Way choose_way(const Lobes& lobes, const Sampler& sampler, Path& path) {
+        const float matte = peak(lobes.diffuse);
+        float glossy = peak(lobes.glossy);
+        if (glossy + lobes.transmitted == 0) {
+            path.throughput *= lobes.diffuse;
+            return Way::matte;
+        }
+        // A faint reflection in glass that the eye looks right at deserves more than its share of samples.
+        if (path.is_camera_ray() && glossy > 0) glossy = glm::max(glossy, lobes.transmitted / 4);
+        const float total = matte + glossy + lobes.transmitted;
+        const float choice = sampler.pair(Use::choices).x * total;
+        if (choice < matte) {
+            path.throughput *= lobes.diffuse * (total / matte);
+            return Way::matte;
+        }
+        if (choice < matte + glossy || lobes.transmitted == 0) {
+            path.throughput *= lobes.glossy * (total / glossy);
+            return Way::glossy;
+        }
+        path.throughput *= total;
+        return Way::through;
+    }
+
+    /// Samples both the sky's source and a lamp, and spends the one shadow ray on either, by their light.
+    SVO_HOST_DEVICE Beam aim_at_light(std::uint32_t slot, const Path& path, glm::vec3 point,
+                                      const Reflector& reflector, const Sampler& sampler) const {
+        const glm::vec2 random = sampler.pair(Use::light);
+        LightSample chosen = job.sky.sample_source(random);
+        if (meets_ground(job, {point, 0, chosen.direction})) chosen.pdf = 0;
+        glm::vec3 light = path.throughput * reflector.reflected(chosen);
+        if (job.lamps != nullptr) {
+            const glm::vec2 choices = sampler.pair(Use::lamp);
+            const LightSample lamp = sample_lamp(point, path.normal(), choices.x, random);
+            const glm::vec3 lamplight = path.throughput * reflector.reflected(lamp);
+            // Square roots hedge against the brighter one being in shadow, as the sun is indoors.
+            const float sky_weight = sqrtf(peak(light));
+            const float lamp_weight = sqrtf(peak(lamplight));
+            const float total = sky_weight + lamp_weight;
+            if (choices.y * total < lamp_weight) {
+                chosen = lamp;
+                light = lamplight * (total / lamp_weight);
+            } else if (sky_weight > 0) {
+                light *= total / sky_weight;
+            }
+        }
+        if (peak(light) > 0)
+            shadow_rays[slot] = clip(job.cutaway, {point, 0, chosen.direction, chosen.distance});
+        return {light, path.pixel & Beam::kLastPixel, path.blurred};
+    }
+
+    SVO_HOST_DEVICE LightSample sample_lamp(glm::vec3 point, glm::vec3 normal, float choice,
+                                            glm::vec2 random) const {
+        auto [light, cell] =
+            LampSampler(job.lamps, point, normal).sample(choice, random, clearance(job.scene.tree));
+        const bool cut_away =
+            job.cutaway.enabled && height_above(job.cutaway, point + light.direction * light.distance) > 0;
+        if (light.pdf == 0 || cut_away) return {};
+        light.radiance = job.palette.emission(job.scene.attributes[find_voxel(job.scene.tree, cell)]) *
+                         job.emission_strength;
+        return light;
+    }
+};
+
+}  // namespace voxstage

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "svo/render/stages/camera.hpp"
+#include "svo/render/vertex.hpp"
+
+namespace voxstage {
+
+/// `flat`, `normal` and `depth`, on black.
+struct ShadeUnlit {
+    SampleJob job;
+    CameraHits camera;
+
+    SVO_HOST_DEVICE void operator()(std::uint32_t i) const {
+        const Hit hit = camera.hits[i];
+        const Quad sample = hit.found() ? Quad{colour(seen_vertex(job, camera.rays[i], hit)), 1} : Quad{};
+        job.film_at(job.pixel(camera.pixels.first + i)).add_colour(sample);
+    }
+
+    SVO_HOST_DEVICE glm::vec3 colour(const Vertex& vertex) const {
+        if (job.shading == Shading::flat) return vertex.colour;
+        if (job.shading == Shading::normal) return vertex.normal * 0.5F + 0.5F;
+        const float far = (vertex.surface.t - job.depth_range.x) / (job.depth_range.y - job.depth_range.x);
+        return glm::vec3(1 - 0.9F * safe_sqrt(far));
+    }
+};
+
+}  // namespace voxstage
