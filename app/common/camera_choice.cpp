@@ -24,7 +24,7 @@ Camera starting_camera(const Scene& scene, std::string_view source, double aspec
     if (!placed && source.starts_with("builtin:") && !scene.cameras.empty()) {
         return to_camera(scene.cameras.front());
     }
-    return frame_box(scene.tree.size(), aspect, choice.fov_degrees.value_or(Camera().fov_degrees));
+    return frame_scene(scene, aspect, choice.fov_degrees.value_or(Camera().fov_degrees));
 }
 
 }  // namespace

@@ -36,6 +36,3 @@ if(VOXSTAGE_OPENVDB)
 else()
     target_sources(voxstage_io PRIVATE vdb/absent.cpp)
 endif()
-
-find_package(OpenEXR REQUIRED)
-target_link_libraries(voxstage_io PRIVATE OpenEXR::OpenEXR)

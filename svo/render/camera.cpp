@@ -1,10 +1,13 @@
 #include "svo/render/camera.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
+#include "svo/trace/walk.hpp"
 #include "svo/tree/scene.hpp"
 #include "svo/util/error.hpp"
 
@@ -15,7 +18,7 @@ struct View {
     glm::dvec3 forward, right, down;
 };
 
-View basis_along(glm::dvec3 direction) {
+View view_along(glm::dvec3 direction) {
     const glm::dvec3 forward = glm::normalize(direction);
     const bool vertical = forward.x == 0 && forward.y == 0;
     const glm::dvec3 right = vertical ? glm::dvec3(1, 0, 0) : glm::normalize(glm::cross(forward, {0, 0, 1}));
@@ -38,16 +41,38 @@ void check_camera(const Camera& camera) {
     }
 }
 
+/// How many changes of colour a small picture has along its rows.
+int count_details(const Scene& scene, const Camera& camera) {
+    constexpr int kSide = 96;
+    constexpr int kVisibleChange = 48;  // Summed over the channels.
+    const TraceScene view{scene.tree.view(), scene.attributes.view()};
+    const CameraRays rays = camera_rays(camera, glm::ivec2(kSide));
+    int details = 0;
+    for (int y = 0; y < kSide; ++y) {
+        glm::ivec3 last(0);
+        for (int x = 0; x < kSide; ++x) {
+            const Hit hit = trace_ray<Query::closest>(view, rays.through(glm::vec2(x, y) + 0.5F));
+            const Attribute seen = hit.found() ? view.attributes[hit.voxel] : Attribute{0, 0, 0};
+            const glm::ivec3 colour(seen.r, seen.g, seen.b);
+            const glm::ivec3 change = glm::abs(colour - std::exchange(last, colour));
+            details += change.x + change.y + change.z > kVisibleChange ? 1 : 0;
+        }
+    }
+    return details;
+}
+
 }  // namespace
 
 Camera to_camera(const SceneCamera& stored) {
     return {stored.eye, stored.target, stored.fov_degrees, stored.ortho_height};
 }
 
-Camera frame_box(glm::ivec3 size, double aspect, double fov_degrees) {
+Camera frame_box(glm::ivec3 size, double aspect, double fov_degrees, int quarter_turns) {
     constexpr double kMargin = 1.05;
     const glm::dvec3 half = glm::dvec3(glm::max(size, 1)) / 2.0;
-    const View view = basis_along({-0.5, 0.8, -0.5});
+    glm::dvec3 direction(-0.5, 0.8, -0.5);
+    for (int turn = 0; turn < quarter_turns; ++turn) direction = {-direction.y, direction.x, direction.z};
+    const View view = view_along(direction);
     const double slope = half_height_at_one(fov_degrees) / kMargin;
     double distance = 0;
     for (int corner = 0; corner < 8; ++corner) {
@@ -60,10 +85,22 @@ Camera frame_box(glm::ivec3 size, double aspect, double fov_degrees) {
     return {.eye = half - view.forward * distance, .target = half, .fov_degrees = fov_degrees};
 }
 
+Camera frame_scene(const Scene& scene, double aspect, double fov_degrees) {
+    constexpr int kFrontBonus = 2;
+    int best = 0;
+    int most_details = 0;
+    for (int turns = 0; turns < 4; ++turns) {
+        const int details =
+            count_details(scene, frame_box(scene.tree.size(), 1, 60, turns)) * (turns == 0 ? kFrontBonus : 1);
+        if (details > most_details) best = turns, most_details = details;
+    }
+    return frame_box(scene.tree.size(), aspect, fov_degrees, best);
+}
+
 template <class Real>
 Projection<Real> camera_rays(const Camera& camera, glm::ivec2 image_size) {
     check_camera(camera);
-    const View view = basis_along(camera.target - camera.eye);
+    const View view = view_along(camera.target - camera.eye);
     const bool orthographic = camera.ortho_height > 0;
     const double pixel =
         (orthographic ? camera.ortho_height : 2 * half_height_at_one(camera.fov_degrees)) / image_size.y;

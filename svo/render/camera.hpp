@@ -9,6 +9,7 @@
 
 namespace voxstage {
 
+struct Scene;
 struct SceneCamera;
 
 /// In cells, with Z up.
@@ -26,7 +27,11 @@ struct Camera {
 Camera to_camera(const SceneCamera& stored);
 
 /// A three-quarter view that holds the whole box [0, size) in an image of that width-to-height ratio.
-Camera frame_box(glm::ivec3 size, double aspect, double fov_degrees = 60);
+/// It looks from the front right, or from `quarter_turns` further round.
+Camera frame_box(glm::ivec3 size, double aspect, double fov_degrees = 60, int quarter_turns = 0);
+
+/// Like frame_box(), but from another corner if that shows far more: a room is often open to one side only.
+Camera frame_scene(const Scene& scene, double aspect, double fov_degrees = 60);
 
 /// A camera over an image. The stages use it in float, and data images in double.
 template <class Real>

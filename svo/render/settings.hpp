@@ -53,8 +53,8 @@ constexpr bool is_heat_map(Shading shading) {
 }
 
 struct Lighting {
-    glm::vec3 sun_direction{0.35F, -0.55F, 0.65F};  // Towards the sun; any length.
-    float sun_size_degrees = 3;                     // Its diameter, 0 to 90, which softens the shadows.
+    glm::vec3 sun_direction{-0.3F, -0.6F, 0.7F};  // Towards the sun; any length.
+    float sun_size_degrees = 3;                   // Its diameter, 0 to 90, which softens the shadows.
     float sun_strength = 1;
     float sky_strength = 1;  // Scales the environment too.
     float emission_strength = 1;

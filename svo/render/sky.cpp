@@ -28,13 +28,14 @@ Sky daylight(const Lighting& lighting) {
         return glm::mix(night, lit, glm::smoothstep(-0.25F, 0.05F, sun.z)) * lighting.sky_strength;
     };
     const float radius = glm::radians(std::max(lighting.sun_size_degrees, kSmallestSunDegrees)) / 2;
-    return {.zenith = by_hour({0.004F, 0.007F, 0.02F}, {0.10F, 0.15F, 0.34F}, {0.24F, 0.40F, 0.72F}),
-            .horizon = by_hour({0.015F, 0.022F, 0.045F}, {0.55F, 0.38F, 0.34F}, {0.70F, 0.77F, 0.85F}),
-            .nadir = by_hour({0.004F, 0.005F, 0.009F}, {0.08F, 0.08F, 0.11F}, {0.24F, 0.27F, 0.31F}),
-            .glow = by_hour({0, 0, 0}, {0.70F, 0.28F, 0.06F}, {0.30F, 0.26F, 0.18F}),
-            .sun = Basis::around(sun),
-            .sun_radiance = sun_colour(sun.z) * lighting.sun_strength / square(std::sin(radius)),
-            .sun_height = 2 * square(std::sin(radius / 2))};
+    return {
+        .zenith = by_hour({0.004F, 0.007F, 0.02F}, {0.10F, 0.15F, 0.34F}, {0.17F, 0.35F, 0.72F}),
+        .horizon = by_hour({0.015F, 0.022F, 0.045F}, {0.55F, 0.38F, 0.34F}, {0.62F, 0.74F, 0.88F}),
+        .nadir = by_hour({0.004F, 0.005F, 0.009F}, {0.08F, 0.08F, 0.11F}, {0.27F, 0.33F, 0.42F}),
+        .glow = by_hour({0, 0, 0}, {0.70F, 0.28F, 0.06F}, {0.30F, 0.26F, 0.18F}),
+        .sun = Basis::around(sun),
+        .sun_radiance = sun_colour(sun.z) * (kSunlitWhite * lighting.sun_strength) / square(std::sin(radius)),
+        .sun_height = 2 * square(std::sin(radius / 2))};
 }
 
 }  // namespace voxstage

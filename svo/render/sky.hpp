@@ -6,6 +6,9 @@ namespace voxstage {
 
 struct Lighting;
 
+/// The radiance of a white floor under an overhead sun of strength 1.
+inline constexpr float kSunlitWhite = 1.25F;
+
 /// The light from beyond the scene, in two parts: a smooth dome, which bounce rays find well enough, and a
 /// source to aim shadow rays at. That is the sun, or else the environment, which has no dome.
 struct Sky {
@@ -55,8 +58,7 @@ private:
     }
 };
 
-/// A sun of strength 1 overhead is white, and lights a white floor to a radiance of 1. It reddens as it
-/// sinks, and the dome follows it into the night.
+/// The sun is white overhead and reddens as it sinks, and the dome follows it into the night.
 Sky daylight(const Lighting& lighting);
 
 }  // namespace voxstage
