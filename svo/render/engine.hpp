@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -39,6 +40,8 @@ struct Engine {
     std::vector<std::uint32_t> budgets{};
     int slices = 0;      // 1 to kMaxSlices; 0: the schedule chooses.
     int block_size = 0;  // Threads per block, a multiple of 32 up to 256; 0: chosen for the device.
+    /// Whether the staged passes refill their idle lanes. By default they do for rays that diverge.
+    std::optional<bool> refill{};
 
     friend bool operator==(const Engine&, const Engine&) = default;
 };

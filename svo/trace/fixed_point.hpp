@@ -18,26 +18,26 @@ inline constexpr int kBits = 24;
 inline constexpr float kQuantum = 0x1p-149F;
 inline constexpr float kDirectionScale = 0x1p-60F;  // Keeps directions, their inverses and t all normal.
 
-__device__ __forceinline__ float to_float(std::uint32_t quanta) {
+SVO_HOST_DEVICE float to_float(std::uint32_t quanta) {
     return __uint_as_float(quanta);
 }
 
-__device__ __forceinline__ std::uint32_t from_float(float position) {
+SVO_HOST_DEVICE std::uint32_t from_float(float position) {
     return __float_as_uint(position);
 }
 
 /// For a position that may be negative, which gives -1.
-__device__ __forceinline__ std::uint32_t from_signed_float(float position) {
-    return max(__float_as_int(position), -1);
+SVO_HOST_DEVICE std::uint32_t from_signed_float(float position) {
+    return ::max(__float_as_int(position), -1);
 }
 
 /// Rounds down, so that a point stays in its cell.
-__device__ __forceinline__ float scale(float cells, float quanta_per_cell) {
+SVO_HOST_DEVICE float scale(float cells, float quanta_per_cell) {
     return __fmul_rd(fabsf(cells), quanta_per_cell);
 }
 
 /// One Newton step on the hardware's estimate: as good as division, without its path for denormals.
-__device__ __forceinline__ float reciprocal(float value) {
+SVO_HOST_DEVICE float reciprocal(float value) {
     float estimate;
     asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(estimate) : "f"(value));
     return fmaf(fmaf(-value, estimate, 1.0F), estimate, estimate);
@@ -97,6 +97,15 @@ SVO_HOST_DEVICE float max(float a, float b) {
     return fmaxf(a, b);
 #else
     return a > b ? a : b;
+#endif
+}
+
+/// Positive floats order like integers, and Hopper has a three-way minimum only for those.
+SVO_HOST_DEVICE float min_of_positive(float a, float b, float c) {
+#ifdef __CUDA_ARCH__
+    return __int_as_float(__vimin3_s32(__float_as_int(a), __float_as_int(b), __float_as_int(c)));
+#else
+    return min(min(a, b), c);
 #endif
 }
 

@@ -1,136 +1,224 @@
 #pragma once
 
+#include "svo/trace/phase.hpp"
+#include "svo/trace/skip_table.hpp"
 #include "svo/trace/walk_ray.hpp"
 
 namespace voxstage {
 
-/// The nodes from the root to where a walk stands, by the shift of their children.
-class LocalStack {
-public:
-    SVO_HOST_DEVICE std::uint32_t& operator[](std::uint32_t shift) { return nodes_[shift / 2]; }
+struct WalkScene : TraceScene {
+    WalkSpace space;
 
-private:
-    std::uint32_t nodes_[fixed::kBits / 2 + 1];
+    SVO_HOST_DEVICE explicit WalkScene(const TraceScene& scene) : TraceScene(scene), space(scene.tree) {}
 };
 
-enum class WalkState : std::uint8_t { walking, hit, missed };
+/// A node as the walk holds it, in registers and on its stack.
+struct Node {
+    std::uint64_t mask;
+    std::uint32_t link;
+};
 
-/// One ray's way through the tree, a step at a time: down into an occupied child, or on past an empty one.
-template <Query kQuery>
+/// A walk's stack and skip table on the CPU. Kernels keep theirs in shared memory.
+class LocalMemory {
+public:
+    /// A node's place on the stack is the shift of its children.
+    void push(std::uint32_t shift, Node node) { stack_[shift / 2] = node; }
+    Node pop(std::uint32_t shift) const { return stack_[shift / 2]; }
+
+    void set_octant(std::uint32_t octant) { ahead_ = kSkipTable.ahead + 64 * octant; }
+    std::uint64_t ahead(std::uint32_t child) const { return ahead_[child]; }
+
+private:
+    Node stack_[fixed::kBits / 2 + 1];
+    const std::uint64_t* ahead_;
+};
+
+/// One ray's way through the tree, after Laine and Karras (2010), with two octree levels to a node:
+///
+///     bool walking = walk.start(ray) && walk.resume(0);
+///     while (walking) walking = walk.step();
+///     Hit hit = walk.result();
+///
+/// Where the walk goes next depends on nothing but its ray and t(). So a paused ray is one float, and
+/// resume(t()) goes on to the very same hit, in another thread or another kernel.
+template <Query kQuery, class Memory = LocalMemory, class Probe = NoProbe>
 class Walk {
 public:
-    SVO_HOST_DEVICE WalkState start(const TraceScene& scene, const Ray& ray, float t = 0) {
-        if constexpr (kQuery == Query::leave) {
-            const std::uint32_t voxel = voxel_at_start(scene.tree, ray);
-            if (voxel == kNoVoxel) return WalkState::missed;
-            medium_ = scene.attributes[voxel].material;
+    SVO_HOST_DEVICE explicit Walk(const WalkScene& scene, Probe probe = {}) : scene_(scene), probe_(probe) {}
+    SVO_HOST_DEVICE Walk(const WalkScene& scene, Memory memory, Probe probe)
+        : scene_(scene), memory_(memory), probe_(probe) {}
+
+    /// False if the ray misses without a walk.
+    SVO_HOST_DEVICE bool start(const Ray& ray) {
+        probe_(Phase::start);
+        occupied_ = 0;
+        if constexpr (kLeaving) {
+            const std::uint32_t voxel = voxel_at_start(ray);
+            if (voxel == kNoVoxel) return false;
+            medium_ = scene_.attributes[voxel].material;
         }
-        if (!prepare_ray<kQuery != Query::leave>(scene.tree, ray, ray_)) return WalkState::missed;
-        move_to(t);
-        node_ = 0;
-        shift_ = cell_shift(scene.tree) + 2 * (scene.tree.tiers - 1);
-        return WalkState::walking;
+        return prepare_ray<!kLeaving>(scene_.space, ray, ray_, probe_);
     }
 
-    template <class Stack>
-    SVO_HOST_DEVICE WalkState step(const TraceScene& scene, Stack& stack) {
-        const OctreeView& tree = scene.tree;
-        const std::uint64_t mask = tree.masks[node_];
-        const std::uint32_t bit = child_bit(glm::ivec3(position_), static_cast<int>(shift_));
-        stack[shift_] = node_;
-        if (has_child(mask, bit)) {
-            node_ = tree.links[node_] + children_before(mask, bit);
-            if (shift_ != cell_shift(tree) && !is_fine_enough(scene)) {
-                shift_ -= 2;
-                return WalkState::walking;
-            }
-            if (kQuery != Query::leave || scene.attributes[node_].material != medium_) return WalkState::hit;
-            return advance(tree, stack, shift_);
+    /// Goes down from the root to the point at `t`, which must be below t_end(). False if the walk ends
+    /// there.
+    SVO_HOST_DEVICE bool resume(float t) {
+        probe_(Phase::root);
+        memory_.set_octant((ray_.x.backward & 1) | (ray_.y.backward & 2) | (ray_.z.backward & 4));
+        t_ = t;
+        if (!move()) return false;
+        shift_ = scene_.space.root_shift;
+        if (!push(0)) return false;
+        while (is_occupied()) {
+            if (!descend()) return false;
         }
-        if constexpr (kQuery == Query::leave) {
-            node_ = kNoVoxel;
-            return WalkState::hit;
-        }
-        const bool group_is_empty = ((mask >> (bit & 0b101010)) & 0x0033'0033) == 0;
-        return advance(tree, stack, shift_ + (group_is_empty ? 1 : 0));
+        return true;
     }
 
-    SVO_HOST_DEVICE Hit result(const TraceScene& scene, WalkState state) const {
-        if (state != WalkState::hit) return {};
+    /// Moves past an empty box if it stands in one, then down a tier if it can. False when the walk has
+    /// ended. A warp's lanes are nearly always in both states, so doing both in one step costs the warp
+    /// nothing.
+    SVO_HOST_DEVICE bool step() {
+        probe_(Phase::turn);
+        if (!is_occupied() && !advance()) return false;
+        return !is_occupied() || descend();
+    }
+
+    /// In the walk's own units.
+    SVO_HOST_DEVICE float t() const { return t_; }
+    SVO_HOST_DEVICE float t_end() const { return ray_.t_end; }
+
+    /// Once the walk has ended.
+    SVO_HOST_DEVICE Hit result() const {
+        if (!is_occupied()) return {};
         if constexpr (kQuery == Query::any) return {.t = ray_.caller_t(t_)};
-        const std::uint32_t cell = cell_shift(scene.tree);
+        const std::uint32_t cell_shift = scene_.space.cell_shift;
         return {.t = ray_.caller_t(t_),
-                .voxel = node_,
-                .place = Hit::pack(glm::ivec3(position_) >> static_cast<int>(cell),
-                                   kQuery == Query::coarse ? shift_ - cell : 0)};
+                .voxel = child_index_,
+                .place = Hit::pack(glm::ivec3(position_) >> static_cast<int>(cell_shift),
+                                   kQuery == Query::coarse ? shift_ - cell_shift : 0)};
     }
 
 private:
-    SVO_HOST_DEVICE static std::uint32_t cell_shift(const OctreeView& tree) {
-        return fixed::kBits - tree.depth;
+    static constexpr bool kLeaving = kQuery == Query::leave;
+
+    SVO_HOST_DEVICE bool advance() {
+        probe_(Phase::advance);
+        const std::uint32_t outer_bits = empty_box() << shift_;
+        const glm::uvec3 corner{ray_.x.far_side(position_.x, outer_bits),
+                                ray_.y.far_side(position_.y, outer_bits),
+                                ray_.z.far_side(position_.z, outer_bits)};
+        t_ =
+            fixed::min_of_positive(ray_.x.t_past(corner.x), ray_.y.t_past(corner.y), ray_.z.t_past(corner.z));
+        if (!(t_ < ray_.t_end)) return false;
+
+        probe_(Phase::pop);
+        if (!move()) return false;
+        // The highest bit that changed belongs to the lowest node that holds both the box and the new
+        // position.
+        const glm::uvec3 changed = corner ^ position_;
+        const std::uint32_t top = highest_bit(changed.x | changed.y | changed.z);
+        shift_ = top - ((top ^ scene_.space.cell_shift) & 1);
+        node_ = memory_.pop(shift_);
+        return look();
     }
 
-    SVO_HOST_DEVICE static std::uint32_t voxel_at_start(const OctreeView& tree, const Ray& ray) {
+    SVO_HOST_DEVICE bool descend() {
+        probe_(Phase::descend);
+        child_index_ = node_.link + count_bits(node_.mask << (63 - child_)) - 1;
+        if (shift_ == scene_.space.cell_shift || is_fine_enough()) {
+            if (kLeaving && scene_.attributes[child_index_].material == medium_) occupied_ = 0;
+            return kLeaving && !is_occupied();
+        }
+        probe_(Phase::push);
+        shift_ -= 2;
+        return push(child_index_);
+    }
+
+    SVO_HOST_DEVICE bool push(std::uint32_t index) {
+        node_ = {read_only(scene_.tree.masks + index), read_only(scene_.tree.links + index)};
+        memory_.push(shift_, node_);
+        return look();
+    }
+
+    /// Finds the child that the position is in.
+    SVO_HOST_DEVICE bool look() {
+        const std::uint32_t digit = 3U << shift_;
+        child_ = ((position_.x & digit) + 4 * (position_.y & digit) + 16 * (position_.z & digit)) >> shift_;
+        occupied_ = bits_from(node_.mask, child_);
+        return !kLeaving || is_occupied() || stop_in_empty_cell();
+    }
+
+    /// The largest empty aligned box that the ray may cross, as the bits of a child's coordinate that stay
+    /// the same in it: the rest of the node, a group of 2x2x2 children, or this child alone.
+    SVO_HOST_DEVICE std::uint32_t empty_box() const {
+        constexpr std::uint32_t kGroupCorner = 0b10'10'10;
+        constexpr std::uint32_t kGroup = 0x0033'0033;
+        if constexpr (kLeaving) return ~0U;
+        const std::uint32_t near = (bits_from(node_.mask, child_ & kGroupCorner) & kGroup) == 0 ? ~1U : ~0U;
+        return (node_.mask & memory_.ahead(child_)) == 0 ? ~3U : near;
+    }
+
+    SVO_HOST_DEVICE bool move() {
+        const auto to_fixed = [](float position) {
+            return kLeaving ? fixed::from_signed_float(position) : fixed::from_float(position);
+        };
+        position_ = {to_fixed(ray_.x.at(t_)), to_fixed(ray_.y.at(t_)), to_fixed(ray_.z.at(t_))};
+        return !kLeaving || ((position_.x | position_.y | position_.z) >> fixed::kBits) == 0 ||
+               stop_in_empty_cell();
+    }
+
+    SVO_HOST_DEVICE bool is_occupied() const { return (occupied_ & 1) != 0; }
+
+    SVO_HOST_DEVICE bool stop_in_empty_cell() {
+        child_index_ = kNoVoxel;
+        occupied_ = 1;
+        return false;
+    }
+
+    /// Judged where the ray enters the child and not at t_, so that a resumed walk decides the same.
+    SVO_HOST_DEVICE bool is_fine_enough() const {
+        if constexpr (kQuery != Query::coarse) return false;
+        const std::uint32_t outer_bits = ~0U << shift_;
+        const float t = fixed::max(
+            fixed::max(ray_.x.t_into(position_.x, outer_bits), ray_.y.t_into(position_.y, outer_bits)),
+            fixed::max(ray_.z.t_into(position_.z, outer_bits), 0));
+        const float width = detail::power_of_two(static_cast<int>(shift_ - scene_.space.cell_shift));
+        return width <= fixed::fma(ray_.caller_t(t), scene_.cone, scene_.cone_start);
+    }
+
+    SVO_HOST_DEVICE std::uint32_t voxel_at_start(const Ray& ray) const {
         glm::ivec3 cell;
         for (int a = 0; a < 3; ++a) {
             const float coordinate = fixed::fma(ray.direction[a], ray.t_min, ray.origin[a]);
-            if (!detail::within(coordinate, tree.size[a])) return kNoVoxel;
+            if (!(coordinate >= 0 && coordinate < scene_.space.size[a])) return kNoVoxel;
             cell[a] = static_cast<int>(coordinate);
         }
-        return find_voxel(tree, cell);
+        return find_voxel(scene_.tree, cell);
     }
 
-    SVO_HOST_DEVICE bool is_fine_enough(const TraceScene& scene) const {
-        if constexpr (kQuery != Query::coarse) return false;
-        const float width = detail::power_of_two(static_cast<int>(shift_ - cell_shift(scene.tree)));
-        return width <= fixed::fma(ray_.caller_t(t_), scene.cone, scene.cone_start);
-    }
-
-    SVO_HOST_DEVICE void move_to(float t) {
-        const auto to_fixed = [](float position) {
-            return kQuery == Query::leave ? fixed::from_signed_float(position) : fixed::from_float(position);
-        };
-        t_ = t;
-        position_ = {to_fixed(ray_.x.at(t)), to_fixed(ray_.y.at(t)), to_fixed(ray_.z.at(t))};
-    }
-
-    template <class Stack>
-    SVO_HOST_DEVICE WalkState advance(const OctreeView& tree, Stack& stack, std::uint32_t span_shift) {
-        const std::uint32_t inner_bits = (1U << span_shift) - 1;
-        const float t = fixed::min(fixed::min(ray_.x.t_past(ray_.x.far_side(position_.x, inner_bits)),
-                                              ray_.y.t_past(ray_.y.far_side(position_.y, inner_bits))),
-                                   ray_.z.t_past(ray_.z.far_side(position_.z, inner_bits)));
-        if (!(t < ray_.t_end)) return WalkState::missed;
-        const glm::uvec3 before = position_;
-        move_to(t);
-        const std::uint32_t changed =
-            (before.x ^ position_.x) | (before.y ^ position_.y) | (before.z ^ position_.z);
-        if (kQuery == Query::leave && (changed >> fixed::kBits) != 0) {
-            node_ = kNoVoxel;
-            return WalkState::hit;
-        }
-        const std::uint32_t top = highest_bit(changed);
-        shift_ = top - ((top ^ cell_shift(tree)) & 1);
-        node_ = stack[shift_];
-        return WalkState::walking;
-    }
-
-    WalkRay ray_;
-    float t_;
-    glm::uvec3 position_;
-    std::uint32_t node_;
-    std::uint32_t shift_;
-    std::uint8_t medium_;
+    const WalkScene& scene_;
+    Memory memory_;
+    Probe probe_;
+    WalkRay ray_{};
+    float t_ = 0;
+    glm::uvec3 position_{0};         // In quanta.
+    Node node_{};                    // The lowest node reached that holds the position.
+    std::uint32_t shift_ = 0;        // Its children are 2^shift_ quanta wide.
+    std::uint32_t child_ = 0;        // The one that holds the position,
+    std::uint32_t occupied_ = 0;     // and in bit 0, whether it bars the way.
+    std::uint32_t child_index_ = 0;  // Of the last child gone down to: in the end, the voxel.
+    std::uint8_t medium_ = 0;
 };
 
-/// Walks one ray to its end.
+/// Walks one ray to its end, on the CPU.
 template <Query kQuery>
-SVO_HOST_DEVICE Hit trace_ray(const TraceScene& scene, const Ray& ray) {
-    Walk<kQuery> walk;
-    LocalStack stack;
-    WalkState state = walk.start(scene, ray);
-    while (state == WalkState::walking) state = walk.step(scene, stack);
-    return walk.result(scene, state);
+[[gnu::always_inline]] inline Hit trace_ray(const TraceScene& scene, const Ray& ray) {
+    const WalkScene walk_scene(scene);
+    Walk<kQuery> walk(walk_scene);
+    bool walking = walk.start(ray) && walk.resume(0);
+    while (walking) walking = walk.step();
+    return walk.result();
 }
 
 }  // namespace voxstage

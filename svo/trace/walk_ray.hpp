@@ -3,26 +3,60 @@
 #include <algorithm>
 
 #include "svo/trace/fixed_point.hpp"
+#include "svo/trace/phase.hpp"
 #include "svo/trace/ray.hpp"
 
 namespace voxstage {
 
-/// One axis of a ray in the walk's space (see fixed_point.hpp).
+namespace detail {
+
+SVO_HOST_DEVICE float power_of_two(int exponent) {
+    return bits_float(static_cast<std::uint32_t>(127 + exponent) << 23);
+}
+
+}  // namespace detail
+
+/// A tree's dimensions in the walk's terms (see fixed_point.hpp), worked out once for all rays.
+struct WalkSpace {
+    std::uint32_t cell_shift;  // A cell is 2^cell_shift quanta wide,
+    std::uint32_t root_shift;  // and a child of the root 2^root_shift.
+    float cells_per_quantum;
+    float t_per_cell;
+    glm::vec3 size;
+    glm::vec3 last_origin;  // In cells: two quanta short of `size`, so that every ray has some way to go.
+    glm::uvec3 last_quantum;
+
+    SVO_HOST_DEVICE explicit WalkSpace(const OctreeView& tree)
+        : cell_shift(fixed::kBits - tree.depth),
+          root_shift(cell_shift + 2 * (tree.tiers - 1)),
+          cells_per_quantum(detail::power_of_two(tree.depth - fixed::kBits)),
+          t_per_cell(detail::power_of_two(fixed::kBits - tree.depth) * fixed::kTimeUnit),
+          size(glm::vec3(std::max(tree.size.x, 1), std::max(tree.size.y, 1), std::max(tree.size.z, 1))),
+          last_origin(size - 2 * cells_per_quantum),
+          last_quantum((glm::uvec3(size) << cell_shift) - 1U) {}
+};
+
+/// One axis of a ray in the walk's space.
 struct WalkAxis {
     float origin;
     float direction;
-    float inverse;        // 0 if the ray does not move along this axis,
-    float bias;           // and then this is infinite.
-    std::uint32_t ahead;  // All ones if the ray moves up this axis.
+    float inverse;
+    float bias;
+    std::uint32_t backward;  // All ones if the ray moves down this axis.
 
-    /// The last coordinate that the ray meets in the aligned span that `inner_bits` cover around `position`.
-    SVO_HOST_DEVICE std::uint32_t far_side(std::uint32_t position, std::uint32_t inner_bits) const {
-        return (position & ~inner_bits) | (ahead & inner_bits);
+    /// The last coordinate that the ray meets in the aligned span that shares `outer_bits` with `position`.
+    SVO_HOST_DEVICE std::uint32_t far_side(std::uint32_t position, std::uint32_t outer_bits) const {
+        return (position & outer_bits) | (~backward & ~outer_bits);
     }
 
     /// A t at which the ray is surely past `coordinate`.
     SVO_HOST_DEVICE float t_past(std::uint32_t coordinate) const {
         return fixed::fma(fixed::to_float(coordinate), inverse, bias);
+    }
+
+    /// When the ray comes into that span.
+    SVO_HOST_DEVICE float t_into(std::uint32_t position, std::uint32_t outer_bits) const {
+        return (fixed::to_float((position & outer_bits) | (backward & ~outer_bits)) - origin) * inverse;
     }
 
     SVO_HOST_DEVICE float at(float t) const { return fixed::fma(direction, t, origin); }
@@ -47,80 +81,59 @@ namespace detail {
 /// It lands at most 7 quanta deep, within the 8 that we promise.
 inline constexpr float kOvershootQuanta = 4;
 
-/// Below this share of the largest, a component would not move the ray by a quantum in the whole tree.
+/// Stands in for a smaller component, zero included. It never moves a ray by a quantum, and the overshoot
+/// puts its next plane beyond the end of any ray, so a ray in the plane x = i stays in the cells i.
 inline constexpr float kNegligible = 0x1p-50F;
-
-SVO_HOST_DEVICE float power_of_two(int exponent) {
-    return bits_float(static_cast<std::uint32_t>(127 + exponent) << 23);
-}
-
-SVO_HOST_DEVICE bool within(float coordinate, int size) {
-    return coordinate >= 0 && coordinate < static_cast<float>(size);
-}
 
 /// A line in cells, on its way to becoming a WalkRay.
 struct Line {
     glm::vec3 origin;
     glm::vec3 direction;
-    glm::vec3 inverse;  // 0 where the direction is.
+    glm::vec3 inverse;
 
-    SVO_HOST_DEVICE void move(float t) {
+    /// Moves the origin to where the line is within all three slabs of the box, but by no less than `t`.
+    SVO_HOST_DEVICE float move_into(glm::vec3 size, float t) {
+        for (int a = 0; a < 3; ++a)
+            t = fixed::max(t, ((inverse[a] < 0 ? size[a] : 0) - origin[a]) * inverse[a]);
         for (int a = 0; a < 3; ++a) origin[a] = fixed::fma(direction[a], t, origin[a]);
-    }
-
-    SVO_HOST_DEVICE float t_enter(glm::vec3 size, float t) const {
-        for (int a = 0; a < 3; ++a) {
-            if (inverse[a] != 0) t = fixed::max(t, ((inverse[a] < 0 ? size[a] : 0) - origin[a]) * inverse[a]);
-        }
         return t;
     }
 
-    SVO_HOST_DEVICE bool has_passed(glm::vec3 size) const {
-        bool passed = false;
-        for (int a = 0; a < 3; ++a) {
-            const bool reaches_low = inverse[a] > 0 || origin[a] >= 0;
-            const bool reaches_high = inverse[a] < 0 || origin[a] < size[a];
-            passed |= !(reaches_low && reaches_high && fabsf(origin[a]) < kInfinity);
-        }
-        return passed;
+    SVO_HOST_DEVICE bool has_left(glm::vec3 size) const {
+        float t = kInfinity;
+        for (int a = 0; a < 3; ++a)
+            t = fixed::min(t, ((inverse[a] < 0 ? 0 : size[a]) - origin[a]) * inverse[a]);
+        return !(t > 0 && fabsf(origin.x + origin.y + origin.z) < kInfinity);
+    }
+
+    /// As integers, negative floats and NaNs are larger than any size.
+    SVO_HOST_DEVICE bool starts_within(glm::vec3 size) const {
+        const auto within = [&](int a) { return float_bits(origin[a]) < float_bits(size[a]); };
+        return within(0) && within(1) && within(2);
     }
 };
 
-/// Moves the line's origin to its first point in the box from `t_min` on. Returns the t moved, or infinity.
-/// An fma keeps the origin on the line however far it came; only the distance is inexact, and a second, short
-/// move makes up for that.
-SVO_HOST_DEVICE float enter_box(Line& line, glm::vec3 size, float t_min, float quantum) {
-    const float far_move = line.t_enter(size, t_min);
-    line.move(far_move);
-    const float near_move = line.t_enter(size, t_min - far_move);
-    line.move(near_move);
-    if (line.has_passed(size)) return kInfinity;
-    for (int a = 0; a < 3; ++a) line.origin[a] = fixed::min(fixed::max(line.origin[a], 0), size[a] - quantum);
-    return far_move + near_move;
-}
-
-SVO_HOST_DEVICE WalkAxis walk_axis(const Line& line, int a, float quanta_per_cell) {
-    const float origin = fixed::scale(line.origin[a], quanta_per_cell);
+SVO_HOST_DEVICE WalkAxis walk_axis(const WalkSpace& space, const Line& line, int a) {
+    const float origin = fixed::scale(fixed::min(line.origin[a], space.last_origin[a]),
+                                      fixed::to_float(1U << space.cell_shift));
     const float inverse = line.inverse[a] * (1 / fixed::kDirectionScale);
-    const float overshoot = inverse == 0 ? kInfinity : fabsf(inverse) * (kOvershootQuanta * fixed::kQuantum);
     return {.origin = origin,
             .direction = line.direction[a] * fixed::kDirectionScale,
             .inverse = inverse,
-            .bias = fixed::fma(-origin, inverse, overshoot),
-            .ahead = inverse > 0 ? ~0U : 0U};
+            .bias = fixed::fma(-origin, inverse, fabsf(inverse) * (kOvershootQuanta * fixed::kQuantum)),
+            .backward = sign_mask(inverse)};
 }
 
-SVO_HOST_DEVICE float t_exit(const WalkAxis& axis, std::uint32_t size_quanta) {
-    const float to_wall = fixed::to_float(axis.ahead & (size_quanta - 1)) - axis.origin;
-    return axis.inverse == 0 ? kInfinity : to_wall * axis.inverse;
+SVO_HOST_DEVICE float t_exit(const WalkAxis& axis, std::uint32_t last_quantum) {
+    return (fixed::to_float(last_quantum & ~axis.backward) - axis.origin) * axis.inverse;
 }
 
 }  // namespace detail
 
 /// False if the ray cannot meet the scene's box, or is not a ray (NaN, infinite, or without direction).
 /// Without `kEndAtBox`, `t_end` is the ray's own end and the walk must notice by itself when it is outside.
-template <bool kEndAtBox = true>
-SVO_HOST_DEVICE bool prepare_ray(const OctreeView& tree, const Ray& ray, WalkRay& walk) {
+template <bool kEndAtBox = true, class Probe = NoProbe>
+SVO_HOST_DEVICE bool prepare_ray(const WalkSpace& space, const Ray& ray, WalkRay& walk, Probe&& probe = {}) {
     using namespace detail;
     constexpr std::uint32_t kExponent = 0x7F80'0000;
     constexpr std::uint32_t kSmallestNormal = 0x0080'0000;
@@ -129,38 +142,39 @@ SVO_HOST_DEVICE bool prepare_ray(const OctreeView& tree, const Ray& ray, WalkRay
     const auto magnitude = [&](int a) { return float_bits(ray.direction[a]) & 0x7FFF'FFFF; };
     const std::uint32_t largest = std::max(std::max(magnitude(0), magnitude(1)), magnitude(2));
     if (largest == 0 || largest >= kExponent || !(ray.t_min < ray.t_max)) return false;
-    const std::uint32_t exponent = std::max(largest & kExponent, +kSmallestNormal);
+    const std::uint32_t exponent = std::max(largest, +kSmallestNormal) & kExponent;
     const float scale = bits_float(kExponent - exponent);
     const float unscale = bits_float(exponent) * 0.5F;
 
-    Line line{ray.origin, ray.direction * scale, {}};
+    Line line{ray.origin, {}, {}};
     for (int a = 0; a < 3; ++a) {
-        if (fabsf(line.direction[a]) < kNegligible) line.direction[a] = 0;
-        line.inverse[a] = line.direction[a] == 0 ? 0 : fixed::reciprocal(line.direction[a]);
+        const float component = fixed::fma(ray.direction[a], scale, 0);  // Adding 0 turns -0 into +0.
+        line.direction[a] = copysignf(fixed::max(fabsf(component), kNegligible), component);
+        line.inverse[a] = fixed::reciprocal(line.direction[a]);
     }
 
-    const int cell_shift = fixed::kBits - tree.depth;
-    const float cells_per_quantum = power_of_two(-cell_shift);
     float moved = 0;
-    if (!(ray.t_min == 0 && within(ray.origin.x, tree.size.x) && within(ray.origin.y, tree.size.y) &&
-          within(ray.origin.z, tree.size.z))) {
-        moved = enter_box(line, glm::vec3(tree.size), ray.t_min * unscale, cells_per_quantum);
-        if (!(moved < ray.t_max * unscale) || tree.size.x == 0) return false;
+    if (ray.t_min != 0 || !line.starts_within(space.size)) {
+        probe(Phase::enter);
+        // An fma keeps the origin on the line however far it came. Only the distance is inexact, and a
+        // second, short move makes up for that.
+        moved = line.move_into(space.size, ray.t_min * unscale);
+        moved += line.move_into(space.size, ray.t_min * unscale - moved);
+        if (line.has_left(space.size) || !(moved < ray.t_max * unscale)) return false;
+        for (int a = 0; a < 3; ++a) line.origin[a] = fixed::max(line.origin[a], 0);
     }
 
-    const float quanta_per_cell = fixed::to_float(1U << cell_shift);
-    walk.x = walk_axis(line, 0, quanta_per_cell);
-    walk.y = walk_axis(line, 1, quanta_per_cell);
-    walk.z = walk_axis(line, 2, quanta_per_cell);
-
-    walk.t_scale = scale * cells_per_quantum;
+    walk.x = walk_axis(space, line, 0);
+    walk.y = walk_axis(space, line, 1);
+    walk.z = walk_axis(space, line, 2);
+    walk.t_scale = scale * space.cells_per_quantum;
     walk.t_offset = moved * scale;
-    walk.t_end = (ray.t_max * unscale - moved) * (power_of_two(cell_shift) * fixed::kTimeUnit);
+    walk.t_end = (ray.t_max * unscale - moved) * space.t_per_cell;
     if constexpr (kEndAtBox) {
         constexpr float kBeforeRounding = 1 - 0x1p-22F;
-        const float t_box = fixed::min(
-            fixed::min(t_exit(walk.x, tree.size.x << cell_shift), t_exit(walk.y, tree.size.y << cell_shift)),
-            t_exit(walk.z, tree.size.z << cell_shift));
+        const float t_box =
+            fixed::min_of_positive(t_exit(walk.x, space.last_quantum.x), t_exit(walk.y, space.last_quantum.y),
+                                   t_exit(walk.z, space.last_quantum.z));
         walk.t_end = fixed::min(walk.t_end, t_box * kBeforeRounding);
     }
     return true;

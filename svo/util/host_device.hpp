@@ -47,6 +47,32 @@ SVO_HOST_DEVICE float bits_float(std::uint32_t bits) {
 #endif
 }
 
+/// All ones if `value` is negative, else zero.
+SVO_HOST_DEVICE std::uint32_t sign_mask(float value) {
+    return static_cast<std::int32_t>(float_bits(value)) >> 31;
+}
+
+/// The 32 bits of `bits` from `first` up. One instruction on the GPU, where the compiler would rather shift
+/// the constant that the result is tested against, in two halves.
+SVO_HOST_DEVICE std::uint32_t bits_from(std::uint64_t bits, std::uint32_t first) {
+#ifdef __CUDA_ARCH__
+    asm("shr.u64 %0, %0, %1;" : "+l"(bits) : "r"(first));
+    return static_cast<std::uint32_t>(bits);
+#else
+    return static_cast<std::uint32_t>(bits >> first);
+#endif
+}
+
+/// Loads what no kernel writes.
+template <class T>
+SVO_HOST_DEVICE T read_only(const T* place) {
+#ifdef __CUDA_ARCH__
+    return __ldg(place);
+#else
+    return *place;
+#endif
+}
+
 template <class T>
 SVO_HOST_DEVICE constexpr T divide_up(T value, T divisor) {
     return (value + divisor - 1) / divisor;

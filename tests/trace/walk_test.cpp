@@ -29,6 +29,29 @@ TEST_CASE("a closed shell leaks no ray") {
     CHECK(check_shells(GENERATE(Query::closest, Query::any), walk_all) == "");
 }
 
+TEST_CASE("a walk that is paused after every step ends in the very same hit") {
+    const Query query = GENERATE(Query::closest, Query::any, Query::leave, Query::coarse);
+    int differing = 0;
+    for (const OracleScene& scene : oracle_scenes()) {
+        WalkScene view(view_of(*scene.scene));
+        view.cone = 0.05F;
+        for (const Ray& ray : oracle_rays(scene, 3)) {
+            with_query(query, [&]<Query kQuery>() {
+                for (float t = 0;;) {
+                    Walk<kQuery> walk(view);
+                    if (!(walk.start(ray) && walk.resume(t) && walk.step())) {
+                        differing += walk.result() == trace_ray<kQuery>(view, ray) ? 0 : 1;
+                        return;
+                    }
+                    t = walk.t();
+                }
+            });
+        }
+    }
+    CAPTURE(query);
+    CHECK(differing == 0);
+}
+
 TEST_CASE("the oracle rejects wrong hits") {
     const OracleScene& full = oracle_scenes()[4];
     const Ray ray{.origin = {-1, 0.5F, 0.5F}, .direction = {1, 0, 0}};

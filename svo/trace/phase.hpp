@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+
+#include "svo/util/host_device.hpp"
+
+namespace voxstage {
+
+/// The stretches of code in which a warp's lanes can part ways.
+enum class Phase : std::uint8_t {
+    launch,   // A thread's own set-up, ray or no ray.
+    start,    // Reading a ray and preparing it.
+    enter,    // Moving an origin from outside to the scene's box.
+    root,     // Taking up a walk at the root.
+    turn,     // The loop's own tests and branches.
+    advance,  // Finding the far side of an empty box.
+    pop,      // Moving there, and up to the node that holds the new position.
+    descend,  // Finding an occupied child's index.
+    push,     // Loading that child.
+    finish,   // Writing a hit, or pausing.
+    refill,   // Handing new rays to idle lanes.
+    regroup,  // Dealing a warp's lanes out among its rays.
+};
+inline constexpr int kPhases = 12;
+
+/// A walk tells its probe each phase that it enters. This one costs nothing.
+struct NoProbe {
+    SVO_HOST_DEVICE void operator()(Phase /*phase*/) const {}
+};
+
+}  // namespace voxstage
