@@ -1,15 +1,16 @@
 #include <map>
-#include <set>
 
 #include <assimp/DefaultIOSystem.h>
 #include <assimp/GltfMaterial.h>
 #include <assimp/Importer.hpp>
+#include <assimp/MemoryIOWrapper.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <glm/geometric.hpp>
 
 #include "svo/io/import.hpp"
 #include "svo/io/input_file.hpp"
+#include "svo/io/mesh_check.hpp"
 #include "svo/io/mesh_formats.hpp"
 #include "svo/io/mesh_texture.hpp"
 #include "svo/io/text.hpp"
@@ -18,24 +19,32 @@
 namespace voxstage {
 namespace {
 
-/// Lets Assimp find material libraries and buffers as we find textures, and notes those that are missing.
-class CompanionFiles : public Assimp::DefaultIOSystem {
+/// Gives Assimp the checked bytes of the model, and finds material libraries and buffers as we find textures.
+class ModelFiles : public Assimp::DefaultIOSystem {
 public:
-    explicit CompanionFiles(std::filesystem::path folder) : folder_(std::move(folder)) {}
+    ModelFiles(std::filesystem::path model, std::string_view bytes)
+        : model_(std::move(model)), bytes_(bytes) {}
 
     Assimp::IOStream* Open(const char* name, const char* mode) override {
-        const std::filesystem::path relative = std::filesystem::path(name).lexically_proximate(folder_);
-        const auto found = find_companion(folder_, relative.string());
-        if (!found && first_missing.empty()) first_missing = relative.string();
-        if (found) opened.insert(*found);
+        if (name == model_)
+            return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(bytes_.data()),
+                                              bytes_.size());
+        const std::string relative =
+            std::filesystem::path(name).lexically_proximate(model_.parent_path()).string();
+        const auto found = find_companion(model_.parent_path(), relative);
+        any_found_ = any_found_ || found;
+        if (!found && missing_.empty()) missing_ = relative;
         return found ? DefaultIOSystem::Open(found->c_str(), mode) : nullptr;
     }
 
-    std::string first_missing;
-    std::set<std::filesystem::path> opened;
+    /// Empty also if Assimp made do with the library that is named after the model.
+    std::string missing() const { return any_found_ ? "" : missing_; }
 
 private:
-    std::filesystem::path folder_;
+    std::filesystem::path model_;
+    std::string_view bytes_;
+    std::string missing_;
+    bool any_found_ = false;
 };
 
 template <class T>
@@ -172,9 +181,14 @@ private:
                 glm::vec4(glm::vec3(base), 255);  // OBJ's exporters disagree on which way Tr runs.
         }
 
+        surface.material = intern_material(mesh_.materials, apply_effects(material, painted, surface));
+    }
+
+    /// Transparency and glow, which change the surface as well.
+    Material apply_effects(const aiMaterial& material, bool painted, Surface& surface) const {
         Material look;
         const std::string mode = property(material, AI_MATKEY_GLTF_ALPHAMODE, aiString()).C_Str();
-        if ((mode == "BLEND" && base.a < 255) ||
+        if ((mode == "BLEND" && surface.colour.a < 255) ||
             property(material, AI_MATKEY_TRANSMISSION_FACTOR, 0.0F) > 0.5F) {
             look.kind = MaterialKind::glass;
         }
@@ -193,7 +207,7 @@ private:
                     {glow.r / strongest, glow.g / strongest, glow.b / strongest, surface.colour.a / 255});
             }
         }
-        surface.material = intern_material(mesh_.materials, look);
+        return look;
     }
 
     void add_instance(const Instance& instance) {
@@ -206,6 +220,9 @@ private:
         for (unsigned i = 0; i < part.mNumVertices; ++i) {
             const aiVector3D p = part.mVertices[i];
             mesh_.positions.emplace_back(instance.transform * glm::dvec4(p.x, p.y, p.z, 1));
+            if (!gltf_)
+                mesh_.rounding = std::max(mesh_.rounding,
+                                          std::max({std::abs(p.x), std::abs(p.y), std::abs(p.z)}) * 0x1p-24);
             if (any_colours_) {
                 mesh_.colours.emplace_back(part.HasVertexColors(0) ? colour_of(part.mColors[0][i]) + 0.5F
                                                                    : glm::vec4(255));
@@ -246,23 +263,25 @@ private:
 }  // namespace
 
 Mesh import_mesh(const std::filesystem::path& path, Progress& progress) {
-    constexpr double kAssimpBytesPerByte = 6;
-    require_memory(kAssimpBytesPerByte * static_cast<double>(regular_file_size(path)), "reading the mesh");
     progress.report("reading", 0);
+    const std::string extension = lower_case(path.extension().string());
+    const MappedFile file(path);
+    const CheckedMesh checked = check_mesh_file(file.bytes(), extension);
 
-    const std::filesystem::path whole = std::filesystem::absolute(path);
+    const std::filesystem::path model = std::filesystem::absolute(path);
     Assimp::Importer importer;
-    auto* files = new CompanionFiles(whole.parent_path());
+    auto* files = new ModelFiles(model, checked.bytes);
     importer.SetIOHandler(files);  // Takes ownership.
     const aiScene* scene =
-        importer.ReadFile(whole.string(), aiProcess_Triangulate | aiProcess_TransformUVCoords);
+        importer.ReadFile(model.string(), aiProcess_Triangulate | aiProcess_TransformUVCoords);
     if (scene == nullptr) throw Error("cannot read the mesh: {}", importer.GetErrorString());
-    // Assimp tries the model's own name for a material library that is missing.
-    if (!files->first_missing.empty() && files->opened.size() == 1) {
-        progress.warn(fmt::format("\"{}\" is missing, so its materials are left out", files->first_missing));
-    }
-    const bool gltf = lower_case(path.extension().string()).starts_with(".gl");
-    return Flattener(*scene, whole.parent_path(), gltf, progress).flatten();
+    if (!files->missing().empty())
+        progress.warn(fmt::format("\"{}\" is missing, so its materials are left out", files->missing()));
+
+    Mesh mesh = Flattener(*scene, model.parent_path(), extension.starts_with(".gl"), progress).flatten();
+    if (mesh.triangles.size() < checked.least_triangles)
+        throw Error("some faces use vertices that are not there");
+    return mesh;
 }
 
 }  // namespace voxstage

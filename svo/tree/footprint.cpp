@@ -10,7 +10,6 @@
 namespace voxstage {
 namespace {
 
-constexpr double kNodeBytes = 12;
 constexpr double kPeakPerFinishedByte = 2;
 
 }  // namespace

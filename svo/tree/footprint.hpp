@@ -6,6 +6,8 @@
 
 namespace voxstage {
 
+inline constexpr double kNodeBytes = 12;  // A mask and a link.
+
 /// An estimate of a finished scene.
 struct Footprint {
     double voxels = 0;

@@ -64,33 +64,34 @@ void add_crossings(const Corners& corners, int axis, glm::ivec3 low, std::vector
 
 /// Winding joins parts that overlap. Where it does not add up, faces are flipped, and parity still holds.
 /// Where neither does, the line went through a hole, and it abstains.
-void add_stretches(std::span<const Crossing> line, std::vector<Stretch>& stretches) {
-    if (line.size() % 2 != 0) return;
+void add_line(std::span<const Crossing> line, Interior::Bundle& bundle) {
+    const auto stretch = [&](int first, int end) {
+        return Stretch{.u = static_cast<std::uint8_t>(line[0].line() % kRegionSide),
+                       .v = static_cast<std::uint8_t>(line[0].line() / kRegionSide),
+                       .first = static_cast<std::uint16_t>(first),
+                       .last = static_cast<std::uint16_t>(end - 1)};
+    };
+    if (line.size() % 2 != 0) return bundle.abstaining.push_back(stretch(0, kMaxSide));
     int total = 0;
     for (const Crossing crossing : line) total += crossing.turn();
     int winding = 0;
     for (std::size_t i = 0; i + 1 < line.size(); ++i) {
         winding += line[i].turn();
         const bool inside = total == 0 ? winding != 0 : i % 2 == 0;
-        if (!inside || line[i].cell() == line[i + 1].cell()) continue;
-        stretches.push_back({.u = static_cast<std::uint8_t>(line[i].line() % kRegionSide),
-                             .v = static_cast<std::uint8_t>(line[i].line() / kRegionSide),
-                             .first = static_cast<std::uint16_t>(line[i].cell()),
-                             .last = static_cast<std::uint16_t>(line[i + 1].cell() - 1)});
+        if (inside && line[i].cell() < line[i + 1].cell())
+            bundle.inside.push_back(stretch(line[i].cell(), line[i + 1].cell()));
     }
 }
 
-std::vector<Stretch> stretches_between(std::vector<Crossing> crossings) {
+void add_lines(std::vector<Crossing> crossings, Interior::Bundle& bundle) {
     std::sort(crossings.begin(), crossings.end());
-    std::vector<Stretch> stretches;
     for (auto first = crossings.begin(); first != crossings.end();) {
         const auto end =
             std::find_if(first, crossings.end(), [&](Crossing c) { return c.line() != first->line(); });
-        add_stretches({first, end}, stretches);
+        add_line({first, end}, bundle);
         first = end;
     }
-    stretches.shrink_to_fit();
-    return stretches;
+    bundle.inside.shrink_to_fit();
 }
 
 RegionBins bin_shadows(const Mesh& mesh, glm::ivec3 size, int axis) {
@@ -144,17 +145,17 @@ Interior::Interior(const Mesh& mesh, glm::ivec3 size, Progress& progress) {
                 add_crossings(corners_of(mesh, mesh.triangles[triangle]), axis, rows[row] * kRegionSide,
                               crossings);
             });
-            bundles_[axis].at(region_key(rows[row])).stretches = stretches_between(std::move(crossings));
+            add_lines(std::move(crossings), bundles_[axis].at(region_key(rows[row])));
         });
     }
 }
 
 std::vector<glm::ivec3> Interior::regions() const {
     std::vector<glm::ivec3> regions;
-    for (int axis = 0; axis < 2; ++axis) {  // Any two votes include one of these.
+    for (int axis = 0; axis < 3; ++axis) {
         for (const auto& [key, bundle] : bundles_[axis]) {
             std::bitset<kMaxSide / kRegionSide> reached;
-            for (const Stretch& stretch : bundle.stretches) {
+            for (const Stretch& stretch : bundle.inside) {
                 for (int i = stretch.first / kRegionSide; i <= stretch.last / kRegionSide; ++i)
                     reached[i] = true;
             }
@@ -167,21 +168,28 @@ std::vector<glm::ivec3> Interior::regions() const {
 }
 
 void Interior::draw(Attribute attribute, Region& region) const {
-    std::array<Blocks, 3> votes{};
+    std::vector<Blocks> ayes(3);
+    std::vector<Blocks> abstentions(3);
     for (int axis = 0; axis < 3; ++axis) {
         glm::ivec3 row = region.low() >> kRegionShift;
         row[axis] = 0;
         const auto bundle = bundles_[axis].find(region_key(row));
         if (bundle == bundles_[axis].end()) continue;
-        for (const Stretch& stretch : bundle->second.stretches)
-            mark(stretch, axis, region.low()[axis], votes[axis]);
+        const int low = region.low()[axis];
+        for (const Stretch& stretch : bundle->second.inside) mark(stretch, axis, low, ayes[axis]);
+        for (const Stretch& stretch : bundle->second.abstaining) mark(stretch, axis, low, abstentions[axis]);
     }
-    const auto& [x, y, z] = votes;
-    for (int i = 0; i < std::ssize(x); ++i) {
-        const std::uint64_t majority = (x[i] & y[i]) | (y[i] & z[i]) | (z[i] & x[i]);
+    for (int i = 0; i < std::ssize(ayes[0]); ++i) {
+        std::uint64_t inside = 0;
+        for (int axis = 0; axis < 3; ++axis) {
+            const int second = (axis + 1) % 3;
+            const int third = (axis + 2) % 3;
+            inside |= ayes[axis][i] & (ayes[second][i] | (abstentions[second][i] & abstentions[third][i]));
+        }
         const glm::ivec3 block =
             glm::ivec3(i, i / kBlocksPerSide, i / kBlocksPerSide / kBlocksPerSide) % kBlocksPerSide;
-        if (majority != 0) region.set_block(region.low() + 4 * block, majority, attribute);
+        const glm::ivec3 cell = region.low() + 4 * block;
+        if (inside != 0) region.set_block(cell, inside & ~region.block(cell), attribute);
     }
 }
 

@@ -11,7 +11,7 @@
 namespace voxstage {
 
 /// The cells inside a mesh. A line through each row of cells finds the stretches that are inside, along each
-/// of the three axes, and a cell needs two votes. So a hole, which misleads the lines of one axis, lets
+/// of the three axes, and the majority decides. So a hole, which misleads the lines of one axis, lets
 /// nothing leak in or out (Nooruddin and Turk, "Simplification and repair of polygonal models using
 /// volumetric techniques", 2003).
 class Interior {
@@ -19,9 +19,10 @@ public:
     /// Positions are in cells, within [0, size].
     Interior(const Mesh& mesh, glm::ivec3 size, Progress& progress);
 
-    /// The regions that may hold cells that are inside. Some come twice.
+    /// The regions that may hold cells that are inside. Most come more than once.
     std::vector<glm::ivec3> regions() const;
 
+    /// Leaves the voxels that the region already has as they are.
     void draw(Attribute attribute, Region& region) const;
 
     /// The cells from `first` to `last` of the line at (u, v) of its bundle.
@@ -30,13 +31,14 @@ public:
         std::uint16_t first, last;
     };
 
-private:
-    /// The lines through one row of regions. `region` is the first of the row.
+    /// The lines through one row of regions.
     struct Bundle {
-        glm::ivec3 region;
-        std::vector<Stretch> stretches;
+        glm::ivec3 region;  // The first of the row.
+        std::vector<Stretch> inside;
+        std::vector<Stretch> abstaining;
     };
 
+private:
     std::array<std::unordered_map<std::uint32_t, Bundle>, 3> bundles_;  // By axis, then by the region's key.
 };
 

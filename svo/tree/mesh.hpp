@@ -38,6 +38,7 @@ struct Mesh {
     std::vector<Triangle> triangles;
     std::vector<Surface> surfaces{Surface{}};
     std::vector<Material> materials{Material{}};
+    double rounding = 0;  // How far reading may have moved a position.
 };
 
 }  // namespace voxstage

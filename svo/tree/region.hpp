@@ -29,8 +29,9 @@ public:
         return (((cell.x ^ low_.x) | (cell.y ^ low_.y) | (cell.z ^ low_.z)) >> kRegionShift) == 0;
     }
 
-    /// `cell` must be inside, here and in the next two.
-    bool has(glm::ivec3 cell) const { return has_child(leaves_[leaf_index(cell)], child_bit(cell, 0)); }
+    /// `cell` must be inside, here and in the next three.
+    bool has(glm::ivec3 cell) const { return has_child(block(cell), child_bit(cell, 0)); }
+    std::uint64_t block(glm::ivec3 cell) const { return leaves_[leaf_index(cell)]; }
 
     void set(glm::ivec3 cell, Attribute attribute) {
         const std::uint32_t leaf = leaf_index(cell);

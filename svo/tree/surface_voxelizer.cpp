@@ -27,11 +27,15 @@ public:
     /// Whether at() is the same everywhere.
     bool uniform() const { return uniform_; }
 
+    /// Whether `point` lies over the triangle rather than beside it.
+    bool covers(glm::dvec3 point) const {
+        const glm::dvec3 weights = barycentric(point);
+        return std::min({weights.x, weights.y, weights.z}) >= 0;
+    }
+
     /// The look of the triangle near `point`; nothing where it is cut out.
     std::optional<Attribute> at(glm::dvec3 point) const {
-        const double second = glm::dot(point - origin_, towards_second_);
-        const double third = glm::dot(point - origin_, towards_third_);
-        glm::vec3 weights = glm::max(glm::dvec3(1 - second - third, second, third), 0.0);
+        glm::vec3 weights = glm::max(barycentric(point), 0.0);
         weights /= weights.x + weights.y + weights.z;
 
         glm::vec4 colour = weights.x * colours_[0] + weights.y * colours_[1] + weights.z * colours_[2];
@@ -47,6 +51,12 @@ public:
 
 private:
     static glm::vec4 tinted(glm::vec4 colour, Rgba tint) { return colour * glm::vec4(tint) / 255.0F; }
+
+    glm::dvec3 barycentric(glm::dvec3 point) const {
+        const double second = glm::dot(point - origin_, towards_second_);
+        const double third = glm::dot(point - origin_, towards_third_);
+        return {1 - second - third, second, third};
+    }
 
     void prepare_interpolation(const Corners& corners) {
         const auto& [a, b, c] = corners;
@@ -81,7 +91,9 @@ void draw_triangle(const Mesh& mesh, const Triangle& triangle, glm::ivec3 size, 
     const Painter painter(mesh, triangle);
     if (!painter.uniform()) {
         for_each_touched_cell(corners, size, region.low(), region.high(), [&](glm::ivec3 cell) {
-            if (const auto attribute = painter.at(glm::dvec3(cell) + 0.5)) region.set(cell, *attribute);
+            const glm::dvec3 centre = glm::dvec3(cell) + 0.5;
+            if (region.has(cell) && !painter.covers(centre)) return;  // Or every edge would show as a seam.
+            if (const auto attribute = painter.at(centre)) region.set(cell, *attribute);
         });
     } else if (const auto attribute = painter.at(corners[0])) {
         for_each_touched_cell(corners, size, region.low(), region.high(),
@@ -118,10 +130,10 @@ Scene voxelize_triangles(const Mesh& mesh, glm::ivec3 size, bool solid, Progress
     const Attribute filling = Painter(mesh, first).at(corners_of(mesh, first)[0]).value_or(Attribute{});
 
     const auto fill = [&](std::size_t index, Region& region) {
-        if (interior) interior->draw(filling, region);
         bins.for_each_item(index, [&](std::uint32_t triangle) {
             if (triangle != kNoTriangle) draw_triangle(mesh, mesh.triangles[triangle], size, region);
         });
+        if (interior) interior->draw(filling, region);
     };
     return build_scene(bins.sort(), fill, progress);
 }

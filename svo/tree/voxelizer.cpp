@@ -81,9 +81,15 @@ void require_triangles_fit(const Mesh& mesh, const Box& box, double resolution,
 }
 
 void require_points_fit(const Mesh& mesh, double resolution, const VoxelizeOptions& options) {
+    const auto points = static_cast<double>(mesh.positions.size());
+    const int bytes = attribute_bytes(mesh);
     const auto estimate = [&](double side) {
-        return sheet_footprint(std::min(static_cast<double>(mesh.positions.size()), side * side * side),
-                               attribute_bytes(mesh));
+        // Scans are sheets, but where cells are finer than the scan, each point has nodes to itself.
+        double nodes = 0;
+        for (int shift = 2; shift <= kMaxDepth; shift += 2)
+            nodes += std::min(points, std::ldexp(side * side, 1 - 2 * shift));
+        const double voxels = std::min(points, side * side * side);
+        return Footprint{.voxels = voxels, .bytes = voxels * bytes + nodes * kNodeBytes};
     };
     require_fit(resolution, estimate, options.gpu_memory);
 }
@@ -119,6 +125,11 @@ Scene voxelize(Mesh mesh, const VoxelizeOptions& options, Progress& progress) {
     }
 
     for (glm::dvec3& p : mesh.positions) p = glm::clamp((p - box.low) / cell, glm::dvec3(0), size);
+    if (mesh.rounding > cell / 2) {
+        progress.warn(
+            "the mesh is so far from the origin that floats blur it: move it closer, or save it as .ply with "
+            "doubles");
+    }
     if (points && options.solid) progress.warn("--solid has no effect on points");
     Scene scene = points ? voxelize_points(mesh, size, progress)
                          : voxelize_triangles(mesh, size, options.solid, progress);

@@ -10,10 +10,10 @@ namespace voxstage {
 
 struct VoxelizeOptions {
     int resolution = 1024;
-    std::optional<double> voxel_size;  // Replaces `resolution`.
+    std::optional<double> voxel_size{};  // Replaces `resolution`.
     bool y_up = false;
     bool solid = false;
-    std::optional<std::uint64_t> gpu_memory;
+    std::optional<std::uint64_t> gpu_memory{};
 };
 
 /// Gives every cell that a triangle touches or, for a point cloud, that holds a point. Throws Error, before

@@ -3,10 +3,13 @@
 #include <cstdlib>
 #include <sstream>
 
+#include "svo/io/mesh_check.hpp"
+#include "svo/io/mesh_formats.hpp"
 #include "svo/io/nbt.hpp"
 #include "svo/io/ray_csv.hpp"
 #include "svo/io/svo_sections.hpp"
 #include "svo/io/voxel_formats.hpp"
+#include "svo/tree/voxelizer.hpp"
 #include "svo/util/parallel.hpp"
 
 extern "C" std::size_t LLVMFuzzerMutate(char* data, std::size_t size, std::size_t max_size);
@@ -22,11 +25,29 @@ Scene read_rays(std::string_view bytes, const LoadOptions& /*options*/, Progress
     return {};
 }
 
+Scene read_small_ply(std::string_view bytes, const LoadOptions& options, Progress& progress) {
+    Mesh mesh = parse_ply(bytes, {}, progress);
+    return voxelize(std::move(mesh),
+                    {.resolution = bytes.size() % 8 == 0 ? 70 : 9,
+                     .y_up = options.up == UpAxis::y,
+                     .solid = bytes.size() % 3 == 0},
+                    progress);
+}
+
+/// What stands between a file and Assimp.
+Scene check_mesh(std::string_view bytes, const LoadOptions& /*options*/, Progress& /*progress*/) {
+    check_mesh_file(bytes, bytes.starts_with("glTF") ? ".glb" : bytes.starts_with('{') ? ".gltf" : ".stl");
+    return {};
+}
+
 Parser chosen_parser() {
     static const Parser chosen = [] {
         const std::map<std::string_view, Parser> parsers{
-            {"binvox", read_binvox}, {"litematic", read_litematic}, {"npy", read_npy}, {"qb", read_qb},
-            {"rays", read_rays},     {"schem", read_schem},         {"svo", read_svo}, {"txt", read_txt},
+            {"binvox", read_binvox}, {"litematic", read_litematic},
+            {"mesh", check_mesh},    {"npy", read_npy},
+            {"ply", read_small_ply}, {"qb", read_qb},
+            {"rays", read_rays},     {"schem", read_schem},
+            {"svo", read_svo},       {"txt", read_txt},
             {"vox", read_vox}};
         const char* name = std::getenv("VOXSTAGE_FUZZ");
         if (name != nullptr && parsers.contains(name)) return parsers.at(name);

@@ -1,0 +1,158 @@
+#include "svo/io/mesh_check.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "svo/io/bytes.hpp"
+#include "svo/io/json_text.hpp"
+#include "svo/io/text.hpp"
+#include "svo/util/memory.hpp"
+
+namespace voxstage {
+namespace {
+
+using nlohmann::json;
+
+// Assimp recurses into both.
+constexpr int kMaxJsonDepth = 100;
+constexpr int kMaxNodeDepth = 500;
+
+std::string_view check_stl(std::string_view bytes) {
+    constexpr std::size_t kHeader = 84;
+    constexpr std::uint64_t kTriangle = 50;
+    // Text opens with "solid", after any byte order mark. So may a binary file, but its count has a zero
+    // byte.
+    const std::string_view text =
+        bytes.substr(std::min(bytes.find_first_not_of("\xEF\xBB\xBF \t\r\n"), bytes.size()));
+    if (text.starts_with("solid") && text.substr(0, kHeader).find('\0') == std::string_view::npos)
+        return text;
+
+    ByteReader reader(bytes, "the file");
+    reader.take(kHeader - sizeof(std::uint32_t));
+    const auto triangles = reader.read<std::uint32_t>();
+    if (triangles > reader.rest().size() / kTriangle) {
+        throw Error("the header claims {} triangles, more than the file holds: it is cut short or damaged",
+                    triangles);
+    }
+    if (reader.rest().size() - triangles * kTriangle >= kTriangle) {
+        throw Error("the header claims {} triangles, fewer than the file holds: it is damaged", triangles);
+    }
+    return bytes.substr(0, kHeader + triangles * kTriangle);  // Some writers pad the end.
+}
+
+std::string_view json_of_glb(std::string_view bytes) {
+    ByteReader reader(bytes, "the file");
+    if (reader.take(4) != "glTF" || reader.read<std::uint32_t>() != 2)
+        throw Error("not a binary glTF 2 file");
+    if (reader.read<std::uint32_t>() > bytes.size())
+        throw Error("the file ends early: it is cut short or damaged");
+    const auto length = reader.read<std::uint32_t>();
+    reader.take(4);
+    return reader.take(length);
+}
+
+const json& list(const json& object, const char* key) {
+    static const json kNone = json::array();
+    return object.contains(key) ? object.at(key) : kNone;
+}
+
+/// Returns how many separate triangles the mesh has.
+std::uint64_t check_gltf_mesh(const json& file, const json& mesh) {
+    constexpr int kFloat = 5126;
+    constexpr int kTriangles = 4;
+    const auto accessor = [&](const json& index) -> const json& {
+        return file.at("accessors").at(index.get<std::size_t>());
+    };
+    std::uint64_t triangles = 0;
+    for (const json& primitive : list(mesh, "primitives")) {
+        const json& attributes = list(primitive, "attributes");
+        if (!attributes.contains("POSITION")) continue;
+        const json& positions = accessor(attributes.at("POSITION"));
+        if (positions.at("type") != "VEC3" || positions.at("componentType") != kFloat)
+            throw Error("a mesh's positions are not three floats each");
+        if (primitive.value("mode", kTriangles) != kTriangles) continue;
+        const json& corners = primitive.contains("indices") ? accessor(primitive.at("indices")) : positions;
+        triangles += corners.at("count").get<std::uint32_t>() / 3;
+    }
+    return triangles;
+}
+
+/// The format demands that nodes form trees. With shared children, a few dozen could stand for billions.
+void check_gltf_nodes(const json& nodes) {
+    constexpr std::size_t kNone = SIZE_MAX;
+    std::vector<std::size_t> parents(nodes.size(), kNone);
+    for (std::size_t node = 0; node < nodes.size(); ++node) {
+        for (const json& entry : list(nodes.at(node), "children")) {
+            const auto child = entry.get<std::size_t>();
+            if (child >= nodes.size()) throw Error("node {} has a child that is not there", node);
+            if (std::exchange(parents[child], node) != kNone) throw Error("node {} has two parents", child);
+        }
+    }
+    for (std::size_t node = 0; node < nodes.size(); ++node) {
+        int depth = 0;
+        for (std::size_t above = node; above != kNone; above = parents[above]) {
+            if (++depth > kMaxNodeDepth)
+                throw Error("nodes form a loop or are nested over {} deep", kMaxNodeDepth);
+        }
+    }
+}
+
+/// Returns how many separate triangles the default scene has.
+std::uint64_t check_gltf(const json& file) {
+    if (!file.at("asset").at("version").get<std::string>().starts_with("2"))
+        throw Error("only glTF 2 can be read");
+    for (const json& extension : list(file, "extensionsRequired")) {
+        const auto name = extension.get<std::string>();
+        if (name.ends_with("_meshopt_compression") || name == "KHR_mesh_quantization" ||
+            name == "EXT_mesh_gpu_instancing") {
+            throw Error("it needs the extension {}; export it without", excerpt(name));
+        }
+    }
+    std::vector<std::uint64_t> mesh_triangles;
+    for (const json& mesh : list(file, "meshes")) mesh_triangles.push_back(check_gltf_mesh(file, mesh));
+    check_gltf_nodes(list(file, "nodes"));
+
+    std::vector<std::size_t> pending =
+        list(file.at("scenes").at(file.value("scene", std::size_t{0})), "nodes");
+    std::uint64_t triangles = 0;
+    for (std::size_t visited = 1; !pending.empty(); ++visited) {
+        const json& node = file.at("nodes").at(pending.back());
+        pending.pop_back();
+        if (visited > file.at("nodes").size()) throw Error("the scene lists a node twice");
+        for (const json& child : list(node, "children")) pending.push_back(child.get<std::size_t>());
+        if (!node.contains("mesh")) continue;
+        const auto mesh = node.at("mesh").get<std::size_t>();
+        if (mesh >= mesh_triangles.size()) throw Error("a node uses mesh {}, which is not there", mesh);
+        triangles += mesh_triangles[mesh];
+    }
+    return triangles;
+}
+
+void check_nesting(const json& value, int depth) {
+    if (!value.is_structured()) return;
+    if (depth > kMaxJsonDepth) throw Error("its JSON is nested over {} deep", kMaxJsonDepth);
+    for (const json& item : value) check_nesting(item, depth + 1);
+}
+
+std::uint64_t check_gltf_text(std::string_view text) {
+    try {
+        const json file = json::parse(text);
+        check_nesting(file, 0);
+        return check_gltf(file);
+    } catch (const json::exception& error) {
+        throw Error("not valid glTF: {:.200}", json_cause(error));
+    }
+}
+
+}  // namespace
+
+CheckedMesh check_mesh_file(std::string_view bytes, std::string_view extension) {
+    constexpr double kAssimpBytesPerByte = 6;
+    if (bytes.empty()) throw Error("the file is empty");
+    require_memory(kAssimpBytesPerByte * static_cast<double>(bytes.size()), "reading the mesh");
+    if (extension == ".stl") return {.bytes = check_stl(bytes)};
+    if (extension == ".glb") return {.bytes = bytes, .least_triangles = check_gltf_text(json_of_glb(bytes))};
+    const std::string_view text = without_byte_order_mark(bytes);
+    return {.bytes = text, .least_triangles = extension == ".gltf" ? check_gltf_text(text) : 0};
+}
+
+}  // namespace voxstage
