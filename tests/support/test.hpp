@@ -6,8 +6,10 @@
 #if __has_include(<catch2/catch_all.hpp>)
 #include <catch2/catch_all.hpp>
 using Catch::Approx;
+#define MENTIONS Catch::Matchers::ContainsSubstring
 #else
 #include <catch2/catch.hpp>
+#define MENTIONS Catch::Matchers::Contains
 /// CTest reports the test as skipped when it sees this line.
 #define SKIP(reason)                 \
     do {                             \

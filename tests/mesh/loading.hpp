@@ -1,0 +1,47 @@
+#pragma once
+
+#include <string>
+
+#include "svo/io/scene_io.hpp"
+#include "tests/support/test.hpp"
+
+namespace voxstage::test {
+
+/// Writes files into a folder, loads them, and keeps the warnings.
+struct Loader : Progress {
+    TempFolder folder;
+    LoadOptions options;
+    std::string warnings;
+
+    Loader() {
+        options.resolution = 8;
+        options.up = UpAxis::z;
+    }
+    void warn(std::string_view message) override { warnings.append(message).append("\n"); }
+
+    Scene load(std::string_view name, std::string_view bytes) {
+        return load_scene(folder.write(name, bytes), options, *this);
+    }
+};
+
+/// As "rrggbb", or "empty".
+inline std::string colour_at(const Scene& scene, glm::ivec3 cell) {
+    const std::uint32_t voxel = find_voxel(scene.tree.view(), cell);
+    if (voxel == kNoVoxel) return "empty";
+    const Attribute attribute = scene.attributes.view()[voxel];
+    return fmt::format("{:02x}{:02x}{:02x}", attribute.r, attribute.g, attribute.b);
+}
+
+/// The corners of an 8x8 sheet: upper left, upper right, lower left, lower right.
+inline std::string corner_colours(const Scene& scene) {
+    return fmt::format("{} {} {} {}", colour_at(scene, {0, 7, 0}), colour_at(scene, {7, 7, 0}),
+                       colour_at(scene, {0, 0, 0}), colour_at(scene, {7, 0, 0}));
+}
+
+/// A 2x2 TGA image: red and green over blue and a white that is transparent.
+inline constexpr std::string_view kImage{
+    "\0\0\2\0\0\0\0\0\0\0\0\0\2\0\2\0\x20\x28"
+    "\0\0\xFF\xFF\0\xFF\0\xFF\xFF\0\0\xFF\xFF\xFF\xFF\0",
+    34};
+
+}  // namespace voxstage::test
