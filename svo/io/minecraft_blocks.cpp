@@ -20,7 +20,7 @@ constexpr std::array<std::pair<std::string_view, Material>, 7> kMaterials{{
     {"water", {.kind = MaterialKind::glass, .weight = 0.85F, .ior = 1.33F, .density = 0.15F}},
     {"ice", {.kind = MaterialKind::glass, .weight = 0.6F, .roughness = 0.15F, .ior = 1.31F, .density = 0.4F}},
     {"glow", {.emission = 1.5F}},
-    {"lamp", {.emission = 5}},
+    {"lamp", {.emission = 3}},
 }};
 
 template <class T>

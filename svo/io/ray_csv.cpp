@@ -53,8 +53,11 @@ void RayCsvParser::refill() {
 }
 
 bool RayCsvParser::parse_line(std::string_view line, RayRecord& ray) {
-    if (trim(line).starts_with('#')) return false;
     const bool is_first = separator_ == 0;
+    if (is_comment(trim(line))) {
+        if (is_first) parse_comment(trim(line).substr(1));
+        return false;
+    }
     const char separator = is_first ? find_separator(line) : separator_;
     split_fields(line, separator, fields_);
     if (fields_.empty()) return false;
@@ -72,6 +75,13 @@ bool RayCsvParser::parse_line(std::string_view line, RayRecord& ray) {
         ray.direction[axis] = parse_field(fields_[columns_[3 + axis]]);
     }
     return true;
+}
+
+/// NumPy's savetxt writes its header as a comment.
+void RayCsvParser::parse_comment(std::string_view text) {
+    split_fields(text, find_separator(text), fields_);
+    if (std::is_permutation(fields_.begin(), fields_.end(), kColumnNames.begin(), kColumnNames.end()))
+        parse_header();
 }
 
 void RayCsvParser::parse_header() {

@@ -25,6 +25,7 @@ private:
     bool next_line(std::string_view& line);
     void refill();
     bool parse_line(std::string_view line, RayRecord& ray);
+    void parse_comment(std::string_view text);
     void parse_header();
     double parse_field(std::string_view field) const;
 

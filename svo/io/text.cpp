@@ -57,6 +57,14 @@ std::string_view take_line(std::string_view& text) {
     return line;
 }
 
+bool is_comment(std::string_view text) {
+    if (!text.starts_with('#')) return false;
+    for (const char* error : {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}) {
+        if (text.starts_with(error)) return false;
+    }
+    return true;
+}
+
 char find_separator(std::string_view line) {
     for (const char separator : {';', ',', '\t'}) {
         if (line.find(separator) != std::string_view::npos) return separator;

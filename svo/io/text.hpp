@@ -22,6 +22,9 @@ std::string_view without_byte_order_mark(std::string_view text);
 /// Removes the first line from `text` and returns it. A line ends with LF, CRLF or CR.
 std::string_view take_line(std::string_view& text);
 
+/// Whether `text` starts with a # that is not a spreadsheet's error value, such as #N/A.
+bool is_comment(std::string_view text);
+
 /// The first of semicolon, comma and tab that `line` holds; else a space.
 char find_separator(std::string_view line);
 

@@ -34,8 +34,9 @@ void split_voxel_line(std::string_view line, std::vector<std::string_view>& fiel
         const std::string_view data = line.substr(0, hash);
         const char separator = find_separator(data);
         split_fields(data, separator == '\t' ? ' ' : separator, fields);
-        const bool hash_starts_colour = fields.size() == 3 && hash != std::string_view::npos;
-        if (!hash_starts_colour) return;
+        if (hash == std::string_view::npos) return;
+        const bool starts_colour = fields.size() == 3;
+        if (!starts_colour && is_comment(line.substr(hash))) return;
     }
 }
 

@@ -123,6 +123,7 @@ TEST_CASE("a bad line of a .txt is quoted with its number") {
     check_refused("a.txt", "# c\r\n\r\n1 2 3\r\n", "line 3: expected");
     check_refused("a.txt", "1 2 3.5 ffffff", "\"3.5\" is not a whole number");
     check_refused("a.txt", "1 2 nan ffffff", "\"nan\" is not a whole number");
+    check_refused("a.txt", "#REF! 2 3 ffffff", "\"#REF!\" is not a whole number");
     check_refused("a.txt", "1 2 3 80", "\"80\" is not a colour");
     check_refused("a.txt", "1 2 3 255 0 0", "expected");
     check_refused("a.txt", "y x z colour\n1 2 3 ffffff", "line 1");

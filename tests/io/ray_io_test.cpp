@@ -40,6 +40,7 @@ TEST_CASE("CSV rays read the same however they were saved") {
                  "\xEF\xBB\xBFOX,OY,OZ,DX,DY,DZ\r\n0.5,-2,3,0,0,1\r\n,,,,,\r\n4,5,6,1E-03,0,0",
                  "# ox oy oz\n\n .5  -2 +3 0 0 1\r4 5 6 0.001 0 0\r", "0,5;-2;3;0;0;1;\n4;5;6;0,001;0;0;\n",
                  "x\ty\tz\tu\tv\tw\n\"0.5\"\t-2\t3\t0\t0\t1\n4\t5\t6\t0.001\t0\t0\n",
+                 "# dx dy dz ox oy oz\n0 0 1 0.5 -2 3\n0.001 0 0 4 5 6\n",
                  ",dx,dy,dz,ox,oy,oz,note\n0,0,0,1,0.5,-2,3,a\n1,0.001,0,0,4,5,6,\n");
     CAPTURE(text);
     CHECK(read_numbers("r.csv", text) == std::vector<double>{0.5, -2, 3, 0, 0, 1, 4, 5, 6, 0.001, 0, 0});
@@ -66,6 +67,7 @@ TEST_CASE("bad rays are refused with the file, the line and the cause") {
         {"r.csv", "1,2,3,4,5,6\r\n\r\n1,2,3,4,5\r\n", "line 3: expected 6 columns, found 5"},
         {"r.csv", "1,5,2,3,4,5,6\n", "line 1: expected 6 columns, found 7"},
         {"r.csv", "1,,3,4,5,6\n", "line 1: \"\" is not a number"},
+        {"r.csv", "1,2,3,4,5,6\n#N/A,2,3,4,5,6\n", "line 2: \"#N/A\" is not a number"},
         {"r.csv", "dx,dy,dz,x,y,z\n", "line 1: the header lacks ox"},
         {"r.csv", std::string(100'000, '1'), "line 1 is over"},
         {"r.npy", npy_file("<f4", "6,", std::string(24, 0)), "rays must have the shape (N, 6), not (6,)"},
