@@ -30,7 +30,7 @@ SVO_HOST_DEVICE bool meets_ground(const SampleJob& job, const Ray& ray) {
 SVO_HOST_DEVICE Vertex ground_vertex(const SampleJob& job, const Ray& ray) {
     const float t = -ray.origin.z / ray.direction.z;
     const glm::vec3 point(glm::vec2(ray.origin + ray.direction * t), clearance(job.scene.tree));
-    return {{t, {}, 1, {}, kNoVoxel}, point, {0, 0, 1}, job.ground.colour, {}};
+    return {{t, glm::ivec3(0), 1, glm::ivec3(0), kNoVoxel}, point, {0, 0, 1}, job.ground.colour, {}};
 }
 
 SVO_HOST_DEVICE Vertex vertex_on(const SampleJob& job, const Ray& ray, const Surface<float>& surface,

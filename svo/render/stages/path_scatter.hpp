@@ -61,8 +61,8 @@ struct Scatter {
         if (straight) eta = straight_eta(eta);
 
         const Sampler sampler = path.sampler(job);
-        Reflector reflector{
-            Basis::around(vertex.normal), {}, Microfacets::of(vertex.material.roughness), true};
+        Reflector reflector{Basis::around(vertex.normal), glm::vec3(0),
+                            Microfacets::of(vertex.material.roughness), true};
         reflector.view = {glm::vec2(reflector.basis.to_local(-ray.direction)),
                           view_cosine(ray, vertex.normal)};
         Lobes lobes = lobes_of(vertex.colour, vertex.material, reflector.view.z, eta);
