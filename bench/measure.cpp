@@ -11,6 +11,7 @@ namespace {
 
 /// A variant whose warm-up takes this many times as long as another's is not timed further.
 constexpr double kHopeless = 1.5;
+constexpr double kHopelessInHaste = 1.1;
 
 struct Contender {
     Method* method;
@@ -39,6 +40,25 @@ void drop_slower_variants(std::vector<Contender>& contenders, double factor) {
     });
 }
 
+void warm_up(std::vector<Contender>& contenders, const RaySet& set, double hopeless) {
+    for (Contender& contender : contenders) {
+        contender.method->load(set);
+        contender.run();
+    }
+    drop_slower_variants(contenders, hopeless);
+    for (Contender& contender : contenders) contender.times_ms.clear();
+}
+
+/// Runs of rays from all over the set.
+RaySet sample_of(const RaySet& set) {
+    constexpr std::size_t kRun = 1024;
+    RaySet sample{set.name, set.query};
+    for (std::size_t i = 0; i < set.rays.size(); ++i) {
+        if (i / kRun % 11 == 0) sample.rays.push_back(set.rays[i]);
+    }
+    return sample;
+}
+
 double differs_pct(const RaySet& set, const std::vector<float>& distances) {
     constexpr float kToleranceCells = 1.5F;
     std::size_t differing = 0;
@@ -55,13 +75,11 @@ double differs_pct(const RaySet& set, const std::vector<float>& distances) {
 
 std::vector<Result> measure(const Methods& methods, const RaySet& set, int repeats, const Result& heading) {
     std::vector<Contender> contenders;
-    for (const auto& method : methods) {
-        method->load(set);
-        contenders.push_back({method.get()});
-        contenders.back().run();
-    }
-    drop_slower_variants(contenders, kHopeless);
-    for (Contender& contender : contenders) contender.times_ms.clear();
+    contenders.reserve(methods.size());
+    for (const auto& method : methods) contenders.push_back({method.get()});
+    // A single timing can only be a rough one, so a sample of the rays may as well choose among variants.
+    if (repeats == 1) warm_up(contenders, sample_of(set), kHopelessInHaste);
+    warm_up(contenders, set, kHopeless);
 
     for (int repeat = 0; repeat < repeats; ++repeat) {
         for (Contender& contender : contenders) contender.run();

@@ -20,7 +20,7 @@ constexpr std::string_view kHelp =
 Usage: voxstage-bench [OPTIONS]
 
   --backend cpu|gpu   default: all that this machine has
-  --quick             fewer repeats
+  --quick             fewer repeats, and a quicker build for Embree
   --csv FILE          also write the results to FILE
   --corpus FOLDER     holds mesh/sponza.ply and mesh/stanford-bunny.obj
   --scenes A,B        of sponza, bunny, forest
