@@ -1,4 +1,4 @@
-// A few planes around a packet of rays, which cull the 64 children of a node at once.
+// Four planes around a packet of rays, which cull the 64 children of a node at once.
 
 namespace voxstage::HWY_NAMESPACE {
 namespace {
@@ -12,63 +12,82 @@ constexpr auto kChildOffsets = [] {
     return offsets;
 }();
 
+/// The rays lie where height = dot(normal, point) is at least a side's distance, for each of four sides. In
+/// units of a child, a child's height above its node's corner is the same all over the tree. So a table of 64
+/// bytes per side, compared with one number per node, tells which children reach into the beam.
 class Beam {
 public:
+    /// For each side, the height by which a node's lowest corner falls short of it, in kSteps to a child.
+    /// Every group of four lanes holds all four sides.
+    using Gaps = Floats;
+
     /// False if the rays are too unlike to walk together, or if none can meet the scene.
     HWY_INLINE bool fit(const Packet& packet) {
         if (!share_octant(packet)) return false;
-        std::array<Range, 2> slopes;
-        const int u = (main_axis_ + 1) % 3;
-        const int v = (main_axis_ + 2) % 3;
-        for (int side = 0; side < 2; ++side) {
-            const auto& across = packet.direction[side == 0 ? u : v];
-            slopes[side] = range_over(packet, [&](int first) {
-                return across.load(first) * hn::Abs(packet.inverse[main_axis_].load(first));
+        for (int pair = 0; pair < 2; ++pair) {
+            const int axis = (main_axis_ + 1 + pair) % 3;
+            const Range slopes = range_over(packet, [&](int first) {
+                return packet.direction[axis].load(first) * hn::Abs(packet.inverse[main_axis_].load(first));
             });
-            if (slopes[side].most - slopes[side].least > kWidestSlope) return false;
+            if (slopes.most - slopes.least > kWidestSlope) return false;
+            set_side(packet, 2 * pair, axis, 1, -slopes.least);
+            set_side(packet, 2 * pair + 1, axis, -1, slopes.most);
         }
-        // Every ray moves to the inner side of each plane, so it is enough that it starts there.
-        set_plane(packet, 0, u, 1, -slopes[0].least);
-        set_plane(packet, 1, u, -1, slopes[0].most);
-        set_plane(packet, 2, v, 1, -slopes[1].least);
-        set_plane(packet, 3, v, -1, slopes[1].most);
-        set_plane(packet, 4, u, 0, 1);
         return true;
     }
 
     /// Whether the rays move down that axis.
     bool descends(int axis) const { return descends_[axis]; }
 
-    struct Cut {
-        std::uint64_t children;  // Those that the beam touches.
-        float width;             // Of the beam there, in children.
-    };
+    HWY_INLINE Gaps root_gaps(int shift) const {
+        return hn::LoadDup128(kFloats, distances_.data()) * all(detail::power_of_two(-shift) * kSteps);
+    }
 
-    HWY_INLINE Cut cut(glm::vec3 corner, float children_per_quantum) const {
-        std::array<float, kPlanes> needed;
-        for (int p = 0; p < kPlanes; ++p) {
-            const glm::vec3 n = normals_[p];
-            needed[p] =
-                (distances_[p] - n.x * corner.x - n.y * corner.y - n.z * corner.z) * children_per_quantum;
+    HWY_INLINE Gaps child_gaps(Gaps gaps, std::uint32_t bit) const {
+        const auto rise = [&](int a) { return hn::LoadDup128(kFloats, rises_[a].data()); };
+        const auto offset = [&](int a) { return all(kChildOffsets[a].values[bit]); };
+        return hn::NegMulAdd(rise(0), offset(0), gaps * all(4.0F)) -
+               hn::MulAdd(rise(1), offset(1), rise(2) * offset(2));
+    }
+
+    HWY_INLINE std::uint64_t children_touched(Gaps gaps) const {
+        constexpr hn::ScalableTag<std::int8_t> kBytes;
+        const auto needed = hn::BitCast(kBytes, to_byte_range(gaps));
+        std::uint64_t touched = 0;
+        for (std::size_t first = 0; first < 64; first += hn::Lanes(kBytes)) {
+            const auto reaches = [&](int side) {
+                const auto low_byte_of_side = hn::Set(kBytes, static_cast<std::int8_t>(4 * side));
+                return hn::Load(kBytes, &tops_[side][first]) > hn::TableLookupBytes(needed, low_byte_of_side);
+            };
+            const auto inside = hn::And(hn::And(reaches(0), reaches(1)), hn::And(reaches(2), reaches(3)));
+            std::uint64_t bits = 0;
+            hn::StoreMaskBits(kBytes, inside, reinterpret_cast<std::uint8_t*>(&bits));
+            touched |= bits << first;
         }
-        std::uint64_t outside = 0;
-        for (int first = 0; first < 64; first += kLanes) {
-            Floats signs = reach_[0].load(first) - all(needed[0]);
-            for (int p = 1; p < kPlanes; ++p) signs = hn::Or(signs, reach_[p].load(first) - all(needed[p]));
-            outside |= lane_bits(less(bits_of(signs), all(0))) << first;
-        }
-        return {~outside, -std::min(needed[0] + needed[1], needed[2] + needed[3])};
+        return touched;
+    }
+
+    /// Whether the beam, level with a node's corner, spans more than so many of its children.
+    HWY_INLINE static bool is_wider(Gaps gaps, float children) {
+        const Floats opposite_sides = gaps + hn::Shuffle2301(gaps);
+        return any(opposite_sides < all(-children * kSteps));
     }
 
 private:
-    static constexpr int kPlanes = 5;  // Four sides and the start.
+    static constexpr int kSides = 4;
+    static constexpr float kSteps =
+        15;  // At a slope of 1 a node spans 8 children's height, which fills a byte.
     static constexpr float kWidestSlope = 0.25F;
-    /// In quanta. It covers the roundings of a plane's equation, whose terms reach 2^26.
-    static constexpr float kMargin = 64;
+    static constexpr float kMarginQuanta = 64;  // For the roundings of heights, which reach 2^26 quanta.
 
     struct Range {
         float least, most;
     };
+
+    /// Keeps the order of any two numbers, or makes them equal.
+    HWY_INLINE static Ints to_byte_range(Floats steps) {
+        return to_ints(hn::Clamp(steps, all(-128.0F), all(126.0F)));
+    }
 
     /// Of `value(first)`, over the rays that can meet the scene.
     template <class Value>
@@ -76,7 +95,7 @@ private:
         Floats least = all(kInfinity);
         Floats most = all(-kInfinity);
         for (int first = 0; first < kPacketRays; first += kLanes) {
-            const Mask counts = packet.t_end.load(first) >= all(0.0F);
+            const Mask counts = packet.is_live(first);
             const Floats lanes = value(first);
             least = hn::Min(least, choose(counts, lanes, all(kInfinity)));
             most = hn::Max(most, choose(counts, lanes, all(-kInfinity)));
@@ -94,34 +113,35 @@ private:
             const float speed = descends_[a] ? -range.most : range.least;
             if (speed > fastest) fastest = speed, main_axis_ = a;
         }
-        return fastest >
-               1;  // A prepared direction's largest component is below 4, and so then are the slopes.
+        return fastest > 1;  // No component of a prepared direction reaches 4, so then no slope does.
     }
 
-    /// The plane's normal is `across` on `axis` and `along` in the rays' sense of the main axis.
-    HWY_INLINE void set_plane(const Packet& packet, int p, int axis, float across, float along) {
+    /// The normal is `across` on `axis`, and `along` in the rays' sense of the main axis. No ray loses height
+    /// as it goes, so the lowest origin gives the distance.
+    HWY_INLINE void set_side(const Packet& packet, int side, int axis, float across, float along) {
         if (descends_[main_axis_]) along = -along;
         const auto height = [&](const auto& points, int first) {
             return hn::MulAdd(points[axis].load(first), all(across),
                               points[main_axis_].load(first) * all(along));
         };
-        normals_[p] = glm::vec3(0);
-        normals_[p][axis] = across;
-        normals_[p][main_axis_] = along;
-        distances_[p] =
-            range_over(packet, [&](int first) { return height(packet.origin, first); }).least - kMargin;
-        const Floats to_innermost_corner = all(std::max(across, 0.0F) + std::max(along, 0.0F));
+        const Range origins = range_over(packet, [&](int first) { return height(packet.origin, first); });
+        distances_[side] = origins.least - kMarginQuanta;
+        rises_[axis][side] = across * 4 * kSteps;
+        rises_[main_axis_][side] = along * 4 * kSteps;
+
+        constexpr hn::Rebind<std::int8_t, decltype(kInts)> kNarrowed;
+        const Floats to_highest_corner = all(std::max(across, 0.0F) + std::max(along, 0.0F));
         for (int first = 0; first < 64; first += kLanes) {
-            reach_[p].store(first, height(kChildOffsets, first) + to_innermost_corner);
+            const Ints top = to_byte_range((height(kChildOffsets, first) + to_highest_corner) * all(kSteps));
+            hn::StoreU(hn::DemoteTo(kNarrowed, top + all(1)), kNarrowed, &tops_[side][first]);
         }
     }
 
-    std::array<bool, 3> descends_;
-    int main_axis_;
-    std::array<glm::vec3, kPlanes> normals_;  // The rays lie where dot(normal, point) >= distance.
-    std::array<float, kPlanes> distances_;
-    /// The most that dot(normal, point) reaches in each child of a node at 0 with children of size 1.
-    std::array<Column<float, 64>, kPlanes> reach_;
+    alignas(64) std::array<std::array<std::int8_t, 64>, kSides> tops_;  // Just above each child's height.
+    alignas(16) std::array<float, kSides> distances_{};
+    alignas(16) std::array<std::array<float, kSides>, 3> rises_{};  // The normals, in a grandchild's steps.
+    std::array<bool, 3> descends_{};
+    int main_axis_ = 0;
 };
 
 }  // namespace

@@ -64,13 +64,6 @@ HWY_INLINE bool any(Mask mask) {
     return !hn::AllFalse(kFloats, mask);
 }
 
-HWY_INLINE Floats min_of(Floats a, Floats b, Floats c) {
-    return hn::Min(hn::Min(a, b), c);
-}
-HWY_INLINE Floats max_of(Floats a, Floats b, Floats c) {
-    return hn::Max(hn::Max(a, b), c);
-}
-
 /// One value for each of `kRays` rays, which vectors read and write a lane per ray.
 template <class T, int kRays>
 struct Column {

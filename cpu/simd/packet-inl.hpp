@@ -3,24 +3,23 @@
 namespace voxstage::HWY_NAMESPACE {
 namespace {
 
-/// Takes a packet through the tree once, front to back. The beam culls each node's children, and the rays are
-/// tested against those that are left, so each node is read once and no lane needs memory of its own.
+/// Takes a packet through the tree once, front to back. The beam culls each node's children and the rays are
+/// tested against what is left, so a node is read once for all of them and no lane needs a stack.
 template <Query kQuery>
 class PacketWalk {
 public:
     HWY_INLINE PacketWalk(const TraceScene& scene, const Beam& beam, Packet& packet)
         : scene_(scene), beam_(beam), packet_(packet), cell_shift_(fixed::kBits - scene.tree.depth) {
         for (int first = 0; first < kPacketRays; first += kLanes) {
-            // A quantum up, which outweighs the rounding: a ray that starts on a plane starts above it.
+            // The origin goes up a quantum, which outweighs the rounding: a ray on a plane starts above it.
             for (int a = 0; a < 3; ++a) {
                 const Floats inverse = packet.inverse[a].load(first);
                 bias_[a].store(first, hn::NegMulSub(packet.origin[a].load(first), inverse, inverse));
             }
-            const Floats t_end = packet.t_end.load(first);
-            const Mask valid = t_end >= all(0.0F);
-            limit_.store(first, choose(valid, bits_of(t_end) + all(1), all(0)));
+            const Mask live = packet.is_live(first);
+            limit_.store(first, choose(live, bits_of(packet.t_end.load(first)) + all(1), all(0)));
             found_.store(first, all(kNothing));
-            if (any(valid)) live_ |= 1U << first / kLanes;
+            live_ |= Vectors{any(live)} << first / kLanes;
         }
         for (int a = 0; a < 3; ++a) {
             near_side_[a] = beam.descends(a) ? 1 : 0;
@@ -28,15 +27,16 @@ public:
         }
     }
 
-    /// Writes the hits. Rays that got to where the beam is too wide stay in the packet, with their t_start
-    /// there; the others are marked as having nothing to meet. Returns whether any stay.
+    /// Writes the hits that it finds. Rays that reach a place where the beam has grown too wide stay live in
+    /// the packet, with their t_start there. Returns whether any do.
     HWY_INLINE bool run(Hit* hits) {
-        visit(0, glm::vec3(0), cell_shift_ + 2 * (scene_.tree.tiers - 1), live_);
+        const int shift = cell_shift_ + 2 * (scene_.tree.tiers - 1);
+        visit({0, shift, glm::vec3(0)}, beam_.root_gaps(shift));
         std::uint64_t in_voxel = 0;
         for (int first = 0; first < kPacketRays; first += kLanes) {
             const Ints found = found_.load(first);
             const Mask stays = equal(found, all(kHandedOver));
-            packet_.t_end.store(first, choose(stays, packet_.t_end.load(first), all(-1.0F)));
+            packet_.t_end.store(first, choose(stays, packet_.t_end.load(first), all(Packet::kEnded)));
             in_voxel |= lane_bits(less(all(kNothing), found)) << first;
         }
         for (; in_voxel != 0; in_voxel &= in_voxel - 1) write_hit(std::countr_zero(in_voxel), hits);
@@ -46,9 +46,19 @@ public:
 private:
     static constexpr int kNothing = -1;
     static constexpr int kHandedOver = -2;
-    static constexpr float kWidestBeam = 6;
+
+    /// In children. Beyond this the rays share too few of them, and the pool is faster.
+    static constexpr float kWidestBeam = 2;
 
     using Vectors = std::uint32_t;  // A bit for each vector of the packet.
+
+    struct Node {
+        std::uint32_t index;
+        int shift;  // Of its children.
+        glm::vec3 corner;
+
+        float child_size() const { return detail::power_of_two(shift); }
+    };
 
     struct Leaf {
         std::uint64_t mask;
@@ -56,50 +66,40 @@ private:
         std::uint32_t link;
     };
 
-    void visit(std::uint32_t node, glm::vec3 corner, int shift, Vectors vectors) {
-        const std::uint64_t mask = scene_.tree.masks[node];
-        const std::uint32_t link = scene_.tree.links[node];
-        const float size = detail::power_of_two(shift);
-        const Beam::Cut cut = beam_.cut(corner, detail::power_of_two(-shift));
-        const std::uint64_t children = mask & cut.children;
+    HWY_INLINE void visit(const Node& node, Beam::Gaps gaps) {
+        const std::uint64_t mask = scene_.tree.masks[node.index];
+        const std::uint64_t children = mask & beam_.children_touched(gaps);
         if (children == 0) return;
-        if (shift == cell_shift_) {
-            leaves_[leaf_count_] = {mask, Hit::pack(glm::ivec3(corner) >> shift), link};
-            leaf_count_ += stop_at(children, corner, size, vectors, leaf_count_ * 64) ? 1 : 0;
-            return;
+        const Vectors vectors = vectors_meeting(node);
+        if (vectors == 0) return;
+
+        if (node.shift == cell_shift_) {
+            leaves_[leaf_count_] = {mask, Hit::pack(glm::ivec3(node.corner) >> node.shift),
+                                    scene_.tree.links[node.index]};
+            leaf_count_ += stop_at(node, children, vectors, leaf_count_ * 64) ? 1 : 0;
+        } else if (Beam::is_wider(gaps, kWidestBeam) || children_may_do(node)) {
+            hands_over_ |= stop_at(node, children, vectors, kHandedOver);
+        } else {
+            visit_each(node, children, vectors, gaps);
         }
-        if (cut.width > kWidestBeam || children_may_do(corner, shift)) {
-            hands_over_ |= stop_at(children, corner, size, vectors, kHandedOver);
-            return;
-        }
-        for (std::uint64_t rest = front_to_back(children); rest != 0; rest &= rest - 1) {
+    }
+
+    HWY_NOINLINE void visit_each(const Node& node, std::uint64_t children, Vectors vectors, Beam::Gaps gaps) {
+        const std::uint64_t mask = scene_.tree.masks[node.index];
+        const std::uint32_t link = scene_.tree.links[node.index];
+        for (std::uint64_t rest = mirrored(children); rest != 0 && (vectors & live_) != 0; rest &= rest - 1) {
             const std::uint32_t bit = std::countr_zero(rest) ^ mirror_;
-            const glm::vec3 low =
-                corner +
-                glm::vec3(kChildOffsets[0][bit], kChildOffsets[1][bit], kChildOffsets[2][bit]) * size;
-            const Vectors meeting = cut.width < 0.5F ? vectors & live_ : vectors_meeting(low, size);
-            if (meeting == 0) continue;
-            visit(link + children_before(mask, bit), low, shift - 2, meeting);
-            if ((vectors & live_) == 0) return;
+            glm::vec3 corner;
+            for (int a = 0; a < 3; ++a) {
+                corner[a] = fixed::fma(kChildOffsets[a].values[bit], node.child_size(), node.corner[a]);
+            }
+            visit({link + children_before(mask, bit), node.shift - 2, corner}, beam_.child_gaps(gaps, bit));
         }
     }
 
-    /// Whether Query::coarse might let a ray end at a child of this node. The pool decides that ray by ray.
-    HWY_INLINE bool children_may_do(glm::vec3 corner, int shift) const {
-        if constexpr (kQuery != Query::coarse) return false;
-        const glm::vec3 far = corner + (1.0F - near_side_) * detail::power_of_two(shift + 2);
-        const Floats width = all(detail::power_of_two(shift - cell_shift_));
-        bool may_do = false;
-        for (int first = 0; first < kPacketRays; first += kLanes) {
-            const Floats t = min_of(t_at(0, first, far.x), t_at(1, first, far.y), t_at(2, first, far.z));
-            may_do |=
-                any(hn::And(less(all(0), limit_.load(first)), width <= packet_.cone_width(scene_, first, t)));
-        }
-        return may_do;
-    }
-
-    /// Moves each bit b to b ^ mirror_. Rays that move up all axes meet children in the order of their bits.
-    HWY_INLINE std::uint64_t front_to_back(std::uint64_t children) const {
+    /// Moves each bit b to b ^ mirror_. A ray that moves up all axes meets children in the order of their
+    /// bits.
+    HWY_INLINE std::uint64_t mirrored(std::uint64_t children) const {
         constexpr std::array<std::uint64_t, 6> kLowerHalves{0x5555'5555'5555'5555, 0x3333'3333'3333'3333,
                                                             0x0F0F'0F0F'0F0F'0F0F, 0x00FF'00FF'00FF'00FF,
                                                             0x0000'FFFF'0000'FFFF, 0x0000'0000'FFFF'FFFF};
@@ -110,8 +110,13 @@ private:
         return children;
     }
 
-    HWY_INLINE Floats t_at(int a, int first, float plane) const {
-        return hn::MulAdd(all(plane), packet_.inverse[a].load(first), bias_[a].load(first));
+    /// When the rays cross the three planes through `point`.
+    HWY_INLINE Vector3 t_at(glm::vec3 point, int first) const {
+        Vector3 t;
+        for (int a = 0; a < 3; ++a) {
+            t[a] = hn::MulAdd(all(point[a]), packet_.inverse[a].load(first), bias_[a].load(first));
+        }
+        return t;
     }
 
     // Times are compared as integers, which takes one cycle on any port. That misorders only negative
@@ -124,84 +129,103 @@ private:
         return hn::Min(hn::Min(bits_of(t[0]), bits_of(t[1])), bits_of(t[2]));
     }
 
-    /// Testing all is quicker than the branches that would leave some out.
-    HWY_INLINE Vectors vectors_meeting(glm::vec3 low, float size) const {
-        const glm::vec3 near = low + near_side_ * size;
-        const glm::vec3 far = low + (1.0F - near_side_) * size;
+    HWY_INLINE glm::vec3 far_corner(const Node& node) const {
+        return node.corner + (1.0F - near_side_) * (4 * node.child_size());
+    }
+
+    /// Testing all of them is quicker than the branches that would leave some out.
+    HWY_INLINE Vectors vectors_meeting(const Node& node) const {
+        const glm::vec3 near = node.corner + near_side_ * (4 * node.child_size());
+        const glm::vec3 far = far_corner(node);
         Vectors meeting = 0;
         for (int first = 0; first < kPacketRays; first += kLanes) {
-            Vector3 t_near, t_far;
-            for (int a = 0; a < 3; ++a)
-                t_near[a] = t_at(a, first, near[a]), t_far[a] = t_at(a, first, far[a]);
-            const Mask meets = less(latest(t_near), hn::Min(earliest(t_far), limit_.load(first)));
-            meeting |= Vectors{any(meets)} << first / kLanes;
+            const Ints t_leave = hn::Min(earliest(t_at(far, first)), limit_.load(first));
+            meeting |= Vectors{any(less(latest(t_at(near, first)), t_leave))} << first / kLanes;
         }
         return meeting;
     }
 
-    /// Ends each ray at the first of `children` that it meets. Returns whether any ray ended.
-    HWY_NOINLINE bool stop_at(std::uint64_t children, glm::vec3 corner, float size, Vectors vectors,
-                              int label) {
-        const glm::vec3 near = corner + near_side_ * size;
-        std::uint64_t stopped = 0;
+    /// Whether Query::coarse might let a ray end at a child of this node. The pool decides that ray by ray.
+    HWY_INLINE bool children_may_do(const Node& node) const {
+        if constexpr (kQuery != Query::coarse) return false;
+        const Floats width = all(detail::power_of_two(node.shift - cell_shift_));
+        bool may_do = false;
+        for (int first = 0; first < kPacketRays; first += kLanes) {
+            const Floats allowed =
+                packet_.cone_width(scene_, first, from_bits(earliest(t_at(far_corner(node), first))));
+            may_do |= any(hn::And(less(all(0), limit_.load(first)), width <= allowed));
+        }
+        return may_do;
+    }
+
+    /// Stops each ray at the first of `children` that it meets, and notes `label` in found_. Returns whether
+    /// any ray stopped.
+    HWY_NOINLINE bool stop_at(const Node& node, std::uint64_t children, Vectors vectors, int label) {
+        const glm::vec3 near = node.corner + near_side_ * node.child_size();
+        bool stopped = false;
         for (; vectors != 0; vectors &= vectors - 1) {
             const int vector = std::countr_zero(vectors);
             const int first = vector * kLanes;
-            Vector3 t_corner, t_step, t_across;
-            for (int a = 0; a < 3; ++a) {
-                t_corner[a] = t_at(a, first, near[a]);
-                t_step[a] = packet_.inverse[a].load(first) * all(size);
-                t_across[a] = hn::Abs(t_step[a]);
-            }
             const Ints limit = limit_.load(first);
-            Ints t = limit;
-            Ints found = all(0);
-            for (std::uint64_t rest = children; rest != 0; rest &= rest - 1) {
-                const int bit = std::countr_zero(rest);
-                Vector3 t_near, t_far;
-                for (int a = 0; a < 3; ++a) {
-                    t_near[a] = hn::MulAdd(all(kChildOffsets[a][bit]), t_step[a], t_corner[a]);
-                    t_far[a] = t_near[a] + t_across[a];
-                }
-                const Ints t_enter = latest(t_near);
-                const Mask nearer = less(t_enter, hn::Min(earliest(t_far), t));
-                t = choose(nearer, t_enter, t);
-                found = choose(nearer, all(bit), found);
-            }
+            const auto [t, bit] = first_child(children, near, node.child_size(), first);
             const Mask stops = less(t, limit);
-            found = label == kHandedOver ? all(label) : found + all(label);
+            const Ints found = label == kHandedOver ? all(label) : all(label) + bit;
             found_.store(first, choose(stops, found, found_.load(first)));
             packet_.t_start.store(first, choose(stops, from_bits(t), packet_.t_start.load(first)));
+
             const Ints new_limit = choose(stops, all(0), limit);
             limit_.store(first, new_limit);
             live_ &= ~(Vectors{!any(less(all(0), new_limit))} << vector);
-            stopped |= lane_bits(stops);
+            stopped |= any(stops);
         }
-        return stopped != 0;
+        return stopped;
+    }
+
+    struct Entry {
+        Ints t, bit;
+    };
+
+    /// `near` is the corner of child 0 that faces the rays. A ray that meets none gets its limit for a t.
+    HWY_INLINE Entry first_child(std::uint64_t children, glm::vec3 near, float size, int first) const {
+        const Vector3 t_of_child_0 = t_at(near, first);
+        Vector3 t_step;
+        for (int a = 0; a < 3; ++a) t_step[a] = packet_.inverse[a].load(first) * all(size);
+
+        Entry best{limit_.load(first), all(0)};
+        for (; children != 0; children &= children - 1) {
+            const int bit = std::countr_zero(children);
+            Vector3 t_near, t_far;
+            for (int a = 0; a < 3; ++a) {
+                t_near[a] = hn::MulAdd(all(kChildOffsets[a].values[bit]), t_step[a], t_of_child_0[a]);
+                t_far[a] = t_near[a] + hn::Abs(t_step[a]);
+            }
+            const Ints t = latest(t_near);
+            const Mask nearer = less(t, hn::Min(earliest(t_far), best.t));
+            best = {choose(nearer, t, best.t), choose(nearer, all(bit), best.bit)};
+        }
+        return best;
     }
 
     HWY_INLINE void write_hit(int ray, Hit* hits) const {
-        Hit& hit = hits[ray];
-        hit.t = fixed::fma(packet_.t_start[ray], packet_.t_scale[ray], packet_.t_offset[ray]);
-        if constexpr (kQuery == Query::any) return;
         const auto found = static_cast<std::uint32_t>(found_[ray]);
         const Leaf& leaf = leaves_[found / 64];
-        hit.voxel = leaf.link + children_before(leaf.mask, found % 64);
-        hit.place = leaf.place + Hit::pack(child_offset(found % 64) - 1);
+        hits[ray] = {.t = packet_.caller_t(ray),
+                     .voxel = leaf.link + children_before(leaf.mask, found % 64),
+                     .place = leaf.place + Hit::pack(child_offset(found % 64)) - Hit::pack(glm::ivec3(0))};
     }
 
     const TraceScene& scene_;
     const Beam& beam_;
     Packet& packet_;
     const int cell_shift_;
-    glm::vec3 near_side_;  // Of a unit cube.
+    glm::vec3 near_side_;  // The corner of a unit cube that faces the rays.
     std::uint32_t mirror_ = 0;
     Vectors live_ = 0;
     bool hands_over_ = false;
 
     std::array<Column<float, kPacketRays>, 3> bias_;  // A plane's t is plane * inverse + bias.
     Column<std::int32_t, kPacketRays> limit_;  // The bits of the first t past the ray's end; 0 once it stops.
-    Column<std::int32_t, kPacketRays> found_;  // 64 * a place in leaves_ + the voxel's bit.
+    Column<std::int32_t, kPacketRays> found_;  // For a hit, 64 * its place in leaves_ + the voxel's bit.
     std::array<Leaf, kPacketRays + 1> leaves_;  // Those in which a ray stopped.
     int leaf_count_ = 0;
 };

@@ -7,7 +7,7 @@ namespace {
 constexpr int kPoolBatch = 1024;
 
 /// A hundred or so rays in flight, which all take one step of svo/trace/walk.hpp in each round. No part of a
-/// round branches on what a ray does, and the cache misses of many rays overlap. A ray that ends gives its
+/// step branches on what a ray does, and the cache misses of many rays overlap. A ray that ends gives its
 /// place to the last, so the vectors stay full.
 template <Query kQuery>
 class Pool {
@@ -19,22 +19,21 @@ public:
           cell_shift_(fixed::kBits - scene.tree.depth),
           root_shift_(cell_shift_ + 2 * (scene.tree.tiers - 1)) {}
 
-    /// Takes in the rays of `packet` that can meet the scene. Its first ray is number `number` in the batch.
+    /// Takes in the live rays of `packet`, whose first ray has that `number` in the batch.
     void admit(const Packet& packet, int number) {
         while (count_ > kMostRays - kPacketRays) run_round();
         for (int first = 0; first < kPacketRays; first += kLanes) {
-            const Mask useless = packet.t_end.load(first) < all(0.0F);
-            if (hn::AllTrue(kFloats, useless)) continue;
+            const Mask live = packet.is_live(first);
+            if (!any(live)) continue;
             const int at = count_;
             count_ += kLanes;
             rays_.for_each_column(packet,
                                   [&](auto& to, const auto& from) { to.store(at, from.load(first)); });
             number_.store(at, hn::Iota(kInts, 0) + all(number + first));
-            std::fill_n(&stacks_[root_shift_ / 2 * kStackRow + number + first], kLanes, 0);
-            shift_.store(at, all(root_shift_));
             for (int a = 0; a < 3; ++a) position_[a].store(at, position_at(at, a));
+            shift_.store(at, all(descend_together(at, live, number + first)));
             aim(at);
-            remove_each(lane_bits(useless), at);
+            remove_each(lane_bits(hn::Not(live)), at);
         }
     }
 
@@ -43,88 +42,61 @@ public:
     }
 
 private:
-    static constexpr int kMostRays = 128;
+    static constexpr int kMostRays = 128;  // With more, their nodes crowd the first-level cache.
+    // Neither of these is a power of two, or the rows would compete for the same few cache sets.
     static constexpr int kCapacity = kMostRays + 16;
-    static constexpr int kStackRow =
-        kPoolBatch + 16;  // Not a power of two, or the rows would share cache sets.
+    static constexpr int kStackRow = kPoolBatch + 16;
+
+    /// Children form groups of 2x2x2. These bits of a child's number give the first of its group,
+    static constexpr int kGroupBits = 0b101010;
+    /// and these are the group's children in a mask shifted down by that.
+    static constexpr int kGroupMask = 0x0033'0033;
 
     using Integers = Column<std::int32_t, kCapacity>;
 
-    /// Short loops, because the processor cannot overlap the turns of one long chain of dependent operations.
-    HWY_NOINLINE void run_round() {
-        look_up();
-        for (int first = (count_ - 1) / 64 * 64; first >= 0; first -= 64) {
-            const int count = std::min(count_ - first, 64);
-            const Outcome outcome = choose_ways(first, count);
-            move(first, count);
-            aim_all(first, count);
-            retire(outcome, first);
-        }
-    }
-
-    struct Outcome {
+    /// A bit for each of up to 64 rays.
+    struct Endings {
         std::uint64_t hits = 0, misses = 0;
     };
 
-    HWY_NOINLINE void aim_all(int begin, int count) {
-        for (int first = begin; first < begin + count; first += kLanes) aim(first);
-    }
-    HWY_NOINLINE void retire(Outcome outcome, int first) {
-        for (std::uint64_t rest = outcome.hits; rest != 0; rest &= rest - 1)
-            write_hit(first + std::countr_zero(rest));
-        remove_each(outcome.hits | outcome.misses, first);
-    }
+    /// Neighbours start in the same few nodes, so those are looked up once. Returns the shift that it got to.
+    HWY_INLINE int descend_together(int first, Mask live, int number) {
+        const int leader = first + std::countr_zero(lane_bits(live));
+        const glm::ivec3 position(position_[0][leader], position_[1][leader], position_[2][leader]);
+        Ints differences = all(0);
+        for (int a = 0; a < 3; ++a) differences |= position_[a].load(first) ^ all(position[a]);
 
-    /// Lets a ray in an empty child go on to the t past it.
-    HWY_NOINLINE Outcome choose_ways(int begin, int count) {
-        Outcome outcome;
-        const Ints one = all(1);
-        const Ints cell_shift = all(cell_shift_);
-        for (int first = begin; first < begin + count; first += kLanes) {
-            const Ints shift = shift_.load(first);
-            const Ints group = group_.load(first);
-            const Mask occupied = equal(shift_right(group, bit_.load(first) & all(0b010101)) & one, one);
-            const Ints inner_bits =
-                (choose(equal(group & all(0x0033'0033), all(0)), all(2), one) << shift) - one;
-            Vector3 t_past;
-            for (int a = 0; a < 3; ++a) {
-                const Floats inverse = rays_.inverse[a].load(first);
-                const Ints far_side = (position_[a].load(first) | inner_bits) ^
-                                      (hn::BroadcastSignBit(bits_of(inverse)) & inner_bits);
-                t_past[a] = hn::MulAdd(to_floats(far_side), inverse, rays_.bias[a].load(first));
-            }
-            const Floats t_here = rays_.t_start.load(first);
-            const Floats t_on = min_of(t_past[0], t_past[1], t_past[2]);
-            rays_.t_start.store(first, choose(occupied, t_here, t_on));
-            outcome.hits |= lane_bits(hn::And(occupied, will_do(first, t_here, shift - cell_shift)))
-                            << (first - begin);
-            outcome.misses |= lane_bits(hn::AndNot(occupied, t_on >= rays_.t_end.load(first)))
-                              << (first - begin);
-        }
-        const std::uint64_t present = ~std::uint64_t{0} >> (64 - count);
-        return {outcome.hits & present, outcome.misses & present};
-    }
-
-    /// A ray that stayed where it was goes down a tier; the others go up to the highest bit that changed.
-    HWY_NOINLINE void move(int begin, int count) {
-        for (int first = begin; first < begin + count; first += kLanes) {
-            Ints changed = all(0);
-            for (int a = 0; a < 3; ++a) {
-                const Ints position = position_at(first, a);
-                changed |= position ^ position_[a].load(first);
-                position_[a].store(first, position);
-            }
-            // The exponent of a whole number below 2^24 is its highest bit.
-            const Ints top = hn::ShiftRight<23>(bits_of(to_floats(changed))) - all(127);
-            const Ints shift = shift_.load(first);
-            shift_.store(first,
-                         choose(equal(changed, all(0)), shift - all(2), top - ((top ^ shift) & all(1))));
+        std::uint32_t node = 0;
+        for (int shift = root_shift_;; shift -= 2) {
+            hn::StoreU(hn::Set(kUints, node), kUints, &stacks_[shift / 2 * kStackRow + number]);
+            const std::uint64_t mask = scene_.tree.masks[node];
+            const std::uint32_t bit = child_bit(position, shift);
+            const bool apart = any(hn::And(live, less(all((1 << shift) - 1), differences)));
+            const bool may_end = any(hn::And(live, will_do(first, all(shift - cell_shift_))));
+            if (apart || may_end || !has_child(mask, bit)) return shift;
+            node = scene_.tree.links[node] + children_before(mask, bit);
         }
     }
 
-    /// Reads each ray's node, and puts the child on its stack whether there is one or not. Plain loads do
-    /// this in half the time of gathers, and AVX2 can neither scatter nor count bits.
-    HWY_NOINLINE void look_up() {
+    /// A step is one long chain of dependent operations, of which a processor can overlap few. Cut into short
+    /// loops, it runs twice as fast.
+    HWY_NOINLINE void run_round() {
+        look_up();
+        for (int begin = (count_ - 1) / 64 * 64; begin >= 0; begin -= 64) {
+            const int end = std::min(count_, begin + 64);
+            const Endings endings = pass_empty_children(begin, end);
+            for (int first = begin; first < end; first += kLanes) move(first);
+            for (int first = begin; first < end; first += kLanes) aim(first);
+            for (std::uint64_t rest = endings.hits; rest != 0; rest &= rest - 1) {
+                write_hit(begin + std::countr_zero(rest));
+            }
+            remove_each(endings.hits | endings.misses, begin);
+        }
+    }
+
+    /// Reads each ray's node, and puts the child on its stack whether there is one or not. This part is
+    /// scalar: gathers are slow on many processors, and AVX2 can neither scatter nor count bits.
+    HWY_INLINE void look_up() {
         const std::uint64_t* masks = scene_.tree.masks;
         const std::uint32_t* links = scene_.tree.links;
         const int count = count_;
@@ -135,34 +107,82 @@ private:
             const std::uint64_t mask = masks[node];
             const auto bit = static_cast<std::uint32_t>(bit_[i]);
             entry[-kStackRow] = links[node] + children_before(mask, bit);
-            group_[i] = static_cast<std::int32_t>(mask >> (bit & 0b101010));
+            group_[i] = static_cast<std::int32_t>(mask >> (bit & kGroupBits));
         }
     }
 
-    /// Whether an occupied child of this size ends the walk.
-    HWY_INLINE Mask will_do(int first, Floats t, Ints level) const {
+    /// Each ray in an empty child gets the t that lies past it, or past its whole group if that is empty.
+    HWY_INLINE Endings pass_empty_children(int begin, int end) {
+        const Ints one = all(1);
+        const Ints cell_shift = all(cell_shift_);
+        Endings endings;
+        for (int first = begin; first < end; first += kLanes) {
+            const Ints shift = shift_.load(first);
+            const Ints group = group_.load(first);
+            const Mask occupied =
+                equal(shift_right(group, bit_.load(first) & all(63 - kGroupBits)) & one, one);
+            const Mask hits = hn::And(occupied, will_do(first, shift - cell_shift));
+            const Ints width = choose(equal(group & all(kGroupMask), all(0)), all(2), one) << shift;
+            const Floats t = t_past(first, width - one);
+            rays_.t_start.store(first, choose(occupied, rays_.t_start.load(first), t));
+            endings.hits |= lane_bits(hits) << (first - begin);
+            endings.misses |= lane_bits(hn::AndNot(occupied, t >= rays_.t_end.load(first)))
+                              << (first - begin);
+        }
+        const std::uint64_t present = ~std::uint64_t{0} >> (64 - (end - begin));
+        return {endings.hits & present, endings.misses & present};
+    }
+
+    /// Past the aligned cube that `inner_bits` cover around each ray's position.
+    HWY_INLINE Floats t_past(int first, Ints inner_bits) const {
+        Vector3 t;
+        for (int a = 0; a < 3; ++a) {
+            const Floats inverse = rays_.inverse[a].load(first);
+            const Ints descends = hn::BroadcastSignBit(bits_of(inverse));
+            const Ints far_side = (position_[a].load(first) | inner_bits) ^ (descends & inner_bits);
+            t[a] = hn::MulAdd(to_floats(far_side), inverse, rays_.bias[a].load(first));
+        }
+        return hn::Min(hn::Min(t[0], t[1]), t[2]);
+    }
+
+    /// Whether an occupied child of 2^level cells ends the walk.
+    HWY_INLINE Mask will_do(int first, Ints level) const {
         if constexpr (kQuery != Query::coarse) return equal(level, all(0));
-        return hn::Or(equal(level, all(0)), to_floats(all(1) << level) <= rays_.cone_width(scene_, first, t));
+        const Floats allowed = rays_.cone_width(scene_, first, rays_.t_start.load(first));
+        return hn::Or(equal(level, all(0)), to_floats(all(1) << level) <= allowed);
     }
 
     HWY_INLINE Ints position_at(int first, int a) const {
-        return to_ints(hn::MulAdd(rays_.direction[a].load(first), rays_.t_start.load(first),
-                                  rays_.origin[a].load(first)));
+        const Floats t = rays_.t_start.load(first);
+        return to_ints(hn::MulAdd(rays_.direction[a].load(first), t, rays_.origin[a].load(first)));
+    }
+
+    /// A ray that stayed where it was goes down a tier; the others go up to the highest bit that changed.
+    HWY_INLINE void move(int first) {
+        Ints changed = all(0);
+        for (int a = 0; a < 3; ++a) {
+            const Ints position = position_at(first, a);
+            changed |= position ^ position_[a].load(first);
+            position_[a].store(first, position);
+        }
+        // The exponent of a whole number below 2^24 is its highest bit.
+        const Ints top = hn::ShiftRight<23>(bits_of(to_floats(changed))) - all(127);
+        const Ints shift = shift_.load(first);
+        shift_.store(first, choose(equal(changed, all(0)), shift - all(2), top - ((top ^ shift) & all(1))));
     }
 
     /// Works out what look_up() is to read.
     HWY_INLINE void aim(int first) {
         const Ints shift = shift_.load(first);
-        std::array<Ints, 3> child;
-        for (int a = 0; a < 3; ++a) child[a] = shift_right(position_[a].load(first), shift) & all(3);
-        bit_.store(first, child[0] | hn::ShiftLeft<2>(child[1]) | hn::ShiftLeft<4>(child[2]));
+        const auto child = [&](int a) { return shift_right(position_[a].load(first), shift) & all(3); };
+        bit_.store(first, child(0) | hn::ShiftLeft<2>(child(1)) | hn::ShiftLeft<4>(child(2)));
         entry_.store(first, hn::ShiftRight<1>(shift) * all(kStackRow) + number_.load(first));
     }
 
-    /// The ray has just stepped down into what it hit.
+    /// The ray has just gone down into what it hit.
     HWY_INLINE void write_hit(int i) {
         Hit& hit = hits_[number_[i]];
-        hit.t = fixed::fma(rays_.t_start[i], rays_.t_scale[i], rays_.t_offset[i]);
+        hit.t = rays_.caller_t(i);
         if constexpr (kQuery == Query::any) return;
         hit.voxel = stacks_[entry_[i]];
         hit.place = Hit::pack(glm::ivec3(position_[0][i], position_[1][i], position_[2][i]) >> cell_shift_,
@@ -174,16 +194,12 @@ private:
         while (bits != 0) {
             const int highest = 63 - std::countl_zero(bits);
             bits ^= std::uint64_t{1} << highest;
-            remove(first + highest);
+            const int last = --count_;
+            const auto fill = [&](auto& column, const auto&...) { column[first + highest] = column[last]; };
+            rays_.for_each_column(rays_, fill);
+            for (Integers& coordinate : position_) fill(coordinate);
+            fill(number_), fill(shift_), fill(bit_), fill(entry_);
         }
-    }
-
-    HWY_INLINE void remove(int i) {
-        const int last = --count_;
-        const auto fill = [&](auto& column, const auto&...) { column[i] = column[last]; };
-        rays_.for_each_column(rays_, fill);
-        for (Integers& coordinate : position_) fill(coordinate);
-        fill(number_), fill(shift_), fill(bit_), fill(entry_);
     }
 
     const TraceScene scene_;
@@ -197,7 +213,7 @@ private:
     Integers shift_{};
     Integers bit_{};    // Of the child that the ray is in,
     Integers entry_{};  // and where its node is in stacks_.
-    Integers group_{};  // The node's mask, shifted to the 2x2x2 group around that child.
+    Integers group_{};  // That node's mask, shifted down to the child's group.
 
     /// A row for each two bits of shift, and in it a node for each ray of the batch. These never move.
     std::array<std::uint32_t, (fixed::kBits / 2 + 1) * kStackRow> stacks_;

@@ -9,17 +9,24 @@ constexpr int kPacketRays = 64;
 /// WalkRay, a column for each member.
 template <int kRays>
 struct WalkRays {
+    static constexpr float kEnded = -1;  // The t_end of a ray that has nothing more to meet.
+
     using Numbers = Column<float, kRays>;
 
     std::array<Numbers, 3> origin, direction, inverse, bias;
     Numbers t_start;  // How far the ray has come.
-    Numbers t_end;    // Negative if the ray cannot meet the scene.
+    Numbers t_end;
     Numbers t_scale, t_offset;
+
+    HWY_INLINE Mask is_live(int first) const { return t_end.load(first) >= all(0.0F); }
+
+    /// Of one ray's t_start.
+    HWY_INLINE float caller_t(int ray) const { return fixed::fma(t_start[ray], t_scale[ray], t_offset[ray]); }
 
     /// For Query::coarse: the width in cells that will do at `t`.
     HWY_INLINE Floats cone_width(const TraceScene& scene, int first, Floats t) const {
-        const Floats caller_t = hn::MulAdd(t, t_scale.load(first), t_offset.load(first));
-        return hn::MulAdd(caller_t, all(scene.cone), all(scene.cone_start));
+        const Floats callers = hn::MulAdd(t, t_scale.load(first), t_offset.load(first));
+        return hn::MulAdd(callers, all(scene.cone), all(scene.cone_start));
     }
 
     /// Calls `visit(column, the same column of other)` for each.
@@ -137,7 +144,7 @@ HWY_INLINE void prepare_rays(const OctreeView& tree, const Ray* rays, Packet& pa
     }
     const Floats t_end = hn::Min((lines.t_max - moved) * all(quanta_per_cell), t_box * all(1 - 0x1p-22F));
     packet.t_start.store(first, zero);
-    packet.t_end.store(first, choose(valid, hn::Max(t_end, zero), all(-1.0F)));
+    packet.t_end.store(first, choose(valid, hn::Max(t_end, zero), all(Packet::kEnded)));
     packet.t_scale.store(first, scale * all(quantum));
     packet.t_offset.store(first, moved * scale);
 }

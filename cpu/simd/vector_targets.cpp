@@ -53,8 +53,11 @@ void trace_part(const TraceScene& scene, const Ray* rays, Hit* hits, int count) 
     Packet packet;
     for (int first = 0; first < count; first += kPacketRays) {
         prepare_packet(scene.tree, rays + first, std::min(kPacketRays, count - first), packet);
-        Beam beam;
-        if (beam.fit(packet) && !PacketWalk<kQuery>(scene, beam, packet).run(hits + first)) continue;
+        // Rays that ask Query::any start on surfaces, too far apart for a beam to pay.
+        if constexpr (kQuery != Query::any) {
+            Beam beam;
+            if (beam.fit(packet) && !PacketWalk<kQuery>(scene, beam, packet).run(hits + first)) continue;
+        }
         pool.admit(packet, first);
     }
     pool.finish();
