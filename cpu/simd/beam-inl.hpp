@@ -108,9 +108,11 @@ private:
         for (int a = 0; a < 3; ++a) {
             const Range range =
                 range_over(packet, [&](int first) { return packet.direction[a].load(first); });
-            if (range.least > range.most || (range.least <= 0 && range.most >= 0)) return false;
+            if (range.least > range.most) return false;
             descends_[a] = range.most < 0;
             const float speed = descends_[a] ? -range.most : range.least;
+            // Some go each way, or one lies in a plane, and only the pool keeps such a ray exactly in it.
+            if (speed <= detail::kNegligible) return false;
             if (speed > fastest) fastest = speed, main_axis_ = a;
         }
         return fastest > 1;  // No component of a prepared direction reaches 4, so then no slope does.

@@ -66,36 +66,35 @@ struct Lines {
         t_max = hn::ConcatOdd(kFloats, high[3], low[3]);
     }
 
-    HWY_INLINE Mask is_still(int a) const { return inverse[a] == all(0.0F); }
-
-    /// Moves the origins to the box's near planes, or by `least` if that is further. Returns the t moved.
-    HWY_INLINE Floats move_to_box(const Vector3& size, Floats least) {
-        Floats t = least;
-        for (int a = 0; a < 3; ++a) {
-            const Floats plane = hn::IfThenElseZero(inverse[a] < all(0.0F), size[a]);
-            t = choose(is_still(a), t, hn::Max(t, (plane - origin[a]) * inverse[a]));
-        }
+    /// Like detail::Line's.
+    HWY_INLINE Floats move_into(glm::vec3 size, Floats t) {
+        for (int a = 0; a < 3; ++a)
+            t = hn::Max(t, (choose(descends(a), all(size[a]), all(0.0F)) - origin[a]) * inverse[a]);
         for (int a = 0; a < 3; ++a) origin[a] = hn::MulAdd(direction[a], t, origin[a]);
         return t;
     }
 
-    /// Like detail::enter_box.
-    HWY_INLINE Floats enter_box(const Vector3& size, float quantum) {
-        const Floats zero = all(0.0F);
-        const Floats far_move = move_to_box(size, t_min);
-        Floats moved = far_move + move_to_box(size, t_min - far_move);
+    HWY_INLINE Mask has_yet_to_leave(glm::vec3 size) const {
+        Mask inside = hn::Abs(origin[0] + origin[1] + origin[2]) < all(kInfinity);
         for (int a = 0; a < 3; ++a) {
-            const Mask reaches = hn::And(hn::Or(inverse[a] > zero, origin[a] >= zero),
-                                         hn::Or(inverse[a] < zero, origin[a] < size[a]));
-            moved = choose(hn::And(reaches, hn::Abs(origin[a]) < all(kInfinity)), moved, all(kInfinity));
-            origin[a] = hn::Min(hn::Max(origin[a], zero), size[a] - all(quantum));
+            const Floats t = (choose(descends(a), all(0.0F), all(size[a])) - origin[a]) * inverse[a];
+            inside = hn::And(inside, t > all(0.0F));
         }
-        return moved;
+        return inside;
     }
+
+    HWY_INLINE Mask starts_within(glm::vec3 size) const {
+        Mask within = t_min == all(0.0F);
+        for (int a = 0; a < 3; ++a)
+            within = hn::And(within, hn::And(origin[a] >= all(0.0F), origin[a] < all(size[a])));
+        return within;
+    }
+
+    HWY_INLINE Mask descends(int a) const { return inverse[a] < all(0.0F); }
 };
 
 /// Prepares kLanes rays, as those from `first` on in `packet`.
-HWY_INLINE void prepare_rays(const OctreeView& tree, const Ray* rays, Packet& packet, int first) {
+HWY_INLINE void prepare_rays(const WalkSpace& space, const Ray* rays, Packet& packet, int first) {
     const Floats zero = all(0.0F);
     const Ints exponent_bits = all(0x7F80'0000);
     Lines lines(rays);
@@ -107,56 +106,51 @@ HWY_INLINE void prepare_rays(const OctreeView& tree, const Ray* rays, Packet& pa
     const Ints exponent = hn::Max(largest & exponent_bits, all(0x0080'0000));
     const Floats scale = from_bits(exponent_bits - exponent);
     const Floats unscale = from_bits(exponent) * all(0.5F);
-
-    Vector3 size;
-    Mask starts_in_box = lines.t_min == zero;
     for (int a = 0; a < 3; ++a) {
-        const Floats direction = lines.direction[a] * scale;
-        const Mask still = hn::Abs(direction) < all(detail::kNegligible);
-        lines.direction[a] = hn::IfThenZeroElse(still, direction);
-        lines.inverse[a] = hn::IfThenZeroElse(still, all(1.0F) / direction);
-        size[a] = all(static_cast<float>(tree.size[a]));
-        starts_in_box = hn::And(starts_in_box, hn::And(lines.origin[a] >= zero, lines.origin[a] < size[a]));
+        const Floats component = hn::MulAdd(lines.direction[a], scale, zero);
+        lines.direction[a] =
+            hn::CopySignToAbs(hn::Max(hn::Abs(component), all(detail::kNegligible)), component);
+        lines.inverse[a] = all(1.0F) / lines.direction[a];
     }
-    lines.t_min *= unscale;
-    lines.t_max *= unscale;
 
-    const float quanta_per_cell = detail::power_of_two(fixed::kBits - tree.depth);
-    const float quantum = detail::power_of_two(tree.depth - fixed::kBits);
+    const Floats t_min = lines.t_min * unscale;
+    const Floats t_max = lines.t_max * unscale;
     Floats moved = zero;
-    if (!hn::AllTrue(kFloats, starts_in_box)) {
-        moved = lines.enter_box(size, quantum);
-        valid = hn::And(valid, moved < lines.t_max);
+    if (const Mask within = lines.starts_within(space.size); any(hn::Not(within))) {
+        moved = lines.move_into(space.size, t_min);
+        moved += lines.move_into(space.size, t_min - moved);
+        valid = hn::And(valid, hn::Or(within, hn::And(lines.has_yet_to_leave(space.size), moved < t_max)));
     }
 
-    Floats t_box = all(kInfinity);
+    const Floats quanta_per_cell = all(space.t_per_cell);
+    Floats t_end = (t_max - moved) * quanta_per_cell;
     for (int a = 0; a < 3; ++a) {
-        const Floats origin = lines.origin[a] * all(quanta_per_cell);
+        const Floats origin = hn::Clamp(lines.origin[a], zero, all(space.last_origin[a])) * quanta_per_cell;
         const Floats inverse = lines.inverse[a];
-        const Floats overshoot =
-            choose(lines.is_still(a), all(kInfinity), hn::Abs(inverse) * all(detail::kOvershootQuanta));
         packet.origin[a].store(first, origin);
         packet.direction[a].store(first, lines.direction[a]);
         packet.inverse[a].store(first, inverse);
-        packet.bias[a].store(first, hn::NegMulAdd(origin, inverse, overshoot));
-        const Floats wall = hn::IfThenElseZero(inverse > zero, size[a] * all(quanta_per_cell) - all(1.0F));
-        t_box = choose(lines.is_still(a), t_box, hn::Min(t_box, (wall - origin) * inverse));
+        packet.bias[a].store(
+            first, hn::NegMulAdd(origin, inverse, hn::Abs(inverse) * all(detail::kOvershootQuanta)));
+        const Floats wall = choose(lines.descends(a), zero, all(fixed::to_float(space.last_quantum[a])));
+        t_end = hn::Min(t_end, (wall - origin) * inverse * all(1 - 0x1p-22F));
     }
-    const Floats t_end = hn::Min((lines.t_max - moved) * all(quanta_per_cell), t_box * all(1 - 0x1p-22F));
     packet.t_start.store(first, zero);
-    packet.t_end.store(first, choose(valid, hn::Max(t_end, zero), all(Packet::kEnded)));
-    packet.t_scale.store(first, scale * all(quantum));
+    // Not -0, because a packet compares times as integers.
+    packet.t_end.store(first, choose(valid, hn::Abs(t_end), all(Packet::kEnded)));
+    packet.t_scale.store(first, scale * all(space.cells_per_quantum));
     packet.t_offset.store(first, moved * scale);
 }
 
 /// `count` is at most kPacketRays. The rest of the packet is filled with rays that meet nothing.
-HWY_NOINLINE void prepare_packet(const OctreeView& tree, const Ray* rays, int count, Packet& packet) {
+HWY_NOINLINE void prepare_packet(const WalkSpace& space, const Ray* rays, int count, Packet& packet) {
     if (count < kPacketRays) {
         std::array<Ray, kPacketRays> padded;
         std::copy_n(rays, count, padded.begin());
-        return prepare_packet(tree, padded.data(), kPacketRays, packet);
+        return prepare_packet(space, padded.data(), kPacketRays, packet);
     }
-    for (int first = 0; first < kPacketRays; first += kLanes) prepare_rays(tree, rays + first, packet, first);
+    for (int first = 0; first < kPacketRays; first += kLanes)
+        prepare_rays(space, rays + first, packet, first);
 }
 
 }  // namespace

@@ -48,11 +48,11 @@ void trace_scalar(const TraceScene& scene, const RayBatch& batch) {
 template <Query kQuery>
 void trace_part(const TraceScene& scene, const Ray* rays, Hit* hits, int count) {
     std::fill_n(hits, count, Hit{});
-    if (scene.tree.size.x == 0) return;
     Pool<kQuery> pool(scene, hits);
+    const WalkSpace space(scene.tree);
     Packet packet;
     for (int first = 0; first < count; first += kPacketRays) {
-        prepare_packet(scene.tree, rays + first, std::min(kPacketRays, count - first), packet);
+        prepare_packet(space, rays + first, std::min(kPacketRays, count - first), packet);
         // Rays that ask Query::any start on surfaces, too far apart for a beam to pay.
         if constexpr (kQuery != Query::any) {
             Beam beam;
