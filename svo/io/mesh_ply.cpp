@@ -58,6 +58,7 @@ public:
                 for_each_row(element, [](const Row&) {});
             }
         }
+        file_.require_end();
         split_corners();
         make_surfaces();
         return std::move(mesh_);

@@ -131,9 +131,14 @@ double PlyFile::read_number(Type type) {
     if (encoding_ == Encoding::text) return read_text_number();
     const TypeInfo& info = kTypes[static_cast<std::size_t>(type)];
     if (rest_.size() < info.bytes) fail_short();
-    const double number = info.load(rest_.data(), encoding_ == Encoding::big_endian);
+    const double number = info.load(&rest_.front(), encoding_ == Encoding::big_endian);
     rest_.remove_prefix(info.bytes);
     return number;
+}
+
+void PlyFile::require_end() const {
+    if (std::all_of(rest_.begin(), rest_.end(), [](char c) { return is_space(c) || c == 0; })) return;
+    throw Error("the file holds more than its header describes, so its rows cannot be trusted");
 }
 
 void PlyFile::read_row(const Element& element, Row& row) {

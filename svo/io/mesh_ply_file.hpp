@@ -48,6 +48,9 @@ public:
     /// All rows of all elements must be read, in order.
     void read_row(const Element& element, Row& row);
 
+    /// After the last row, throws if more than padding is left.
+    void require_end() const;
+
     std::size_t bytes_left() const { return rest_.size(); }
 
 private:

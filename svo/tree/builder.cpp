@@ -77,7 +77,8 @@ struct Piece {
 class Tally {
 public:
     void add(const Piece& piece) {
-        if ((voxels_ += piece.colours.count) > kMaxVoxels) {
+        voxels_ += piece.colours.count;
+        if (voxels_ > kMaxVoxels) {
             throw Error("the scene is past the limit of {} voxels", kMaxVoxels);
         }
         const std::uint64_t bytes =

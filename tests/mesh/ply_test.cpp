@@ -123,6 +123,7 @@ TEST_CASE("a damaged PLY gets an error that names the cause") {
         {header("ascii", "1", "element nothing 9999999999999\n") + "1 2 3\n", "claims 9999999999999 rows"},
         {header("ascii", "1", "") + "1,5 2 3\n", "\"1,5\" is not a number"},
         {header("ascii", "2", "") + "1 2 3\n1 nan 3\n", "infinite or not a number"},
+        {header("ascii", "2", "") + "1 2 3 9\n4 5 6 9\n", "more than its header describes"},
         {square + "3 0 1 4\n", "vertex 4"},
         {square + "3 0 1 -1\n", "vertex -1"},
         {square + "2000000000 0 1 2\n", "cut short"},

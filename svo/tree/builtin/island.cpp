@@ -70,7 +70,7 @@ private:
 
     /// The highest cell of ground that has this height.
     int top_cell(float height) const {
-        if (height >= 0) return sea_top_ + static_cast<int>(height * placement_.cells_per_unit + 0.5F);
+        if (height >= 0) return sea_top_ + static_cast<int>(std::lround(height * placement_.cells_per_unit));
         return std::max(static_cast<int>(static_cast<float>(sea_top_) * (1 + height / kSeaDepth) - 0.01F), 0);
     }
 

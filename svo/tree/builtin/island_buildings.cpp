@@ -140,7 +140,8 @@ private:
             const int count = static_cast<int>(size[along] - 2) / 4;
             for (int i = 0; i < 2 * count; ++i) {
                 vec3 place = floor + up(2);
-                place[along] += static_cast<float>(i / 2 * 4 - (count - 1) * 2);
+                const int from_middle = i / 2 * 4 - (count - 1) * 2;
+                place[along] += static_cast<float>(from_middle);
                 place[1 - along] += (size[1 - along] / 2 - 0.5F) * (i % 2 == 0 ? 1.0F : -1.0F);
                 vec3 pane(1.1F, 1.1F, height);
                 pane[along] = 2;
