@@ -29,11 +29,11 @@ glm::dvec3 turned(glm::dvec3 vector, double turns) {
     return {cos * vector.x - sin * vector.y, sin * vector.x + cos * vector.y, vector.z};
 }
 
-/// Like frame_box(), but far enough away for the box to stay in view all the way round.
-Camera frame_turning_box(glm::ivec3 size, glm::ivec2 image_size, double fov_degrees) {
+/// Like frame_scene(), but far enough away for the box to stay in view all the way round.
+Camera frame_turning_scene(const Scene& scene, glm::ivec2 image_size, double fov_degrees) {
     constexpr int kAngles = 64;
     constexpr double kMargin = 1.05;
-    Camera camera = frame_box(size, 1.0 * image_size.x / image_size.y, fov_degrees);
+    Camera camera = frame_scene(scene, 1.0 * image_size.x / image_size.y, fov_degrees);
     const Projection<double> view = camera_rays<double>(camera, image_size);
     const double pixel_area = view.pixel_width * view.pixel_width;
     double distance = 0;
@@ -77,7 +77,7 @@ Animation::Animation(const AnimationOptions& options, const CameraChoice& choice
     : options_(options), choice_(choice), scene_(scene) {
     if (options.turntable && !choice.stored) {
         const double fov_degrees = choice.fov_degrees.value_or(start_.fov_degrees);
-        start_ = adjust_camera(frame_turning_box(scene.tree.size(), image_size, fov_degrees), scene, choice);
+        start_ = adjust_camera(frame_turning_scene(scene, image_size, fov_degrees), scene, choice);
     } else {
         start_ = choose_camera(scene, source, 1.0 * image_size.x / image_size.y, choice);
     }

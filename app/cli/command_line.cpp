@@ -15,7 +15,8 @@ namespace {
 
 /// The first is the default.
 std::vector<Command> all_commands() {
-    return {view_command(), render_command(), profile_command(), convert_command(), info_command(), raycast_command()};
+    return {view_command(),    render_command(), profile_command(),
+            convert_command(), info_command(),   raycast_command()};
 }
 
 /// Leaves out the lists of exclusions, which the options' own help says better.

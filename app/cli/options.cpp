@@ -119,7 +119,7 @@ OptionGroup image_options(RenderSettings& to) {
     add_choice(group, "--shading", kShadings, to.shading);
     group.add("--seed", "N", "Of the random numbers (0)",
               take_integer(to.seed, 0, std::numeric_limits<std::uint32_t>::max()));
-    group.add("--bounces", "N", fmt::format("Of `path`; 0 is direct light alone ({})", to.bounces),
+    group.add("--bounces", "N", fmt::format("Of `path`; 1 is direct light alone ({})", to.bounces),
               take_integer(to.bounces, 0, kMaxBounces));
     group.add_flag("--transparent", "Leave the background clear", to.transparent_background);
     group.add_flag("--ground", "Stand the scene on an endless plane", to.ground.enabled);
@@ -145,6 +145,8 @@ OptionGroup light_options(RenderSettings& to) {
               take_real(light.sky_strength, 0, kStrongest));
     group.add("--emission-strength", "K", "Scales the glowing voxels (1)",
               take_real(light.emission_strength, 0, kStrongest));
+    group.add("--environment", "IMAGE", "A panorama, .hdr or .exr, in place of the sun and the sky",
+              take(light.environment, load_environment));
     group.add("--environment-turn", "DEG", "Turns it anticlockwise, seen from above (0)",
               take_real(light.environment_degrees, -360, 360));
     group.add_flag("--no-light-sampling", "`path` finds lights by chance alone", to.light_sampling, false);

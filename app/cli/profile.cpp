@@ -92,7 +92,7 @@ void profile(const ProfileOptions& options) {
     }
     const FrameRange frames = options.animation.frames();
     require_outputs({options.json, options.profile.timing, options.profile.trace},
-                    {options.animation.path_file});
+                    {options.scene.source, options.animation.path_file});
     Workspace workspace(options.scene, options.engine);
     ComparisonPlan plan = make_plan(options, frames, *workspace.scene);
     ProfileReport report{describe_plan(options, plan, workspace), {}, {}};
@@ -133,8 +133,8 @@ Command profile_command() {
                         kAnimationRepeats),
             take_integer(to->repeats, 1, 10'000));
     own.add_flag("--sweep", "Also try --schedule with many budgets, against `single`", to->sweep);
-    own.add("--json", "F.json", "Save the results", take_output(to->json, ".json"));
-    own.add("--baseline", "F.json", "Compare with results that --json saved", take(to->baseline, read));
+    own.add("--json", "F", "Save the results", take_text(to->json));
+    own.add("--baseline", "F", "Compare with results that --json saved", take(to->baseline, read));
     return {"profile",
             "Run the same rays through several schedules",
             {own, scene_options(to->scene), camera_options(to->camera), animation_options(to->animation),

@@ -71,6 +71,18 @@ Ray narrow(const ScaledRay& scaled, glm::dvec3 size) {
         .direction = scaled.direction};
 }
 
+/// A ray that grazes a cell, within the walk's precision, may cross the plane of its face only far beyond it.
+/// This is the last t at which it is still that close.
+double last_t_near(const ScaledRay& ray, glm::dvec3 cell, int tree_depth) {
+    const double precision = std::ldexp(1.0, tree_depth - 21);
+    double t = std::numeric_limits<double>::infinity();
+    for (int a = 0; a < 3; ++a) {
+        const double far_side = cell[a] + (ray.direction[a] < 0 ? -precision : 1 + precision);
+        if (ray.direction[a] != 0) t = std::min(t, (far_side - ray.origin[a]) / ray.direction[a]);
+    }
+    return std::max(t, 0.0);
+}
+
 }  // namespace
 
 RayCaster::RayCaster(Backend& backend, std::shared_ptr<const Scene> scene, bool source_space)
@@ -103,7 +115,8 @@ std::span<const HitRecord> RayCaster::cast(std::span<const RayRecord> records) {
             if (!hits_[i].found()) continue;
             const ScaledRay ray = to_cells(records[i], space_);
             const Surface<double> surface = find_surface(host, ray.origin, ray.direction, 0.0, hits_[i]);
-            results_[i] = {1, std::scalbn(surface.t, -ray.exponent), surface.cell,
+            const double t = std::min(surface.t, last_t_near(ray, surface.cell, scene.tree.depth()));
+            results_[i] = {1, std::scalbn(t, -ray.exponent), surface.cell,
                            space_.normal_from_cells(surface.normal)};
         }
     });

@@ -14,7 +14,8 @@ struct RaycastOptions {
 };
 
 std::filesystem::path parse_hits(std::string_view text) {
-    return text == "-" ? "" : parse_output(text, ".csv|.npy");
+    if (text == "-") return {};
+    return std::filesystem::path(text).has_extension() ? parse_output(text, ".npy|.csv|.txt") : text;
 }
 
 void raycast(const RaycastOptions& options) {

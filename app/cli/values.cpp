@@ -92,7 +92,7 @@ void require_outputs(const std::vector<std::filesystem::path>& paths,
     std::vector<std::filesystem::path> taken;
     std::transform(inputs.begin(), inputs.end(), std::back_inserter(taken), place);
     for (const std::filesystem::path& path : paths) {
-        if (path.empty()) continue;
+        if (path.empty() || is_other(path, unknown)) continue;  // To try a pipe would close it.
         if (is_directory(path, unknown)) throw Error("{}: cannot write: it is a folder", path.string());
         const OutputFile trial(path);
         if (std::find(taken.begin(), taken.end(), place(path)) != taken.end()) {
