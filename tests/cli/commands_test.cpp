@@ -1,0 +1,257 @@
+#include <cmath>
+#include <limits>
+
+#include <fmt/core.h>
+
+#include "svo/io/scene_io.hpp"
+#include "tests/cli/program.hpp"
+#include "tests/support/oracle.hpp"
+#include "tests/support/test.hpp"
+
+namespace voxstage::test {
+namespace {
+
+bool has(const std::string& text, const std::string& part) {
+    return text.find(part) != std::string::npos;
+}
+
+struct Refusal {
+    const char* command;
+    const char* named;
+};
+
+void require_refused(const Sandbox& sandbox, int status, const std::vector<Refusal>& refusals) {
+    const auto before = sandbox.files();
+    for (const auto& [command, named] : refusals) {
+        const Outcome outcome = sandbox.run(command);
+        CAPTURE(command, outcome.err);
+        CHECK(outcome.status == status);
+        CHECK(has(outcome.err, named));
+        CHECK(outcome.out.empty());
+        REQUIRE(sandbox.files() == before);
+    }
+}
+
+std::vector<double> cast(const Sandbox& sandbox, const std::string& rays, const std::string& arguments) {
+    sandbox.write("rays.csv", rays);
+    sandbox.succeed("raycast " + arguments + " rays.csv -o hits.npy");
+    return sandbox.read_npy("hits.npy").values;
+}
+
+}  // namespace
+
+// The scene does not exist, so these also show that the call is checked before the scene is loaded.
+TEST_CASE("a wrong call exits with 2 and names the option") {
+    require_refused(Sandbox(), 2,
+                    {
+                        {"render", "SCENE"},
+                        {"render no.vox", "-o"},
+                        {"render no.vox -o a.jpg", "a.jpg"},
+                        {"render no.vox -o a.png --sixe 8x8", "--sixe"},
+                        {"render no.vox -o a.png --size 16385x1", "--size"},
+                        {"render no.vox -o a.png --size 100", "--size"},
+                        {"render no.vox -o a.png --eye 1,2", "--eye"},
+                        {"render no.vox -o a.png --target 1,nan,2", "--target"},
+                        {"render no.vox -o a.png --fov 180", "--fov"},
+                        {"render no.vox -o a.png --fov 40 --ortho 10", "--ortho"},
+                        {"render no.vox -o a.png --spp 0", "--spp"},
+                        {"render no.vox -o a.png --shading glossy", "--shading"},
+                        {"render no.vox -o a.png --budgets 12,0", "--budgets"},
+                        {"render no.vox -o a.png --block-size 48", "--block-size"},
+                        {"render no.vox -o a.png --resolution 65537", "--resolution"},
+                        {"render no.vox -o a.png --timing t.txt", "--timing"},
+                        {"render no.vox -o a.png --timing t.json --trace ./t.json", "t.json"},
+                        {"render no.vox --aov height=h.npy", "--aov"},
+                        {"render no.vox -o a.png --frames 3:2", "--frames"},
+                        {"render no.vox -o a.png --turntable 4 --frames 2:4", "--frames"},
+                        {"render scene.txt -o a.png --eye 1,1,1 --target 1,1,1", "--eye"},
+                        {"render scene.txt -o a.png --camera 0", "--camera"},
+                        {"profile no.vox --schedules host,fast", "--schedules"},
+                        {"convert no.vox out.obj", "out.obj"},
+                        {"raycast no.vox rays.csv -o hits.png", "hits.png"},
+                        {"raycast no.vox rays.csv -o rays.csv", "rays.csv"},
+                        {"no.vox --frames 0", "--frames"},
+                    });
+}
+
+TEST_CASE("any other failure exits with 1, names the file and leaves none behind") {
+    const Sandbox sandbox;
+    sandbox.write("bad.csv", "0,0,9,0,0,-1\n1,2,3\n");
+    sandbox.write("bad.json", R"({"keyframes": [{"eye": [0, 0, 0]}]})");
+    std::filesystem::create_directory(sandbox / "folder.png");
+    require_refused(sandbox, 1,
+                    {
+                        {"info no.vox", "no.vox"},
+                        {"render no.vox -o a.png --timing t.csv", "no.vox"},
+                        {"render no.vox -o nowhere/a.png", "nowhere/a.png"},
+                        {"render no.vox -o folder.png", "folder.png"},
+                        {"render no.vox -o a.png --path bad.json", "bad.json: keyframe 0"},
+                        {"profile no.vox --baseline bad.json", "bad.json"},
+                        {"raycast no.vox no.csv", "no.csv"},
+                        {"raycast scene.txt bad.csv -o hits.csv", "bad.csv"},
+                        {"scene.txt", "voxstage render"},  // There is no display.
+                    });
+}
+
+TEST_CASE("without a GPU the program says so once, and refuses to use one") {
+    const Sandbox sandbox;
+    const std::string render = "render scene.txt -o a.png --size 8x8 --turntable 2";
+    const Outcome automatic = sandbox.run(render, false);
+    CHECK(automatic.status == 0);
+    CHECK(has(automatic.err, "on the CPU"));
+    CHECK(split_csv(automatic.err).size() == 1);
+    CHECK(sandbox.run(render + " --backend cpu", false).err.empty());
+
+    const Outcome forced = sandbox.run(render + " --backend gpu", false);
+    CHECK(forced.status == 1);
+    CHECK(has(forced.err, "--backend gpu"));
+    CHECK(json_at(sandbox.run("info --json", false).out, "/gpus") == "[]");
+}
+
+TEST_CASE("info describes a scene, and convert keeps it") {
+    const Sandbox sandbox;
+    for (const std::string file : {"a.svo", "\"b\\é.VOX", "c.txt"}) {
+        sandbox.succeed("convert scene.txt " + file);
+        const std::string info = sandbox.succeed("info --json " + file);
+        CHECK(json_at(info, "/voxels") == "51");
+        CHECK(json_at(info, "/size") == "[8,6,4]");
+        CHECK(std::stoi(json_at(info, "/geometry_bytes")) > 0);
+        CHECK(std::stoi(json_at(info, "/attribute_bytes")) >= 51);
+    }
+    CHECK(has(sandbox.succeed("info scene.txt"), "8 x 6 x 4"));
+    CHECK(has(sandbox.succeed("--help"), "raycast"));
+    CHECK(has(sandbox.succeed("render --help"), "--turntable"));
+}
+
+TEST_CASE("raycast keeps the contract's conventions at any distance and length") {
+    constexpr double kInf = std::numeric_limits<double>::infinity();
+    const std::vector<double> miss{0, kInf, -1, -1, -1, 0, 0, 0};
+    const std::vector<std::pair<std::string, std::vector<double>>> cases{
+        {"2.5,3.5,10,0,0,-2", {1, 3, 2, 3, 3, 0, 0, 1}},
+        {"-1,3.5,2.5,1,0,0", {1, 3, 2, 3, 2, -1, 0, 0}},
+        {"2.5,3.5,2.5,1,1,1", {1, 0, 2, 3, 2, 0, 0, 0}},
+        {"2,3,10,0,0,-1", {1, 6, 2, 3, 3, 0, 0, 1}},  // On the tower's low faces,
+        {"3,3,10,0,0,-1", {1, 9, 3, 3, 0, 0, 0, 1}},  // and on a high one.
+        {"2.9999999999999,3.5,10,0,0,-1", {1, 6, 2, 3, 3, 0, 0, 1}},
+        {"-1e-60,0.5,10,0,0,-1", miss},
+        {"2.5,3.5,1e12,0,0,-1", {1, 1e12 - 4, 2, 3, 3, 0, 0, 1}},
+        {"2.5,3.5,1e300,0,0,-3", {1, 1e300 / 3, 2, 3, 3, 0, 0, 1}},
+        {"1000000005.5,3000000001.5,7000000001,-1,-3,-7", {1, 1e9, 5, 1, 0, 0, 0, 1}},
+        {"2.5,3.5,5,0,0,-1e-300", {1, 1 / 1e-300, 2, 3, 3, 0, 0, 1}},
+        {"2.5,3.5,5,0,0,-1e300", {1, 1 / 1e300, 2, 3, 3, 0, 0, 1}},
+        {"2.5,3.5,1e12,0,0,1", miss},
+        {"1e300,3.5,10,1e-300,0,-1", miss},
+        {"2.5,3.5,2.5,0,0,0", miss},
+        {"nan,3.5,10,0,0,-1", miss},
+        {"2.5,3.5,10,0,0,-inf", miss},
+    };
+    std::string rays;
+    for (const auto& [ray, hit] : cases) rays += ray + '\n';
+    const Sandbox sandbox;
+    const std::vector<double> hits = cast(sandbox, rays, "scene.txt");
+    REQUIRE(hits.size() == 8 * cases.size());
+    for (std::size_t i = 0; i < cases.size(); ++i) {
+        CAPTURE(cases[i].first);
+        CHECK(std::vector(&hits[8 * i], &hits[8 * i] + 8) == cases[i].second);
+    }
+    CHECK(
+        sandbox.succeed("raycast scene.txt rays.csv").starts_with("hit,t,x,y,z,nx,ny,nz\n1,3,2,3,3,0,0,1\n"));
+}
+
+TEST_CASE("raycast agrees with brute force") {
+    const Sandbox sandbox;
+    Progress silent;
+    for (const OracleScene& oracle : oracle_scenes()) {
+        save_scene(*oracle.scene, sandbox / "oracle.svo", silent);
+        std::vector<Ray> rays = oracle_rays(oracle, 1);
+        std::erase_if(rays, [](const Ray& ray) { return ray.t_min != 0 || ray.t_max != kInfinity; });
+        std::string text;
+        for (const Ray& ray : rays) {
+            const glm::dvec3 o = ray.origin;
+            const glm::dvec3 d = ray.direction;
+            text += fmt::format("{},{},{},{},{},{}\n", o.x, o.y, o.z, d.x, d.y, d.z);
+        }
+        const std::vector<double> rows = cast(sandbox, text, "oracle.svo");
+        REQUIRE(rows.size() == 8 * rays.size());
+        for (std::size_t i = 0; i < rays.size(); ++i) {
+            const double* row = &rows[8 * i];
+            const glm::ivec3 cell(row[2], row[3], row[4]);
+            Hit hit;
+            if (row[0] == 1)
+                hit = {static_cast<float>(row[1]), find_voxel(oracle.scene->tree.view(), cell),
+                       Hit::pack(cell)};
+            const std::string fault = judge(oracle, Query::closest, rays[i], hit);
+            if (!fault.empty()) FAIL(oracle.name << ": " << fault);
+        }
+    }
+}
+
+TEST_CASE("--source-space uses the file's axes and units for rays, cameras, normals and depths") {
+    const Sandbox sandbox;
+    // Y is up. The cells are 0.5 wide and centred on the points, so the first has its top at y = 20.25.
+    sandbox.write(
+        "points.ply",
+        "ply\nformat ascii 1.0\nelement vertex 2\nproperty double x\nproperty double y\nproperty double z\n"
+        "end_header\n5000000 20 -30\n5000002 18 -31\n");
+    const std::string scene = "points.ply --voxel-size 0.5 --source-space";
+    const std::vector<double> hit = cast(sandbox, "5000000,30,-30,0,-2,0\n", scene);
+    CHECK(hit == std::vector<double>{1, 4.875, 0, 0, 4, 0, 1, 0});
+
+    sandbox.succeed("render " + scene +
+                    " --size 1x1 --eye 5000000,30,-30 --target 5000000,0,-30 --aov depth=d.npy normal=n.npy");
+    CHECK(sandbox.read_npy("d.npy").values == std::vector{9.75});
+    CHECK(sandbox.read_npy("n.npy").values == std::vector<double>{0, 1, 0});
+}
+
+TEST_CASE("--timing and --trace hold every step of every sample") {
+    const Sandbox sandbox;
+    const std::string render = "render scene.txt -o a.png --size 64x32 --spp 3 --seed 7";
+    sandbox.succeed(render + " --timing t.csv --trace trace.json");
+    CHECK(sandbox.read("t.csv").starts_with(
+        "frame,stage,pass,slice,step,where,start_ms,duration_ms,rays_in,rays_out,warp_efficiency,"));
+    const Rows rows = split_csv(sandbox.read("t.csv"));
+    std::vector<int> camera_rays(3);
+    for (std::size_t i = 1; i < rows.size(); ++i) {
+        const std::vector<std::string>& row = rows[i];
+        REQUIRE(row.size() == rows[0].size());
+        CHECK(row[10].empty() != (row[4] == "trace" && row[5] == "gpu"));
+        if (row[1] == "camera" && row[2] == "0" && row[4] == "trace")
+            camera_rays.at(std::stoi(row[0])) += std::stoi(row[8]);
+    }
+    CHECK(camera_rays == std::vector(3, 64 * 32));
+
+    const std::string trace = sandbox.read("trace.json");
+    std::size_t spans = 0;
+    for (std::size_t i = json_size(trace, "/traceEvents"); i-- > 0;) {
+        if (json_at(trace, fmt::format("/traceEvents/{}/ph", i)) == "\"X\"") ++spans;
+    }
+    CHECK(spans == rows.size() - 1 + 3);  // The steps and the frames.
+
+    sandbox.succeed(render + " --timing t.json");
+    const std::string timing = sandbox.read("t.json");
+    CHECK(json_at(timing, "/scene") == "\"scene.txt\"");
+    CHECK(json_at(timing, "/settings/seed") == "7");
+    CHECK(json_at(timing, "/steps/0/stage") == "\"camera\"");
+    CHECK(json_size(timing, "/steps/0") == rows[0].size());
+}
+
+TEST_CASE("profile saves its figures, says when they are modelled, and compares with them") {
+    const Sandbox sandbox;
+    const std::string profile =
+        "profile builtin:menger --resolution 81 --size 64x32 --schedules single,host --budgets 4";
+    const Outcome first = sandbox.run(profile + " --sweep --json p.json", false);
+    REQUIRE(first.status == 0);
+    CHECK(has(first.out, "MODELLED"));
+    const std::string saved = sandbox.read("p.json");
+    CHECK(json_at(saved, "/modelled") == "true");
+    CHECK(json_at(saved, "/hits_identical") == "null");
+    CHECK(json_at(saved, "/schedules/1/label") == "\"host 4\"");
+    CHECK(json_size(saved, "/sweep/schedules") > 10);
+
+    const Outcome again = sandbox.run(profile + " --baseline p.json", false);
+    CHECK(!has(again.err, "differs"));
+    const Outcome larger = sandbox.run(profile + " --baseline p.json --size 64x64", false);
+    CHECK(has(larger.err, "differs in: size"));
+}
+
+}  // namespace voxstage::test

@@ -1,0 +1,174 @@
+// The parts that the commands share with the viewer, without the program around them.
+
+#include <cmath>
+#include <map>
+
+#include <glm/geometric.hpp>
+
+#include "app/common/comparison.hpp"
+#include "cpu/cpu_backend.hpp"
+#include "gpu/gpu_backend.hpp"
+#include "svo/io/camera_path.hpp"
+#include "svo/io/scene_io.hpp"
+#include "tests/support/test.hpp"
+
+namespace voxstage::test {
+namespace {
+
+enum class Fault { none, wrong_voxel, dropped_ray, wrong_light };
+
+/// Traces on the CPU but passes for a GPU, with set timings and a fault in its `refill` schedule.
+class FakeGpu final : public Backend {
+public:
+    explicit FakeGpu(Fault fault) : fault_(fault) {}
+
+    BackendInfo info() const override { return {Where::gpu, "fake", ""}; }
+    void configure(const Engine& engine) override { schedule_ = engine.schedule; }
+    Memory allocate(std::size_t bytes) override { return cpu_->allocate(bytes); }
+    Memory share(std::span<const std::byte> host) override { return cpu_->share(host); }
+    void upload(void* to, std::span<const std::byte> host) override { cpu_->upload(to, host); }
+    void download(std::span<std::byte> host, const void* from) override { cpu_->download(host, from); }
+    void run(const DevelopJob& job, FrameProfile* profile) override { cpu_->run(job, profile); }
+
+    void run(const SampleJob& job, FrameProfile* profile) override {
+        SampleJob changed = job;
+        if (has(Fault::wrong_light)) ++changed.seed;
+        cpu_->run(changed, nullptr);
+        if (profile == nullptr) return;
+        const auto add = [&](StageKind stage, int pass, double start_ms, double ms, LaneUse lanes) {
+            profile->steps.push_back(
+                {{stage}, Step::trace, Where::gpu, pass, 0, start_ms, ms, 100, 0, lanes});
+        };
+        add(StageKind::camera, 0, 0, 2, {.active = 0.5F, .issued = 300});
+        add(StageKind::shadow, 0, 4, 1, {.active = 0.25F, .issued = 400});
+        add(StageKind::camera, 1, 1, 2, {.active = 1, .issued = 100});
+    }
+
+    void trace(const TraceScene& scene, const RayBatch& batch, FrameProfile* profile) override {
+        const Hit untouched = batch.hits[0];
+        cpu_->trace(scene, batch, profile);
+        if (has(Fault::dropped_ray)) batch.hits[0] = untouched;
+        if (has(Fault::wrong_voxel) && batch.query == Query::closest) batch.hits[0].voxel ^= 1;
+    }
+
+private:
+    bool has(Fault fault) const { return fault_ == fault && schedule_ == Schedule::refill; }
+
+    std::unique_ptr<Backend> cpu_ = make_cpu_backend();
+    Fault fault_;
+    Schedule schedule_ = Schedule::host;
+};
+
+Comparison compare_on(Backend& backend) {
+    Progress silent;
+    LoadOptions options;
+    options.resolution = 27;
+    const auto scene = std::make_shared<const Scene>(load_scene("builtin:menger", options, silent));
+    Renderer renderer(backend, scene);
+    const RenderSettings view{.size = {32, 24}, .camera = frame_box(scene->tree.size(), 1)};
+    return compare_schedules(backend, renderer, {{view, view}, every_schedule({}), 1, 2}, silent);
+}
+
+CameraPath path_through(const std::map<int, glm::dvec3>& eyes) {
+    CameraPath path;
+    for (const auto& [frame, eye] : eyes)
+        path.keyframes.push_back({frame, {.eye = eye, .target = {0, 0, -9}}});
+    return path;
+}
+
+}  // namespace
+
+TEST_CASE("the comparison finds the one schedule whose hits or light differ") {
+    const Fault fault = GENERATE(Fault::none, Fault::wrong_voxel, Fault::dropped_ray, Fault::wrong_light);
+    FakeGpu gpu(fault);
+    const Comparison comparison = compare_on(gpu);
+    CHECK(comparison.checked_hits > 2 * 32 * 24);
+    CHECK(comparison.identical() == (fault == Fault::none));
+    for (const ScheduleResult& result : comparison.schedules) {
+        const Fault own = result.engine.schedule == Schedule::refill ? fault : Fault::none;
+        CHECK((result.differing_hits > 0) == (own == Fault::wrong_voxel || own == Fault::dropped_ray));
+        CHECK((result.differing_pixels > 0) == (own == Fault::wrong_light));
+    }
+}
+
+TEST_CASE("the comparison counts overlapping steps once, and weighs passes by their instructions") {
+    FakeGpu gpu(Fault::none);
+    const ScheduleResult result = compare_on(gpu).schedules.front();
+    REQUIRE(result.stages.size() == 2);
+    CHECK(result.stages[0].ms->median == 3);
+    CHECK(result.stages[1].ms->median == 2);  // With the wait before it.
+    CHECK(result.stages[0].passes == 2);
+    CHECK(result.stages[0].rays == 100);
+    CHECK(result.stages[0].lanes->active == Approx(0.625));
+    CHECK(result.lanes->active == Approx(0.4375));
+    CHECK(result.lanes->issued == 800);
+
+    const Spread spread = spread_of({9, 1, 100, 5, 3});
+    CHECK((spread.low == 3 && spread.median == 5 && spread.high == 9));
+    CHECK(spread_of({4, 2}).median == 3);
+}
+
+TEST_CASE("on a GPU, every schedule passes the comparison's check") {
+    if (survey_gpus().gpus.empty()) SKIP("no GPU");
+    const Comparison comparison = compare_on(*make_gpu_backend());
+    CHECK(comparison.checked_hits > 0);
+    CHECK(comparison.identical());
+}
+
+TEST_CASE("a camera path meets its keyframes without a jump in speed") {
+    const CameraPath path =
+        path_through({{2, {0, 0, 0}}, {10, {8, 1, 0}}, {13, {9, 6, 2}}, {40, {-5, 9, 1}}});
+    CHECK(path.frame_count() == 41);
+    CHECK(path.at(0) == path.keyframes.front().camera);
+    for (const Keyframe& key : path.keyframes) CHECK(path.at(key.frame) == key.camera);
+    for (const double frame : {10, 13}) {
+        constexpr double kStep = 1e-5;
+        const glm::dvec3 before = (path.at(frame).eye - path.at(frame - kStep).eye) / kStep;
+        const glm::dvec3 after = (path.at(frame + kStep).eye - path.at(frame).eye) / kStep;
+        CHECK(glm::length(before) > 0.5);
+        CHECK(glm::distance(before, after) < 1e-3);
+    }
+
+    const CameraPath steady = path_through({{0, {0, 0, 0}}, {1, {2, 0, 0}}, {10, {20, 0, 0}}});
+    CHECK(steady.at(4).eye.x == Approx(8));
+
+    const CameraPath stop = path_through({{0, {0, 0, 0}}, {4, {9, 0, 0}}, {8, {9, 0, 0}}, {12, {9, 9, 0}}});
+    CHECK(stop.at(6).eye == glm::dvec3(9, 0, 0));
+    CHECK(stop.at(3.9).eye.x < 9);
+}
+
+TEST_CASE("camera paths of version 1 open, and what is written reads back exactly") {
+    CameraPath path = read_camera_path(source_path("tests/cli/data/path-v1.json"));
+    REQUIRE(path.keyframes.size() == 3);
+    CHECK(path.keyframes[1] == Keyframe{3, {{14, -8, 6}, {4, 3, 2}, 40, 0, 0.25, 12}});
+    CHECK(path.keyframes[2].camera.ortho_height == 9);
+
+    const TempFolder folder;
+    path.keyframes[0].camera.eye /= 7.0;
+    write_camera_path(path, folder / "path.json");
+    CHECK(read_camera_path(folder / "path.json").keyframes == path.keyframes);
+}
+
+TEST_CASE("a camera path may be a bare list of poses, and a faulty one is refused") {
+    const TempFolder folder;
+    const auto read = [&](const std::string& text) { return read_camera_path(folder.write("p.json", text)); };
+    const std::string pose = R"("eye": [0, 0, 1], "target": [0, 1, 0])";
+    const auto two_poses = [&](const std::string& extra) {
+        return "{\"keyframes\": [{" + pose + "},\r\n{" + pose + extra + "}]}";
+    };
+    CHECK(read("\xEF\xBB\xBF" + two_poses("")).frame_count() == 2);
+    for (const char* extra : {R"(, "frame": 0)", R"(, "frame": 1.5)", R"(, "frame": 1e30)", R"(, "fov": 180)",
+                              R"(, "fov": "60")", R"(, "time": 2)", R"(, "eye": [0, 1, 0])",
+                              R"(, "eye": [0, 1])", R"(, "eye": [1e999, 0, 0])", ","}) {
+        CAPTURE(extra);
+        CHECK_THROWS_AS(read(two_poses(extra)), Error);
+    }
+    for (const std::string& text :
+         {std::string(), std::string("[]"), std::string(R"({"keyframes": []})"),
+          std::string(R"({"keyframes": [1]})"), R"({"version": 2,)" + two_poses("").substr(1)}) {
+        CAPTURE(text);
+        CHECK_THROWS_AS(read(text), Error);
+    }
+}
+
+}  // namespace voxstage::test
