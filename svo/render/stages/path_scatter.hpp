@@ -41,9 +41,10 @@ struct Scatter {
     Ray* shadow_rays;
     Beam* beams;
 
-    static constexpr int kMostRefractions = 6;    // Then the path goes straight, to be sure of getting out.
-    static constexpr float kSharpAlpha = 0.1F;    // A rougher reflection blurs the path,
-    static constexpr float kBlurredAlpha = 0.3F;  // which then finds nothing smoother than this.
+    static constexpr int kMostRefractions = 6;  // Then the path goes straight, to be sure of getting out.
+    static constexpr float kHazyAlpha = 0.015F;
+    static constexpr float kBlurringAlpha = 0.1F;
+    static constexpr float kUnfocusedAlpha = 0.25F;  // The least, once the path is not sharp.
 
     SVO_HOST_DEVICE void operator()(std::uint32_t slot) const {
         const std::uint32_t i = survivors[slot];
@@ -55,7 +56,7 @@ struct Scatter {
 
         const bool in_glass = medium != kNoVoxel;
         const bool spent = path.bounces >= job.bounces;
-        const bool straight = path.blurred || spent || path.crossings >= kMostRefractions;
+        const bool straight = path.is_blurred() || spent || path.crossings >= kMostRefractions;
         float eta =
             vertex.material.ior / (in_glass ? job.palette.material(job.scene.attributes[medium]).ior : 1);
         if (straight) eta = straight_eta(eta);
@@ -77,19 +78,23 @@ struct Scatter {
                                         : reflector.basis.to_world(reflector.facets.refract(
                                               reflector.view, eta, sampler.pair(Use::bounce)));
             path.travelled += vertex.surface.t;
-            if (!path.blurred) path.pdf = 0;
+            if (!path.is_blurred()) path.pdf = 0;
+            if (!straight && reflector.facets.alpha > kHazyAlpha) path.focus = Focus::hazy;
             ++path.crossings;
         } else {
             reflector.matte = way == Way::matte;
-            if (path.blurred) reflector.facets.alpha = glm::max(reflector.facets.alpha, +kBlurredAlpha);
-            path.blurred |= reflector.matte || reflector.facets.alpha > kSharpAlpha;
+            float& alpha = reflector.facets.alpha;
+            if (path.focus != Focus::sharp) alpha = glm::max(alpha, +kUnfocusedAlpha);
+            if (alpha > kHazyAlpha) path.focus = Focus::hazy;
+            if (alpha > kBlurringAlpha || reflector.matte) path.focus = Focus::blurred;
             path.travelled = 0;
             path.set_normal(vertex.normal);
-            const bool internal = in_glass && !path.blurred && vertex.material.kind == MaterialKind::glass;
+            const bool internal =
+                in_glass && !straight && !reflector.matte && vertex.material.kind == MaterialKind::glass;
             ++(internal ? path.crossings : path.bounces);
 
             // Only the shadow rays of blurred paths pass through glass.
-            const bool samples_light = job.light_sampling && (path.blurred || !in_glass);
+            const bool samples_light = job.light_sampling && (path.is_blurred() || !in_glass);
             onward.direction = reflector.sample(sampler.pair(Use::bounce));
             path.pdf = samples_light ? glm::max(reflector.pdf(onward.direction), 1e-9F) : 0;
             if (samples_light) beam = aim_at_light(slot, path, vertex.point, reflector, sampler);
@@ -149,7 +154,7 @@ struct Scatter {
         }
         if (peak(light) > 0)
             shadow_rays[slot] = clip(job.cutaway, {point, 0, chosen.direction, chosen.distance});
-        return {light, path.pixel & Beam::kLastPixel, path.blurred};
+        return {light, path.pixel & Beam::kLastPixel, path.is_blurred()};
     }
 
     SVO_HOST_DEVICE LightSample sample_lamp(glm::vec3 point, glm::vec3 normal, float choice,

@@ -1,0 +1,1 @@
+voxstage_test(render voxstage_cpu voxstage_io)
