@@ -32,6 +32,10 @@ struct Reflector {
 };
 
 /// Shades the surviving paths and packs them into the next wave. Each leaves a beam, which may be dark.
+///
+/// Two simplifications leave no caustics to become fireflies. After its first bounce a path goes straight
+/// through glass, as shadow rays do, so both kinds of ray see the same lights. And a hazy path finds all
+/// mirrors rough.
 struct Scatter {
     SampleJob job;
     PixelBatch pixels;
@@ -42,9 +46,8 @@ struct Scatter {
     Beam* beams;
 
     static constexpr int kMostRefractions = 6;  // Then the path goes straight, to be sure of getting out.
-    static constexpr float kHazyAlpha = 0.015F;
-    static constexpr float kBlurringAlpha = 0.1F;
-    static constexpr float kUnfocusedAlpha = 0.25F;  // The least, once the path is not sharp.
+    static constexpr float kHazingAlpha = 0.015F;
+    static constexpr float kLeastHazyAlpha = 0.25F;
 
     SVO_HOST_DEVICE void operator()(std::uint32_t slot) const {
         const std::uint32_t i = survivors[slot];
@@ -56,49 +59,44 @@ struct Scatter {
 
         const bool in_glass = medium != kNoVoxel;
         const bool spent = path.bounces >= job.bounces;
-        const bool straight = path.is_blurred() || spent || path.crossings >= kMostRefractions;
+        const bool straight = path.bounces > 0 || spent || path.crossings >= kMostRefractions;
         float eta =
             vertex.material.ior / (in_glass ? job.palette.material(job.scene.attributes[medium]).ior : 1);
         if (straight) eta = straight_eta(eta);
 
         const Sampler sampler = path.sampler(job);
-        Reflector reflector{Basis::around(vertex.normal), glm::vec3(0),
-                            Microfacets::of(vertex.material.roughness), true};
-        reflector.view = {glm::vec2(reflector.basis.to_local(-ray.direction)),
-                          view_cosine(ray, vertex.normal)};
-        Lobes lobes = lobes_of(vertex.colour, vertex.material, reflector.view.z, eta);
+        const Basis basis = Basis::around(vertex.normal);
+        const glm::vec3 view(glm::vec2(basis.to_local(-ray.direction)), view_cosine(ray, vertex.normal));
+        Lobes lobes = lobes_of(vertex.colour, vertex.material, view.z, eta);
         if (spent) lobes = {.transmitted = lobes.transmitted};
         const Way way = choose_way(lobes, sampler, path);
+        const glm::vec2 random = sampler.pair(Use::bounce);
+        Microfacets facets = Microfacets::of(vertex.material.roughness);
 
-        Ray onward{.origin = vertex.point};
-        Beam beam{};
+        Ray onward{.origin = vertex.point, .direction = ray.direction};
+        Beam beam{glm::vec3(0), path.pixel};
         if (way == Way::through) {
             onward.origin = spawn_point(job.scene.tree, ray, vertex.surface, Side::inside);
-            onward.direction = straight ? ray.direction
-                                        : reflector.basis.to_world(reflector.facets.refract(
-                                              reflector.view, eta, sampler.pair(Use::bounce)));
+            if (!straight) onward.direction = basis.to_world(facets.refract(view, eta, random));
             path.travelled += vertex.surface.t;
-            if (!path.is_blurred()) path.pdf = 0;
-            if (!straight && reflector.facets.alpha > kHazyAlpha) path.focus = Focus::hazy;
+            ++path.crossings;
+        } else if (way == Way::glossy && in_glass && !straight &&
+                   vertex.material.kind == MaterialKind::glass) {
+            onward.direction = basis.to_world(facets.reflect(view, random));
             ++path.crossings;
         } else {
-            reflector.matte = way == Way::matte;
-            float& alpha = reflector.facets.alpha;
-            if (path.focus != Focus::sharp) alpha = glm::max(alpha, +kUnfocusedAlpha);
-            if (alpha > kHazyAlpha) path.focus = Focus::hazy;
-            if (alpha > kBlurringAlpha || reflector.matte) path.focus = Focus::blurred;
+            if (path.hazy) facets.alpha = glm::max(facets.alpha, +kLeastHazyAlpha);
+            const Reflector reflector{basis, view, facets, way == Way::matte};
+            onward.direction = reflector.sample(random);
             path.travelled = 0;
             path.set_normal(vertex.normal);
-            const bool internal =
-                in_glass && !straight && !reflector.matte && vertex.material.kind == MaterialKind::glass;
-            ++(internal ? path.crossings : path.bounces);
-
-            // Only the shadow rays of blurred paths pass through glass.
-            const bool samples_light = job.light_sampling && (path.is_blurred() || !in_glass);
-            onward.direction = reflector.sample(sampler.pair(Use::bounce));
-            path.pdf = samples_light ? glm::max(reflector.pdf(onward.direction), 1e-9F) : 0;
-            if (samples_light) beam = aim_at_light(slot, path, vertex.point, reflector, sampler);
+            ++path.bounces;
+            if (job.light_sampling) {
+                path.pdf = glm::max(reflector.pdf(onward.direction), 1e-9F);
+                beam.light = aim_at_light(slot, path, vertex.point, reflector, sampler);
+            }
         }
+        path.hazy |= way == Way::matte || facets.alpha > kHazingAlpha;
         next.paths[slot] = path;
         next.rays[slot] = clip(job.cutaway, onward);
         beams[slot] = beam;
@@ -131,8 +129,8 @@ struct Scatter {
     }
 
     /// Samples both the sky's source and a lamp, and spends the one shadow ray on either, by their light.
-    SVO_HOST_DEVICE Beam aim_at_light(std::uint32_t slot, const Path& path, glm::vec3 point,
-                                      const Reflector& reflector, const Sampler& sampler) const {
+    SVO_HOST_DEVICE glm::vec3 aim_at_light(std::uint32_t slot, const Path& path, glm::vec3 point,
+                                           const Reflector& reflector, const Sampler& sampler) const {
         const glm::vec2 random = sampler.pair(Use::light);
         LightSample chosen = job.sky.sample_source(random);
         if (meets_ground(job, {point, 0, chosen.direction})) chosen.pdf = 0;
@@ -154,7 +152,7 @@ struct Scatter {
         }
         if (peak(light) > 0)
             shadow_rays[slot] = clip(job.cutaway, {point, 0, chosen.direction, chosen.distance});
-        return {light, path.pixel & Beam::kLastPixel, path.is_blurred()};
+        return light;
     }
 
     SVO_HOST_DEVICE LightSample sample_lamp(glm::vec3 point, glm::vec3 normal, float choice,

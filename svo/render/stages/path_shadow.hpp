@@ -10,13 +10,9 @@ inline constexpr int kMaxPanes = 6;
 
 /// The light that a shadow ray brings if it gets through.
 struct alignas(16) Beam {
-    static constexpr std::uint32_t kLastPixel = 0x7FFF'FFFF;
-
     glm::vec3 light;
-    std::uint32_t pixel : 31;
-    std::uint32_t passes_glass : 1;
+    std::uint32_t pixel;  // In the batch.
 };
-static_assert(sizeof(Beam) == 16);
 
 struct KeepBeams {
     const Beam* beams;
@@ -40,7 +36,8 @@ SVO_HOST_DEVICE Ray beyond(const OctreeView& tree, const Ray& ray, const Surface
 SVO_HOST_DEVICE float straight_into(const Material& glass, float ior, const Ray& ray,
                                     const Surface<float>& surface) {
     if (surface.normal == glm::ivec3(0)) return 1;
-    return lobes_of({}, glass, view_cosine(ray, surface.normal), straight_eta(glass.ior / ior)).transmitted;
+    return lobes_of(glm::vec3(0), glass, view_cosine(ray, surface.normal), straight_eta(glass.ior / ior))
+        .transmitted;
 }
 
 struct AddUnshadowed {
@@ -72,7 +69,7 @@ struct EnterPanes {
         const Ray ray = queue.rays[slot];
         const Surface<float> surface = find_surface(job.scene, ray, hit);
         const Attribute pane = job.scene.attributes[surface.voxel];
-        if (beams[owner].passes_glass == 0 || !job.palette.is_glass(pane)) return false;
+        if (!job.palette.is_glass(pane)) return false;
         beams[owner].light *= straight_into(job.palette.material(pane), 1, ray, surface);
         inside[owner] = beyond(job.scene.tree, ray, surface);
         panes[owner] = pane;

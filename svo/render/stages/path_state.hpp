@@ -8,14 +8,6 @@ namespace voxstage {
 /// Crossing glass and being reflected inside it are not counted as bounces, or glass would turn black.
 inline constexpr int kMaxCrossings = 14;
 
-/// How sharply the eye sees along a path. What it cannot make out is simplified, which leaves no caustics to
-/// become fireflies.
-enum class Focus : std::uint8_t {
-    sharp,
-    hazy,     // After frosted glass or a satin reflection. Mirrors are rough from here on.
-    blurred,  // After a matte or rough one. Glass is also crossed in a straight line, as by shadow rays.
-};
-
 /// What a path carries beside its ray.
 struct alignas(16) Path {
     glm::vec3 throughput{1};
@@ -26,9 +18,8 @@ struct alignas(16) Path {
     std::uint8_t bounces = 0;
     std::uint8_t crossings = 0;
     std::uint8_t face = 0;  // The normal at the last bounce, packed.
-    Focus focus = Focus::sharp;
+    bool hazy = false;      // It has met something matte or rough, so the eye sees nothing sharply along it.
 
-    SVO_HOST_DEVICE bool is_blurred() const { return focus == Focus::blurred; }
     SVO_HOST_DEVICE bool is_camera_ray() const { return bounces + crossings == 0; }
 
     SVO_HOST_DEVICE Sampler sampler(const SampleJob& job) const {
