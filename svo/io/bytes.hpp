@@ -53,12 +53,12 @@ public:
 
     template <class T>
     T read() {
-        return load_value<T>(take(sizeof(T)).data());
+        return load_value<T>(&take(sizeof(T)).front());
     }
 
     template <class T>
     T read_big_endian() {
-        return load_value<T>(take(sizeof(T)).data(), true);
+        return load_value<T>(&take(sizeof(T)).front(), true);
     }
 
     /// Seven bits a byte, the lowest first, for as long as the eighth is set.

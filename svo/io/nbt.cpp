@@ -36,9 +36,9 @@ public:
     std::string_view rest() const { return reader_.rest(); }
 
     Tag read_payload(Type type, std::string_view name) {
-        const char* start = rest().data();
+        const std::string_view before = rest();
         skip(type, 0);
-        return {type, name, {start, rest().data()}};
+        return {type, name, before.substr(0, before.size() - rest().size())};
     }
 
 private:
@@ -72,10 +72,11 @@ void require_type(const Tag& tag, bool is_right) {
 }  // namespace
 
 std::int64_t Tag::integer() const {
-    if (type == Type::int8) return load_value<std::int8_t>(payload.data());
-    if (type == Type::int16) return load_value<std::int16_t>(payload.data(), true);
+    ByteReader reader(payload, "a number");
+    if (type == Type::int8) return reader.read<std::int8_t>();
+    if (type == Type::int16) return reader.read_big_endian<std::int16_t>();
     require_type(*this, type == Type::int32);
-    return load_value<std::int32_t>(payload.data(), true);
+    return reader.read_big_endian<std::int32_t>();
 }
 
 std::string_view Tag::text() const {

@@ -186,9 +186,10 @@ private:
         parallel_for(order_.size(), [&](std::size_t brick) {
             progress_.report("loading", 0);
             const svo::BrickCounts& counts = starts_[brick + 1] = svo::count_brick(unpack_brick(brick));
-            if ((voxels += counts.back()) > head_.voxel_count)
-                throw Error("there are more voxels than stated");
-            if ((leaves += counts[kBrickTiers - 1]) > max_leaves) require_room(leaves);
+            voxels += counts.back();
+            leaves += counts[kBrickTiers - 1];
+            if (voxels > head_.voxel_count) throw Error("there are more voxels than stated");
+            if (leaves > max_leaves) require_room(leaves);
         });
         if (voxels < head_.voxel_count) throw Error("there are fewer voxels than stated");
         for (std::size_t brick = 0; brick < order_.size(); ++brick) {

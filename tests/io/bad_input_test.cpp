@@ -70,9 +70,9 @@ TEST_CASE("a .vox whose scene graph is broken or explodes is refused") {
     refused(kDot + vox_doublings(60), "unfolds");
     refused(kDot + vox_doublings(300), "deep");
     refused(vox_model({1, 1, 1}, {50'000, {0, 0, 0, 1}}) + vox_doublings(16), "piles");
-    std::vector<std::array<std::uint8_t, 4>> scattered;
+    std::vector<std::array<std::uint8_t, 4>> scattered(64);
     for (std::uint8_t i = 0; i < 64; ++i) {
-        scattered.push_back({std::uint8_t(i % 8 * 32), std::uint8_t(i / 8 * 32), 0, 1});
+        scattered[i] = {std::uint8_t(i % 8 * 32), std::uint8_t(i / 8 * 32), 0, 1};
     }
     refused(vox_model({256, 256, 1}, scattered) + vox_doublings(17), "too many");
     refused(vox_chunk("SIZE", little(1, 1, 1)) + vox_chunk("XYZI", little(INT32_MAX)),
