@@ -45,8 +45,8 @@ constexpr auto kRanges = std::to_array<Range>({
     {Paint::stone, 0x8A847A, 0xBFB8AA},
     {Paint::wood, 0x5E4028, 0xA87E52},
     {Paint::dark_window, 0x1E2A38, 0x36506A},
-    {Paint::lit_window, 0xFF9A30, 0xFFC460, window_light},
-    {Paint::lamp, 0xFFB450, 0xFFD488, lamp_light},
+    {Paint::lit_window, 0xC88A10, 0xDCB028, window_light},
+    {Paint::lamp, 0xFFC040, 0xFFDC70, lamp_light},
 });
 
 constexpr int kShades = 8;
@@ -74,7 +74,7 @@ std::vector<Material> island_materials(int depth) {
     std::vector<Material> materials(4);
     materials[water] = {
         .kind = MaterialKind::glass, .ior = 1.33F, .density = 0.5F / static_cast<float>(std::max(depth, 1))};
-    materials[window_light].emission = 2.5F;
+    materials[window_light].emission = 1.5F;
     materials[lamp_light].emission = 8;
     return materials;
 }
