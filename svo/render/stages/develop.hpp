@@ -21,6 +21,20 @@ SVO_HOST_DEVICE glm::vec3 filmic_tones(glm::vec3 light) {
     return x * (2.51F * x + 0.03F) / (x * (2.43F * x + 0.59F) + 0.14F);
 }
 
+/// linear_to_srgb, clamped and good to a hundredth of an 8-bit code. Three calls of powf took a quarter of a
+/// flat frame on the CPU, so this is a Chebyshev fit in the fourth root.
+SVO_HOST_DEVICE glm::vec3 quick_srgb(glm::vec3 linear) {
+    glm::vec3 encoded;
+    for (int c = 0; c < 3; ++c) {
+        const float x = fixed::min(fixed::max(linear[c], 0), 1);
+        const float r = sqrtf(sqrtf(x));
+        const float high_terms = -0.5575556F + r * (0.2727522F - r * 0.062759F);
+        const float curve = -0.0616297F + r * (0.164974F + r * (1.244214F + r * high_terms));
+        encoded[c] = x <= 0.0031308F ? x * 12.92F : curve;
+    }
+    return encoded;
+}
+
 struct DevelopPixels {
     DevelopJob job;
     const Quad* denoised;  // Or null.
@@ -54,7 +68,7 @@ struct DevelopPixels {
             if (job.settings.tone_map == ToneMap::neutral) value = neutral_tones(value);
             if (job.settings.tone_map == ToneMap::filmic) value = filmic_tones(value);
         }
-        return linear_to_srgb(value);
+        return quick_srgb(value);
     }
 };
 
