@@ -1,7 +1,10 @@
 #include "app/cli/animation.hpp"
 
+#include <algorithm>
+#include <array>
 #include <numbers>
 
+#include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
 #include "app/cli/values.hpp"
@@ -29,23 +32,32 @@ glm::dvec3 turned(glm::dvec3 vector, double turns) {
     return {cos * vector.x - sin * vector.y, sin * vector.x + cos * vector.y, vector.z};
 }
 
-/// Like frame_scene(), but far enough away for the box to stay in view all the way round.
+/// Like frame_scene(), but just far enough away for the voxels to stay in view all the way round.
 Camera frame_turning_scene(const Scene& scene, glm::ivec2 image_size, double fov_degrees) {
-    constexpr int kAngles = 64;
     constexpr double kMargin = 1.05;
+    constexpr int kFinestTier = 3;
     Camera camera = frame_scene(scene, 1.0 * image_size.x / image_size.y, fov_degrees);
     const Projection<double> view = camera_rays<double>(camera, image_size);
-    const double pixel_area = view.pixel_width * view.pixel_width;
-    double distance = 0;
-    for (int angle = 0; angle < kAngles; ++angle) {
-        for (const double end : {-1, 1}) {
-            const glm::dvec3 corner = turned(camera.target * end, 1.0 * angle / kAngles);
-            const double to_fit = std::max(std::abs(glm::dot(corner, view.right)) / view.centre.x,
-                                           std::abs(glm::dot(corner, view.down)) / view.centre.y) /
-                                  pixel_area;
-            distance = std::max(distance, kMargin * to_fit - glm::dot(corner, view.forward));
+
+    // A point p from the target is inside an edge of the image from the distance dot(edge, p) on.
+    const double scale = kMargin / (view.pixel_width * view.pixel_width);
+    const glm::dvec3 across = view.right * (scale / view.centre.x);
+    const glm::dvec3 down = view.down * (scale / view.centre.y);
+    const std::array edges{across - view.forward, down - view.forward, -down - view.forward};
+
+    // As it turns, each node sweeps out a cylinder.
+    const int tier = std::min(scene.tree.tiers() - 1, kFinestTier);
+    const int width = 1 << (2 * (scene.tree.tiers() - tier));
+    double distance = 1;
+    scene.tree.for_each_node(tier, [&](glm::ivec3 corner, std::uint32_t /*node*/) {
+        const glm::dvec3 low = glm::dvec3(corner) - camera.target;
+        const glm::dvec3 high = glm::dvec3(glm::min(corner + width, scene.tree.size())) - camera.target;
+        const double radius = glm::length(glm::dvec2(glm::max(-low, high)));
+        for (const glm::dvec3& edge : edges) {
+            distance = std::max(
+                distance, radius * glm::length(glm::dvec2(edge)) + std::max(edge.z * low.z, edge.z * high.z));
         }
-    }
+    });
     camera.eye = camera.target - view.forward * distance;
     return camera;
 }

@@ -52,11 +52,16 @@ void add_option(CLI::App& parser, const std::string& group, const Option& option
     for (const std::string& other : option.excludes) added->excludes(other);
 }
 
-bool names_command(const std::vector<std::string>& arguments, const std::vector<Command>& commands) {
-    if (arguments.empty()) return false;
+/// Whether the arguments are for the default command. A scene has an extension or a "builtin:".
+bool omits_command(const std::vector<std::string>& arguments, const std::vector<Command>& commands) {
+    if (arguments.empty()) return true;
     const std::string& first = arguments.front();
-    return first == "-h" || first == "--help" || first == "--version" ||
-           std::any_of(commands.begin(), commands.end(), [&](const Command& c) { return c.name == first; });
+    if (first == "-h" || first == "--help" || first == "--version") return false;
+    if (first.starts_with('-') || first.find_first_of(".:/") != std::string::npos) return true;
+    if (std::none_of(commands.begin(), commands.end(), [&](const Command& c) { return c.name == first; })) {
+        throw UsageError("'{}' is neither a command nor a scene (see `voxstage --help`)", first);
+    }
+    return false;
 }
 
 }  // namespace
@@ -84,7 +89,7 @@ void run_command_line(std::vector<std::string> arguments) {
         }
     }
 
-    if (!names_command(arguments, commands)) arguments.insert(arguments.begin(), commands.front().name);
+    if (omits_command(arguments, commands)) arguments.insert(arguments.begin(), commands.front().name);
     const std::string chosen = arguments.front();
     try {
         program.parse(std::vector(arguments.rbegin(), arguments.rend()));

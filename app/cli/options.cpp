@@ -10,7 +10,6 @@
 namespace voxstage {
 namespace {
 
-constexpr int kMaxResolution = 65536;
 constexpr int kWarpSize = 32;
 constexpr int kMostSteps = 65535;
 constexpr double kStrongest = 1e6;
@@ -79,7 +78,7 @@ OptionGroup scene_options(SceneOptions& to, Option::Count scene) {
     OptionGroup group{"Scene"};
     group.add("SCENE", "SCENE", scene_help(), take_text(to.source)).count = scene;
     group.add("--resolution", "N", "Meshes, points, built-ins: cells on the longest side (1024)",
-              take_integer(load.resolution, 1, kMaxResolution));
+              take_integer(load.resolution, 1, kMaxSide));
     group
         .add("--voxel-size", "S", "Or the side of a cell, in the file's units",
              take(load.voxel_size, parse_positive))

@@ -44,6 +44,7 @@ std::vector<double> cast(const Sandbox& sandbox, const std::string& rays, const 
 TEST_CASE("a wrong call exits with 2 and names the option") {
     require_refused(Sandbox(), 2,
                     {
+                        {"rendre no.vox -o a.png", "rendre"},
                         {"render", "SCENE"},
                         {"render no.vox", "-o"},
                         {"render no.vox -o a.jpg", "a.jpg"},
