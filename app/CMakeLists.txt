@@ -24,7 +24,7 @@ if(VOXSTAGE_SANITIZE) # The optimiser takes as long again over instrumented code
     target_compile_options(voxstage PRIVATE -O0)
 endif()
 
-if(VOXSTAGE_VIEWER AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/viewer/CMakeLists.txt)
+if(VOXSTAGE_VIEWER)
     add_subdirectory(viewer)
     target_link_libraries(voxstage PRIVATE voxstage_viewer)
 else()

@@ -22,7 +22,6 @@ void view(const ViewOptions& options) {
     require_outputs({viewer.screenshot, options.profile.timing, options.profile.trace});
     if (!options.scene.source.empty()) viewer.source = options.scene.source;
     viewer.load = options.scene.load;
-    viewer.render.camera.fov_degrees = viewer.camera.fov_degrees.value_or(viewer.render.camera.fov_degrees);
     viewer.develop = options.film.develop;
     viewer.spp = options.film.samples;
     viewer.engine = options.engine.engine;
@@ -77,8 +76,6 @@ Command view_command() {
     note_given(groups, "Light", viewer.given.lighting);
     note_given(groups, "--exposure|--tone-map", viewer.given.exposure);
     note_given(groups, "--denoise", viewer.given.denoise);
-    note_given(groups, "--fov", viewer.given.fov);
-    note_given(groups, "--schedule|--budgets|--slices|--block-size", viewer.given.engine);
     return {"view", "Fly through a scene in a window; by default, builtin:island", groups,
             [to] { view(*to); }};
 }

@@ -18,10 +18,8 @@ struct GivenOptions {
     bool size = false;
     bool shading = false;
     bool lighting = false;
-    bool exposure = false;
+    bool exposure = false;  // Or the tone map.
     bool denoise = false;
-    bool fov = false;
-    bool engine = false;  // Any of the schedule, budgets, slices and block size.
 };
 
 struct ViewerOptions {
@@ -30,6 +28,7 @@ struct ViewerOptions {
     CameraChoice camera{};    // For choose_camera(), once the scene has loaded.
     RenderSettings render{};  // Its size is the window's.
     DevelopSettings develop{};
+    std::string environment{};  // The file that `render.lighting.environment` came from.
     Engine engine{};
     std::optional<Where> backend{};      // By default the GPU if there is one.
     std::optional<std::uint32_t> spp{};  // Where refining stops; by default the shading chooses.

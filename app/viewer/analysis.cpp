@@ -1,0 +1,101 @@
+#include "app/viewer/analysis.hpp"
+
+#include <algorithm>
+
+namespace voxstage::viewer {
+namespace {
+
+bool belongs_to_a_pass(Step step) {
+    return step >= Step::trace && step <= Step::scatter;
+}
+
+void add_lanes(std::optional<LaneUse>& sum, const LaneUse& lanes) {
+    if (lanes.issued == 0) return;
+    LaneUse& mean = sum ? *sum : sum.emplace();
+    mean.issued += lanes.issued;
+    const auto share = static_cast<float>(lanes.issued / mean.issued);
+    mean.active += share * (lanes.active - mean.active);
+    mean.ended += share * (lanes.ended - mean.ended);
+    mean.waiting += share * (lanes.waiting - mean.waiting);
+}
+
+}  // namespace
+
+std::vector<StageSummary> summarise_stages(const FrameProfile& profile) {
+    const auto& records = profile.modelled_passes.empty() ? profile.steps : profile.modelled_passes;
+    std::vector<StageSummary> stages;
+    const auto find = [&](Stage stage) { return std::ranges::find(stages, stage, &StageSummary::stage); };
+    for (const StepRecord& record : records) {
+        if (record.step != Step::trace) continue;
+        if (find(record.stage) == stages.end()) stages.push_back({record.stage});
+        std::vector<PassSummary>& passes = find(record.stage)->passes;
+        if (std::ssize(passes) <= record.pass) passes.resize(record.pass + 1);
+        PassSummary& pass = passes[record.pass];
+        pass.rays_in += record.rays_in;
+        pass.rays_out += record.rays_out;
+        if (record.lanes) add_lanes(pass.lanes, *record.lanes);
+    }
+    for (const StepRecord& record : records) {
+        const auto stage = find(record.stage);
+        if (stage == stages.end() || record.pass >= std::ssize(stage->passes)) continue;
+        stage->passes[record.pass].step_ms[static_cast<int>(record.step)] += record.duration_ms;
+    }
+    return stages;
+}
+
+std::vector<Span> busy_spans(const FrameProfile& profile,
+                             const std::function<bool(const StepRecord&)>& chosen) {
+    std::vector<Span> spans;
+    for (const StepRecord& record : profile.steps) {
+        if (chosen(record)) spans.push_back({record.start_ms, record.start_ms + record.duration_ms});
+    }
+    std::ranges::sort(spans, {}, &Span::start_ms);
+    std::vector<Span> merged;
+    for (const Span span : spans) {
+        if (merged.empty() || span.start_ms > merged.back().end_ms) merged.push_back(span);
+        merged.back().end_ms = std::max(merged.back().end_ms, span.end_ms);
+    }
+    return merged;
+}
+
+std::vector<Span> gaps_between(const std::vector<Span>& spans, double end_ms) {
+    std::vector<Span> gaps;
+    double from = 0;
+    for (const Span span : spans) {
+        if (span.start_ms > from) gaps.push_back({from, span.start_ms});
+        from = span.end_ms;
+    }
+    if (end_ms > from) gaps.push_back({from, end_ms});
+    return gaps;
+}
+
+double total_ms(const std::vector<Span>& spans) {
+    double total = 0;
+    for (const Span span : spans) total += span.end_ms - span.start_ms;
+    return total;
+}
+
+double covered_share(const FrameProfile& profile) {
+    return total_ms(busy_spans(profile, [](const StepRecord&) { return true; })) / profile.wall_ms();
+}
+
+std::vector<std::pair<Stage, Span>> stage_spans(const FrameProfile& profile) {
+    std::vector<StepRecord> steps = profile.steps;
+    std::ranges::stable_sort(steps, {}, &StepRecord::start_ms);
+    std::vector<std::pair<Stage, Span>> spans;
+    for (const StepRecord& record : steps) {
+        if (record.step != Step::trace && record.stage.kind != StageKind::film) continue;
+        if (std::ranges::count(spans, record.stage, &std::pair<Stage, Span>::first) > 0) continue;
+        if (!spans.empty()) spans.back().second.end_ms = record.start_ms;
+        spans.emplace_back(record.stage, Span{spans.empty() ? 0 : record.start_ms, profile.wall_ms()});
+    }
+    return spans;
+}
+
+double tracing_ms(const FrameProfile& profile, std::optional<Stage> stage) {
+    return total_ms(busy_spans(profile, [&](const StepRecord& record) {
+        return belongs_to_a_pass(record.step) && (!stage || record.stage == *stage);
+    }));
+}
+
+}  // namespace voxstage::viewer

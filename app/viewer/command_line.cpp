@@ -1,0 +1,129 @@
+#include "app/viewer/command_line.hpp"
+
+#include <algorithm>
+
+namespace voxstage::viewer {
+namespace {
+
+std::string shell_word(const std::string& word) {
+    const auto plain = [](unsigned char c) {
+        return std::isalnum(c) != 0 || std::string_view("_-+.,:/").find(c) != std::string_view::npos;
+    };
+    if (std::ranges::all_of(word, plain)) return word;
+    std::string result = "'";
+    for (const char c : word) result += c == '\'' ? std::string("'\\''") : std::string(1, c);
+    return result + "'";
+}
+
+/// Numbers have just the digits that read back as the same number.
+template <class T>
+std::string word(const T& value) {
+    return shell_word(fmt::format("{}", value));
+}
+
+template <class T>
+std::string word(glm::vec<3, T> v) {
+    return fmt::format("{},{},{}", v.x, v.y, v.z);
+}
+
+struct Command {
+    void flag(std::string_view option, bool on = true) {
+        if (on) line += fmt::format(" {}", option);
+    }
+    template <class T>
+    void add(std::string_view option, const T& value) {
+        line += fmt::format(" {} {}", option, word(value));
+    }
+    template <class T>
+    void add(std::string_view option, const T& value, const std::type_identity_t<T>& usual) {
+        if (value != usual) add(option, value);
+    }
+
+    std::string line;
+};
+
+void add_scene(Command& command, const LoadOptions& load) {
+    const LoadOptions usual;
+    load.voxel_size ? command.add("--voxel-size", *load.voxel_size)
+                    : command.add("--resolution", load.resolution, usual.resolution);
+    if (load.up) command.add("--up", load.up == UpAxis::y ? 'y' : 'z');
+    command.flag("--solid", load.solid);
+    command.add("--grid", load.grid, usual.grid);
+    command.add("--threshold", load.threshold, usual.threshold);
+}
+
+void add_camera(Command& command, const Camera& camera) {
+    command.add("--eye", camera.eye);
+    command.add("--target", camera.target);
+    if (camera.ortho_height > 0) return command.add("--ortho", camera.ortho_height);
+    command.add("--fov", camera.fov_degrees, Camera().fov_degrees);
+    command.add("--aperture", camera.aperture, 0);
+    if (camera.aperture > 0) command.add("--focus", camera.focus_distance, 0);
+}
+
+void add_image(Command& command, const RenderSettings& render) {
+    const RenderSettings usual;
+    command.add("--size", fmt::format("{}x{}", render.size.x, render.size.y));
+    command.add("--shading", info(render.shading).name, info(usual.shading).name);
+    command.add("--seed", render.seed, usual.seed);
+    command.add("--bounces", render.bounces, usual.bounces);
+    command.flag("--transparent", render.transparent_background);
+    command.flag("--lod", render.level_of_detail);
+    command.flag("--heat-of-bounce", render.heat_of_bounce);
+    command.flag("--no-light-sampling", !render.light_sampling);
+    if (render.ground.enabled) {
+        const glm::ivec3 bytes(render.ground.colour * 255.0F + 0.5F);
+        render.ground.colour == usual.ground.colour
+            ? command.flag("--ground")
+            : command.add("--ground-colour", fmt::format("{:02x}{:02x}{:02x}", bytes.x, bytes.y, bytes.z));
+    }
+    if (render.cutaway.enabled)
+        command.add("--cutaway", fmt::format("{},{}", word(render.cutaway.normal), render.cutaway.offset));
+}
+
+void add_light(Command& command, const Lighting& light) {
+    const Lighting usual;
+    command.add("--sun", light.sun_direction, usual.sun_direction);
+    command.add("--sun-size", light.sun_size_degrees, usual.sun_size_degrees);
+    command.add("--sun-strength", light.sun_strength, usual.sun_strength);
+    command.add("--sky-strength", light.sky_strength, usual.sky_strength);
+    command.add("--emission-strength", light.emission_strength, usual.emission_strength);
+    command.add("--environment-turn", light.environment_degrees, usual.environment_degrees);
+}
+
+void add_film(Command& command, const DevelopSettings& develop) {
+    const DevelopSettings usual;
+    command.add("--exposure", develop.exposure, usual.exposure);
+    command.add("--tone-map", info(develop.tone_map).name, info(usual.tone_map).name);
+    command.flag("--denoise", develop.denoise);
+    command.add("--most-steps", develop.most_steps, usual.most_steps);
+    command.add("--last-pass", develop.last_pass, usual.last_pass);
+}
+
+void add_engine(Command& command, const Engine& engine) {
+    std::string budgets;
+    for (const std::uint32_t budget : engine.budgets)
+        budgets += fmt::format("{}{}", budgets.empty() ? "" : ",", budget);
+    command.add("--schedule", name(engine.schedule), name(Engine().schedule));
+    command.add("--budgets", budgets, "");
+    command.add("--slices", engine.slices, 0);
+    command.add("--block-size", engine.block_size, 0);
+}
+
+}  // namespace
+
+std::string render_command(const ViewerOptions& view) {
+    Command command{"voxstage render " +
+                    word(view.source.starts_with('-') ? "./" + view.source : view.source)};
+    add_scene(command, view.load);
+    add_camera(command, view.render.camera);
+    add_image(command, view.render);
+    add_light(command, view.render.lighting);
+    command.add("--environment", view.environment, "");
+    if (view.spp) command.add("--spp", *view.spp);
+    add_film(command, view.develop);
+    add_engine(command, view.engine);
+    return command.line + " -o picture.png";
+}
+
+}  // namespace voxstage::viewer

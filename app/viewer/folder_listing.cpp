@@ -1,0 +1,40 @@
+#include "app/viewer/folder_listing.hpp"
+
+#include <algorithm>
+
+#include "svo/io/scene_io.hpp"
+#include "svo/io/text.hpp"
+
+namespace voxstage::viewer {
+
+bool is_environment(const std::filesystem::path& file) {
+    const std::string extension = lower_case(file.extension().string());
+    return extension == ".hdr" || extension == ".exr";
+}
+
+FolderListing list_folder(const std::string& typed) {
+    namespace fs = std::filesystem;
+    const fs::path path = typed;
+    FolderListing listing{typed, path.has_parent_path() ? path.parent_path() : ".", {}, {}};
+    const std::string start = lower_case(path.filename().string());
+
+    std::error_code error;
+    for (fs::directory_iterator it(listing.folder, error); !error && it != fs::directory_iterator();
+         it.increment(error)) {
+        const std::string name = it->path().filename().string();
+        if (!lower_case(name).starts_with(start) || (start.empty() && name.starts_with('.'))) continue;
+        std::error_code unreadable;
+        if (it->is_directory(unreadable)) {
+            listing.entries.push_back({name, true});
+        } else if (find_format(name) != nullptr || is_environment(name)) {
+            const std::uintmax_t bytes = it->file_size(unreadable);
+            if (!unreadable) listing.entries.push_back({name, false, bytes});
+        }
+    }
+    if (error) listing.error = error.message();
+    std::ranges::sort(listing.entries, {},
+                      [](const auto& entry) { return std::pair(!entry.is_folder, lower_case(entry.name)); });
+    return listing;
+}
+
+}  // namespace voxstage::viewer

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace voxstage::viewer {
+
+/// What the open dialog offers for a path that is being typed.
+struct FolderListing {
+    struct Entry {
+        std::string name;
+        bool is_folder = false;
+        std::uintmax_t bytes = 0;
+    };
+
+    std::string typed;
+    std::filesystem::path folder;
+    std::vector<Entry> entries;  // Folders first, then by name.
+    std::string error;
+};
+
+/// Whether the name is that of an image of the sky, and not of a scene.
+bool is_environment(const std::filesystem::path& file);
+
+/// The folders and the readable files that begin, in any letter case, with what follows the last slash.
+FolderListing list_folder(const std::string& typed);
+
+}  // namespace voxstage::viewer

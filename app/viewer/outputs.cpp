@@ -1,0 +1,70 @@
+#include "app/viewer/outputs.hpp"
+
+#include "app/viewer/panels/panels.hpp"
+#include "app/viewer/session.hpp"
+
+namespace voxstage::viewer {
+namespace {
+
+std::string triple(glm::dvec3 v) {
+    return fmt::format("{:.6g},{:.6g},{:.6g}", v.x, v.y, v.z);
+}
+
+std::string_view path_name(const FrameSource& frames) {
+    return frames.where() == Where::cpu ? "upload" : frames.presenter().why_copying() ? "copy" : "interop";
+}
+
+bool lanes_are_current(const Session& session) {
+    const std::optional<Measurement>& measurement = session.instruments.measurement;
+    return measurement && measurement->frame.where == session.frames.where() &&
+           measurement->frame.request.render == session.render &&
+           measurement->frame.request.engine == session.engine;
+}
+
+}  // namespace
+
+std::filesystem::path unused_path(std::string_view kind, std::string_view extension) {
+    for (int number = 1;; ++number) {
+        const std::filesystem::path path = fmt::format("voxstage-{}-{:03}{}", kind, number, extension);
+        if (std::error_code ignored; !std::filesystem::exists(path, ignored)) return path;
+    }
+}
+
+std::string describe_state(const Session& session) {
+    const Instruments& instruments = session.instruments;
+    const FrameReport& last = instruments.last;
+    std::string line;
+    const auto add = [&](std::string_view key, const auto& value) {
+        line += fmt::format("{}={} ", key, value);
+    };
+
+    add("backend", name(session.frames.where()));
+    add("path", path_name(session.frames));
+    if (session.frames.where() == Where::gpu) add("gpu_free_kb", free_gpu_memory() / 1024);
+    add("schedule", name(session.engine.schedule));
+    add("shading", info(session.render.shading).name);
+    add("size", fmt::format("{}x{}", session.render.size.x, session.render.size.y));
+    add("traced", fmt::format("{}x{}", last.size.x, last.size.y));
+    add("picture", !session.picture_is_current()             ? "stale"
+                   : last.samples < session.samples_wanted() ? "refining"
+                                                             : "finished");
+    add("samples", last.samples);
+    add("frames", instruments.frames);
+    add("counted", instruments.counted_frames);
+    add("lanes", !shows_lanes(session) ? "off" : lanes_are_current(session) ? "current" : "stale");
+    add("fps", instruments.frames_per_second());
+    if (!instruments.scheduled_efficiency.empty()) {
+        add("efficiency", fmt::format("{:.3f}", instruments.scheduled_efficiency.back()));
+    }
+    if (!instruments.log.empty())
+        add("covered", fmt::format("{:.3f}", covered_share(instruments.log.back())));
+    add("eye", triple(session.render.camera.eye));
+    add("target", triple(session.render.camera.target));
+    add("speed", fmt::format("{:.4g}", session.speed));
+    if (session.inspection && session.inspection->voxel)
+        add("cell", triple(session.inspection->voxel->surface.cell));
+    add("voxels", session.document.scene != nullptr ? session.document.scene->tree.voxel_count() : 0);
+    return line + "scene=" + session.document.source;
+}
+
+}  // namespace voxstage::viewer

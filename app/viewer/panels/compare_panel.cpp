@@ -1,0 +1,82 @@
+#include <algorithm>
+
+#include "app/viewer/panels/panels.hpp"
+#include "app/viewer/session.hpp"
+#include "app/viewer/ui/charts.hpp"
+
+namespace voxstage::viewer {
+namespace {
+
+void draw_row(const ScheduleResult& result, double single_cost, double least_cost, double full_cost) {
+    const bool best = result.cost() == least_cost;
+    ImGui::TableNextColumn();
+    text(label(result.engine), best ? colour::kAccent : colour::kText);
+    tooltip(kSchedules[static_cast<int>(result.engine.schedule)].summary);
+
+    ImGui::TableNextColumn();
+    const Canvas bar = Canvas::take(0, ImGui::GetTextLineHeight());
+    bar.fill(0, 0.1, result.cost() / full_cost, 0.9, best ? colour::kAccent : colour::kSelected);
+    if (const std::optional<Spread>& ms = result.frame_ms) {
+        bar.fill(ms->low / full_cost, 0.42, std::min(ms->high / full_cost, 1.0), 0.58, colour::kText);
+        std::string stages =
+            fmt::format("Half of the frames took {} to {} ms", format_ms(ms->low), format_ms(ms->high));
+        for (const StageResult& stage : result.stages) {
+            if (stage.ms)
+                stages += fmt::format("\n{}: {} ms", label(stage.stage), format_ms(stage.ms->median));
+        }
+        tooltip(stages);
+    }
+    ImGui::TableNextColumn();
+    text_right(result.frame_ms ? format_ms(result.cost()) + " ms" : format_count(result.cost()));
+    ImGui::TableNextColumn();
+    text(result.cost() > 0 ? fmt::format("{:.2f}×", single_cost / result.cost()) : "");
+    ImGui::TableNextColumn();
+    lane_bar(result.lanes, 0, ImGui::GetTextLineHeight());
+    ImGui::TableNextColumn();
+    text_right(result.lanes ? format_share(result.lanes->active) : "-");
+}
+
+void draw_table(const Comparison& comparison) {
+    const std::vector<ScheduleResult>& results = comparison.schedules;
+    const auto [least, most] = std::ranges::minmax_element(results, {}, &ScheduleResult::cost);
+    const auto single =
+        std::ranges::find(results, Schedule::single, [](const auto& r) { return r.engine.schedule; });
+    if (single == results.end() || !ImGui::BeginTable("schedules", 6)) return;
+    for (const float ems : {6.0F, 0.0F, 4.2F, 5.0F, 0.0F, 2.4F}) {
+        ImGui::TableSetupColumn(
+            "", ems > 0 ? ImGuiTableColumnFlags_WidthFixed : ImGuiTableColumnFlags_WidthStretch, em(ems));
+    }
+    for (const char* title : {"schedule", comparison.modelled ? "warp instructions" : "median frame time", "",
+                              "gain on single", "lanes", ""}) {
+        const UseFont small(Font::small);
+        ImGui::TableNextColumn();
+        text(title, colour::kDim);
+    }
+    for (const ScheduleResult& result : results)
+        draw_row(result, single->cost(), least->cost(), std::max(most->cost() * 1.05, 1e-9));
+    ImGui::EndTable();
+    lane_legend();
+}
+
+void draw(Session& session) {
+    const std::optional<Comparison>& comparison = session.instruments.comparison;
+    if (comparison) draw_table(*comparison);
+    ImGui::BeginDisabled(session.comparing);
+    action_button(session, session.comparing ? "Comparing…" : "Compare on this view", action::compare);
+    ImGui::EndDisabled();
+    ImGui::SameLine();
+    if (!comparison) return text("Runs the same rays through every schedule.", colour::kDim);
+    if (comparison->modelled)
+        return text("Modelled: instructions only, without the time that compaction takes.", colour::kWaiting);
+    if (!comparison->identical())
+        return text("The schedules gave different hits or pixels.", colour::kProblem);
+    text(fmt::format("All gave the same {} hits and the same picture.",
+                     format_count(static_cast<double>(comparison->checked_hits))),
+         colour::kActive);
+}
+
+}  // namespace
+
+const Panel kComparePanel{"Compare", "Schedules compared", function_key(10), Dock::bottom, draw};
+
+}  // namespace voxstage::viewer

@@ -1,0 +1,69 @@
+#include "app/viewer/panels/panels.hpp"
+#include "app/viewer/session.hpp"
+#include "app/viewer/ui/widgets.hpp"
+
+namespace voxstage::viewer {
+namespace {
+
+constexpr int kThreadsPerWarp = 32;
+constexpr std::uint32_t kFirstBudget = 12;
+
+void draw_budgets(std::vector<std::uint32_t>& budgets) {
+    int passes = static_cast<int>(budgets.size()) + 1;
+    if (slider("Passes", passes, 1, kMaxPasses, budgets.empty() ? "automatic" : "%d")) {
+        while (std::ssize(budgets) < passes - 1)
+            budgets.push_back(budgets.empty() ? kFirstBudget : std::min(2 * budgets.back(), 256U));
+        budgets.resize(passes - 1);
+    }
+    tooltip(
+        "A pass walks each ray for a budget of steps, and the survivors are packed into full warps for the "
+        "next. The last pass has no limit.");
+    for (std::size_t pass = 0; pass < budgets.size(); ++pass) {
+        auto steps = static_cast<int>(budgets[pass]);
+        if (slider(fmt::format("  Pass {}", pass).c_str(), steps, 1, 256, "%d steps",
+                   ImGuiSliderFlags_Logarithmic))
+            budgets[pass] = steps;
+    }
+}
+
+void draw_schedule(Engine& engine) {
+    field("Schedule");
+    choice("##schedule", engine.schedule, kSchedules);
+    footnote(kSchedules[static_cast<int>(engine.schedule)].summary);
+
+    ImGui::BeginDisabled(engine.schedule == Schedule::single || engine.schedule == Schedule::refill);
+    draw_budgets(engine.budgets);
+    slider("Slices", engine.slices, 0, kMaxSlices, engine.slices == 0 ? "automatic" : "%d");
+    tooltip("The GPU traces one slice of the rays while the CPU compacts another");
+    ImGui::EndDisabled();
+
+    int warps = engine.block_size / kThreadsPerWarp;
+    const std::string threads = warps == 0 ? "automatic" : fmt::format("{} threads", engine.block_size);
+    if (slider("Block size", warps, 0, 8, threads.c_str(), ImGuiSliderFlags_NoInput))
+        engine.block_size = warps * kThreadsPerWarp;
+}
+
+void draw(Session& session) {
+    const BackendInfo& device = session.frames.tracer().info();
+    wrapped(device.device);
+    footnote(fmt::format("{}; {}", device.detail, session.frames.describe_path()));
+    action_checkbox(session, "CPU only", device.where == Where::cpu, action::toggle_cpu);
+
+    heading(device.where == Where::cpu ? "Schedule of the modelled GPU" : "Schedule");
+    draw_schedule(session.engine);
+    action_button(session, "Compare all schedules", action::compare, -FLT_MIN);
+
+    heading("Window");
+    ImGui::Checkbox("Wait for the display", &session.preferences.vsync);
+    field("Text size");
+    float& scale = session.preferences.interface_scale;
+    if (ImGui::Button("Smaller")) scale = std::max(scale - 0.125F, Preferences::kSmallestScale);
+    ImGui::SameLine();
+    if (ImGui::Button("Larger")) scale = std::min(scale + 0.125F, Preferences::kLargestScale);
+}
+
+}  // namespace
+
+const Panel kEnginePanel{"Engine", "Backend and schedule", function_key(6), Dock::left, draw};
+
+}  // namespace voxstage::viewer

@@ -1,0 +1,150 @@
+#include "app/viewer/render/presenter.hpp"
+
+#include <glad/gl.h>
+
+#include <algorithm>
+#include <array>
+
+#include "app/viewer/embedded.hpp"
+
+namespace voxstage::viewer {
+namespace {
+
+void attach_shader(GLuint program, GLenum kind, std::string_view source) {
+    const GLuint shader = glCreateShader(kind);
+    const char* text = source.data();
+    const auto length = static_cast<GLint>(source.size());
+    glShaderSource(shader, 1, &text, &length);
+    glCompileShader(shader);
+    glAttachShader(program, shader);
+    glDeleteShader(shader);
+}
+
+GLuint link_program() {
+    const GLuint program = glCreateProgram();
+    attach_shader(program, GL_VERTEX_SHADER, embedded::present_vert);
+    attach_shader(program, GL_FRAGMENT_SHADER, embedded::present_frag);
+    glLinkProgram(program);
+    GLint linked = GL_FALSE;
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (linked == GL_FALSE) {
+        std::array<char, 1024> log{};
+        glGetProgramInfoLog(program, log.size(), nullptr, log.data());
+        throw Error("OpenGL refused the viewer's shaders: {}", log.data());
+    }
+    return program;
+}
+
+}  // namespace
+
+Presenter::Presenter() : program_(link_program()) {
+    glGenVertexArrays(1, &vertex_array_);
+    glGenBuffers(1, &buffer_);
+    glGenTextures(1, &texture_);
+    glBindTexture(GL_TEXTURE_2D, texture_);
+    // Nearest keeps the edges of voxels crisp, and costs a software rasteriser least.
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    upload({.size = {1, 1}, .pixels = {{24, 26, 32, 255}}});
+}
+
+Presenter::~Presenter() {
+    release_gpu();
+    glDeleteTextures(1, &texture_);
+    glDeleteBuffers(1, &buffer_);
+    glDeleteVertexArrays(1, &vertex_array_);
+    glDeleteProgram(program_);
+}
+
+void Presenter::bind_texture(glm::ivec2 size) {
+    glBindTexture(GL_TEXTURE_2D, texture_);
+    if (std::exchange(texture_size_, size) != size) {
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size.x, size.y, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+    }
+}
+
+void Presenter::upload(const Image& image) {
+    bind_texture(image.size);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, image.size.x, image.size.y, GL_RGBA, GL_UNSIGNED_BYTE,
+                    image.pixels.data());
+}
+
+Rgba8* Presenter::map_buffer(glm::ivec2 size) {
+    if (why_copying_) return nullptr;
+    try {
+        // Registering is slow, so the buffer only grows.
+        if (const std::size_t bytes = sizeof(Rgba8) * size.x * size.y; bytes > buffer_bytes_) {
+            shared_.reset();
+            glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer_);
+            glBufferData(GL_PIXEL_UNPACK_BUFFER, static_cast<GLsizeiptr>(bytes), nullptr, GL_STREAM_DRAW);
+            glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+            shared_ = std::make_unique<SharedPbo>(buffer_);
+            buffer_bytes_ = bytes;
+        }
+        return shared_->map();
+    } catch (const GpuError& error) {
+        release_gpu();
+        why_copying_ = fmt::format("{}; OpenGL runs on {}", error.what(),
+                                   reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
+        return nullptr;
+    }
+}
+
+void Presenter::develop_on_gpu(Renderer& renderer, const DevelopSettings& settings, glm::ivec2 size,
+                               FrameProfile* profile) {
+    Rgba8* mapped = map_buffer(size);
+    if (mapped == nullptr) {
+        copy_.resize(size);
+        renderer.read_pixels(settings, copy_.pixels, profile);
+        return upload(copy_);
+    }
+    try {
+        renderer.develop(settings, mapped, profile);
+    } catch (...) {
+        shared_->unmap();
+        throw;
+    }
+    shared_->unmap();
+
+    bind_texture(size);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer_);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size.x, size.y, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);  // Or ImGui's font would be read from it.
+}
+
+void Presenter::release_gpu() {
+    shared_.reset();
+    buffer_bytes_ = 0;
+    why_copying_.reset();
+}
+
+void Presenter::draw(glm::ivec2 window_pixels) const {
+    glViewport(0, 0, window_pixels.x, window_pixels.y);
+    glUseProgram(program_);
+    glBindVertexArray(vertex_array_);
+    glBindTexture(GL_TEXTURE_2D, texture_);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+Image Presenter::read_picture() const {
+    Image image;
+    image.resize(texture_size_);
+    glBindTexture(GL_TEXTURE_2D, texture_);
+    glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, image.pixels.data());
+    return image;
+}
+
+Image Presenter::read_window(glm::ivec2 window_pixels) {
+    const auto [width, height] = std::pair(window_pixels.x, window_pixels.y);
+    Image image;
+    image.resize(window_pixels);
+    glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, image.pixels.data());
+    const auto row = [&](int y) { return image.pixels.begin() + y * width; };
+    for (int y = 0; y < height / 2; ++y) std::swap_ranges(row(y), row(y + 1), row(height - 1 - y));
+    for (Rgba8& pixel : image.pixels) pixel.a = 255;
+    return image;
+}
+
+}  // namespace voxstage::viewer

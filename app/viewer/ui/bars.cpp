@@ -1,0 +1,110 @@
+#include "app/viewer/panels/panels.hpp"
+#include "app/viewer/session.hpp"
+#include "app/viewer/ui/layout.hpp"
+#include "app/viewer/ui/widgets.hpp"
+
+namespace voxstage::viewer {
+namespace {
+
+void begin_bar(const char* id, bool top) {
+    const ImVec2 size = ImGui::GetIO().DisplaySize;
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.5F), em(0.33F)});
+    begin_card(id, {0, top ? 0 : size.y}, {0, top ? 0.0F : 1.0F}, size.x, size.y,
+               ImGuiWindowFlags_NoScrollbar);
+    ImGui::PopStyleVar(2);
+}
+
+float end_bar() {
+    const float height = ImGui::GetWindowHeight();
+    ImGui::End();
+    return height;
+}
+
+/// Goes on in the same line if there is room.
+void flow(float width, float gap) {
+    ImGui::SameLine(0, gap);
+    if (ImGui::GetContentRegionAvail().x < width) ImGui::NewLine();
+}
+
+float button_width(const char* label) {
+    return text_width(label) + 2 * ImGui::GetStyle().FramePadding.x;
+}
+
+std::string describe_picture(const Session& session) {
+    const FrameReport& last = session.instruments.last;
+    if (session.instruments.frame_ms.empty()) return "";
+    const std::string size = fmt::format("{} × {}", last.size.x, last.size.y);
+    const int rate = session.instruments.frames_per_second();
+    if (last.preview) return fmt::format("{} frames/s  ·  {}, preview", rate, size);
+    const std::uint32_t wanted = session.samples_wanted();
+    const std::string time = fmt::format("{} ms per sample", format_ms(session.instruments.frame_ms.back()));
+    if (last.samples >= wanted) return fmt::format("{}  ·  {}  ·  finished", time, size);
+    return fmt::format("{} frames/s  ·  {}  ·  {}  ·  sample {} of {}", rate, time, size, last.samples,
+                       wanted);
+}
+
+}  // namespace
+
+float draw_toolbar(Session& session) {
+    begin_bar("toolbar", true);
+    action_button(session, "Open…", action::open);
+    flow(em(6), em(0.5F));
+    ImGui::SetNextItemWidth(em(6));
+    choice("##shading", session.render.shading, kShadings);
+    tooltip("Shading  (1 to 8)");
+    flow(em(6), em(0.5F));
+    action_checkbox(session, "CPU only", session.frames.where() == Where::cpu, action::toggle_cpu);
+
+    std::optional<Dock> dock;
+    for (const Panel* panel : panels()) {
+        flow(button_width(panel->name),
+             std::exchange(dock, panel->dock) != panel->dock ? em(1.4F) : em(0.1F));
+        if (toggle_button(panel->name, open_panel(session, panel->dock) == panel))
+            toggle_panel(session, *panel);
+        tooltip(fmt::format("{}  ({})", panel->title, name(panel->key)));
+    }
+
+    const float width = button_width("Save picture") + button_width("Help") + em(0.5F);
+    flow(width, em(1.4F));
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(ImGui::GetContentRegionAvail().x - width, 0.0F));
+    action_button(session, "Save picture", action::save_picture);
+    ImGui::SameLine(0, em(0.5F));
+    action_button(session, "Help", action::toggle_help);
+    return end_bar();
+}
+
+float draw_status_bar(Session& session) {
+    begin_bar("status", false);
+    {
+        const UseFont small(Font::small);
+        const bool on_gpu = session.frames.where() == Where::gpu;
+        const bool copying = on_gpu && session.frames.presenter().why_copying();
+        text(!on_gpu   ? "CPU"
+             : copying ? "GPU, copied"
+                       : "GPU, interop",
+             on_gpu && !copying ? colour::kActive : colour::kWaiting);
+        tooltip(session.frames.describe_path());
+        ImGui::SameLine(0, em(1));
+        text(session.document.name());
+        if (session.recording) {
+            ImGui::SameLine(0, em(1));
+            text(fmt::format("recording, frame {}", session.recording->path.frame_count()), colour::kProblem);
+        }
+
+        const std::string picture = describe_picture(session);
+        const std::string_view hint =
+            session.preferences.navigation == Navigation::fly
+                ? "WASD flies  ·  drag looks  ·  wheel sets the speed  ·  click inspects  ·  F1 helps"
+                : "drag orbits  ·  Shift+drag pans  ·  wheel zooms  ·  click inspects  ·  F1 helps";
+        ImGui::SameLine(0, em(2));
+        if (ImGui::GetContentRegionAvail().x > text_width(hint) + em(27)) {
+            text(hint, colour::kDim);
+            ImGui::SameLine();
+        }
+        if (ImGui::GetContentRegionAvail().x > text_width(picture)) text_right(picture, colour::kDim);
+    }
+    return end_bar();
+}
+
+}  // namespace voxstage::viewer

@@ -1,0 +1,64 @@
+#include "app/viewer/panels/panels.hpp"
+#include "app/viewer/session.hpp"
+#include "app/viewer/ui/layout.hpp"
+#include "app/viewer/ui/widgets.hpp"
+
+namespace voxstage::viewer {
+namespace {
+
+void line(std::string_view keys, std::string_view meaning) {
+    const float left = ImGui::GetCursorPosX();
+    text(keys, colour::kAccent);
+    ImGui::SameLine();
+    ImGui::SetCursorPosX(left + em(5.6F));
+    text(meaning);
+}
+
+void list_group(std::string_view group) {
+    heading(group);
+    for (const Action& action : actions()) {
+        if (action.group == group) line(name(action.key), action.summary);
+    }
+}
+
+}  // namespace
+
+void draw_help(Session& session) {
+    const int columns = ImGui::GetIO().DisplaySize.x > em(60) ? 3 : 1;
+    ImGui::SetNextWindowFocus();
+    begin_dialog("help", em(19.5F) * static_cast<float>(columns));
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {em(0.5F), em(0.25F)});
+    if (ImGui::BeginTable("keys", columns, ImGuiTableFlags_SizingStretchSame)) {
+        ImGui::TableNextColumn();
+        heading("Move");
+        line("W A S D", "Fly; the arrows do too");
+        line("Q  E", "Down and up");
+        line("Shift", "Faster");
+        line("Drag", "Look, or orbit");
+        line("Middle drag", "Pan");
+        line("Wheel", "Speed, or zoom in orbit");
+        line("Click", "Inspect a pixel");
+        list_group("Camera");
+        list_group("Files");
+
+        ImGui::TableNextColumn();
+        heading("Shading");
+        for (std::size_t i = 0; i < kShadings.size(); ++i) {
+            line(std::to_string(i + 1), fmt::format("{}{}", kShadings[i].name,
+                                                    is_heat_map(kShadings[i].shading) ? " heat map" : ""));
+        }
+        list_group("Picture");
+        list_group("Window");
+
+        ImGui::TableNextColumn();
+        heading("Panels");
+        for (const Panel* panel : panels()) line(name(panel->key), panel->title);
+        list_group("Measure");
+        ImGui::EndTable();
+    }
+    ImGui::PopStyleVar();
+    ImGui::End();
+    if (ImGui::IsMouseClicked(ImGuiMouseButton_Left) && !ImGui::IsAnyItemHovered()) session.show_help = false;
+}
+
+}  // namespace voxstage::viewer

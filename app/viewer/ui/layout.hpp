@@ -1,0 +1,32 @@
+#pragma once
+
+#include <imgui.h>
+
+namespace voxstage::viewer {
+
+struct Session;
+
+/// Everything over the picture: the bars, the open panels, the messages and the dialogs.
+void draw_interface(Session& session);
+
+/// What the bars and the panels leave of the window.
+struct FreeArea {
+    ImVec2 min;
+    ImVec2 max;
+};
+
+/// Begins a window without a frame that is as tall as its contents, up to `most_height`, with its `pivot` at
+/// `at`. A width of 0 follows the contents too. Call ImGui::End() after it.
+void begin_card(const char* id, ImVec2 at, ImVec2 pivot, float width, float most_height,
+                ImGuiWindowFlags flags = 0);
+/// Likewise, opaque and in the middle of the window.
+void begin_dialog(const char* id, float width);
+
+// Its parts. The bars return their heights.
+float draw_toolbar(Session& session);
+float draw_status_bar(Session& session);
+void draw_overlays(Session& session, FreeArea area);
+void draw_help(Session& session);
+void draw_open_dialog(Session& session);
+
+}  // namespace voxstage::viewer

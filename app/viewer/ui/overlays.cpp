@@ -1,0 +1,109 @@
+#include <algorithm>
+
+#include "app/viewer/panels/panels.hpp"
+#include "app/viewer/session.hpp"
+#include "app/viewer/ui/charts.hpp"
+#include "app/viewer/ui/layout.hpp"
+#include "svo/render/heat_scale.hpp"
+
+namespace voxstage::viewer {
+namespace {
+
+Colour heat(double share) {
+    const glm::vec3 colour = heat_colour(static_cast<float>(share));
+    return ImGui::ColorConvertFloat4ToU32({colour.x, colour.y, colour.z, 1});
+}
+
+void draw_scale(const HeatScale& scale, bool whole_numbers) {
+    constexpr int kShades = 64;
+    const int shades = whole_numbers ? static_cast<int>(scale.hot) + 1 : kShades;
+    const Canvas bar = Canvas::take(0, em(0.8F));
+    for (int i = 0; i < shades; ++i)
+        bar.fill(1.0 * i / shades, 0, (i + 1.0) / shades, 1, heat(i / (shades - 1.0)));
+
+    const UseFont small(Font::small);
+    const Canvas labels = Canvas::take(0, em(0.8F));
+    const int ticks = whole_numbers ? shades : 5;
+    for (int i = 0; i < ticks; ++i) {
+        const float share = static_cast<float>(i) / static_cast<float>(ticks - 1);
+        const bool open_end = i == ticks - 1 && scale.hot > scale.cold;
+        draw_text(labels.at(whole_numbers ? (i + 0.5) / ticks : share, -0.2),
+                  fmt::format("{:.0f}{}", std::lerp(scale.cold, scale.hot, share), open_end ? "+" : ""),
+                  colour::kDim, whole_numbers ? 0.5F : share);
+    }
+}
+
+void draw_legend(Session& session, FreeArea area) {
+    const Shading shading = session.render.shading;
+    begin_card("legend", {area.min.x, area.max.y}, {0, 1}, em(19), area.max.y);
+    const HeatScale scale = heat_scale(shading, session.develop);
+    text(fmt::format("{} rays: {}", session.render.heat_of_bounce ? "Bounce" : "Camera", scale.unit));
+    if (session.frames.where() == Where::cpu && shading != Shading::steps) {
+        ImGui::SameLine();
+        tag("modelled", colour::kWaiting);
+    }
+    draw_scale(scale, shading == Shading::pass);
+    if (shading == Shading::steps)
+        slider("Hottest", session.develop.most_steps, 8, 1024, "%d steps", ImGuiSliderFlags_Logarithmic);
+    if (shading == Shading::pass) slider("Hottest", session.develop.last_pass, 1, kMaxPasses - 1, "pass %d");
+    ImGui::Checkbox("One diffuse bounce", &session.render.heat_of_bounce);
+    ImGui::End();
+}
+
+/// Rings the inspected pixel for as long as the view is the one it was picked in.
+void mark_inspection(const Session& session) {
+    const Inspection& inspection = *session.inspection;
+    if (inspection.settings.camera != session.render.camera ||
+        inspection.settings.size != session.render.size)
+        return;
+    const float unit = ImGui::GetIO().DisplaySize.x / static_cast<float>(session.render.size.x);
+    const glm::vec2 centre = (glm::vec2(inspection.pixel) + 0.5F) * unit;
+    ImDrawList& list = *ImGui::GetBackgroundDrawList();
+    list.AddCircle({centre.x, centre.y}, em(0.7F), rgb(0, 160), 0, em(0.27F));
+    list.AddCircle({centre.x, centre.y}, em(0.7F), rgb(0xFFFFFF), 0, em(0.13F));
+}
+
+void draw_progress(Session& session, const SceneLoader::Status& status) {
+    begin_dialog("loading", em(22));
+    wrapped("Loading " + std::filesystem::path(status.source).filename().string());
+    footnote(status.task);
+    ImGui::ProgressBar(static_cast<float>(status.fraction), {-em(5), 0});
+    ImGui::SameLine();
+    if (ImGui::Button("Cancel", {-FLT_MIN, 0})) {
+        session.show_help = false;
+        perform(session, action::cancel);
+    }
+    ImGui::End();
+}
+
+void draw_messages(Session& session, FreeArea area) {
+    const float width = ImGui::GetIO().DisplaySize.x;
+    const float wrap = std::min(std::clamp(area.max.x - area.min.x - em(3), em(16), em(36)), width - em(3));
+    begin_card("messages", {(area.min.x + area.max.x) / 2, area.min.y}, {0.5F, 0}, 0, area.max.y);
+    ImGui::PushTextWrapPos(std::max(wrap, em(4)));
+    for (const Messages::Message& message : session.messages.shown()) {
+        text(message.text, message.kind == Messages::Kind::problem ? colour::kProblem : colour::kText);
+    }
+    ImGui::PopTextWrapPos();
+    if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) session.messages.dismiss();
+    ImGui::End();
+}
+
+}  // namespace
+
+void draw_overlays(Session& session, FreeArea area) {
+    if (session.show_interface && is_heat_map(session.render.shading)) draw_legend(session, area);
+    if (session.show_interface && session.inspection && open_panel(session, Dock::bottom) == &kPixelPanel) {
+        mark_inspection(session);
+    }
+    if (const auto status = session.loader.status()) {
+        draw_progress(session, *status);
+    } else if (session.document.scene == nullptr) {
+        begin_dialog("empty", 0);
+        text("Drop a scene on this window, or press Ctrl+O.");
+        ImGui::End();
+    }
+    if (!session.messages.shown().empty()) draw_messages(session, area);
+}
+
+}  // namespace voxstage::viewer

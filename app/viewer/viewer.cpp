@@ -1,0 +1,233 @@
+#include "app/viewer/viewer.hpp"
+
+#include <GLFW/glfw3.h>
+
+#include "app/viewer/clock.hpp"
+#include "app/viewer/input.hpp"
+#include "app/viewer/outputs.hpp"
+#include "app/viewer/panels/panels.hpp"
+#include "app/viewer/session.hpp"
+#include "app/viewer/ui/gui.hpp"
+#include "app/viewer/ui/layout.hpp"
+#include "svo/io/image_png.hpp"
+
+namespace voxstage::viewer {
+namespace {
+
+constexpr int kDrawsToSettle = 3;        // ImGui sizes a window by what it held in the frame before.
+constexpr double kIdleSeconds = 0.3;     // Between looks at the scene's file and the age of the messages.
+constexpr double kBusySeconds = 0.1;     // Between draws of a progress bar.
+constexpr double kFlightSeconds = 0.02;  // Between moves of the camera, should no frame come sooner.
+
+/// The main loop. It sleeps unless an event, a new picture or the GPU's next sample needs it.
+class Viewer {
+public:
+    Viewer(const ViewerOptions& options, const Preferences& preferences, bool scale_to_monitor)
+        : window_(options.render.size, scale_to_monitor), session_(options, preferences), input_(window_) {}
+
+    Session& session() { return session_; }
+    const MainWindow& window() const { return window_; }
+
+    void run() {
+        while (!session_.closing && glfwWindowShouldClose(window_.handle()) == 0) {
+            fit_to_window();
+            if (session_.update_document()) draws_due_ = kDrawsToSettle;
+            if (visible_) {
+                step();
+            } else {
+                session_.frames.update({});
+            }
+            session_.update_recording();
+            MainWindow::wait_for_events(seconds_to_sleep());
+        }
+    }
+
+    /// Writes what the command line asked for.
+    void finish() {
+        const ViewerOptions& options = session_.options;
+        if (session_.recording) perform(session_, action::toggle_recording);
+        if (!options.timing.empty() || !options.trace.empty())
+            session_.write_log({options.timing, options.trace});
+        if (options.frames) report_frame_rate();
+        if (options.screenshot.empty()) return;
+        for (int i = 0; i < kDrawsToSettle; ++i) {
+            gui_->begin_frame();
+            draw_interface(session_);
+            draw();
+        }
+        const Image image = Presenter::read_window(session_.render.size);
+        write_png(options.screenshot, image.size, image.pixels);
+    }
+
+private:
+    Request request() const {
+        const ViewerOptions& options = session_.options;
+        const bool logging = !options.timing.empty() || !options.trace.empty();
+        return {.scene = session_.document.scene,
+                .render = session_.render,
+                .develop = session_.develop,
+                .engine = session_.engine,
+                .samples = options.frames && !options.spp ? kUnlimited : session_.samples_wanted(),
+                .count_lanes = !options.timing.empty() || shows_lanes(session_),
+                .time_all = logging,
+                .compare = session_.comparing,
+                .endless = options.frames.has_value()};
+    }
+
+    void fit_to_window() {
+        const glm::ivec2 pixels = glm::min(window_.pixels(), kMaxImageSide);
+        visible_ = pixels.x > 0 && pixels.y > 0;
+        if (visible_ && std::exchange(session_.render.size, pixels) != pixels) draws_due_ = kDrawsToSettle;
+
+        const GuiScale scale = gui_scale(window_, session_.preferences.interface_scale);
+        if (!gui_ || (visible_ && gui_->scale() != scale)) {
+            gui_.emplace(window_, scale);
+            draws_due_ = kDrawsToSettle;
+        }
+    }
+
+    void step() {
+        window_.set_vsync(session_.preferences.vsync);
+        gui_->begin_frame();
+        input_.apply(session_);
+        const bool new_picture = update_picture();
+        if (input_.take_disturbance()) draws_due_ = kDrawsToSettle;
+        draw_interface(session_);
+        if (session_.messages.update()) draws_due_ = kDrawsToSettle;
+        window_.set_title(title());
+
+        const bool shoot = session_.screenshot != Screenshot::none && session_.picture_is_current();
+        if (!new_picture && !shoot && draws_due_ == 0 && !is_busy()) return gui_->skip_frame();
+        draw();
+        if (shoot && draws_due_ <= 1) perform(session_, save_screenshot);
+        glfwSwapBuffers(window_.handle());
+        draws_due_ = std::max(draws_due_ - 1, 0);
+    }
+
+    bool update_picture() {
+        std::vector<FrameReport> reports;
+        try {
+            reports = session_.frames.update(request());
+        } catch (const std::exception& error) {
+            if (session_.options.frames) throw;
+            session_.comparing = false;
+            session_.messages.problem(fmt::format("cannot render: {}", error.what()));
+        }
+        for (FrameReport& report : reports) {
+            // New figures may change the size of a panel.
+            if (report.single || report.comparison) draws_due_ = std::max(draws_due_, 2);
+            session_.receive(std::move(report));
+        }
+        if (reports.empty()) return false;
+        if (first_frame_at_ == 0) first_frame_at_ = now();
+        const std::optional<int> last = session_.options.frames;
+        if (last && std::cmp_greater_equal(session_.instruments.frames, *last)) session_.closing = true;
+        return true;
+    }
+
+    void draw() {
+        session_.frames.presenter().draw(session_.render.size);
+        gui_->draw_frame();
+    }
+
+    static void save_screenshot(Session& session) {
+        const bool whole_window = std::exchange(session.screenshot, Screenshot::none) == Screenshot::window;
+        const Image image = whole_window ? Presenter::read_window(session.render.size)
+                                         : session.frames.presenter().read_picture();
+        const std::filesystem::path path = unused_path(whole_window ? "window" : "picture", ".png");
+        write_png(path, image.size, image.pixels);
+        session.messages.note("saved " + path.string());
+    }
+
+    bool is_busy() const { return session_.loader.status() || session_.recording; }
+
+    double seconds_to_sleep() const {
+        if (session_.closing) return 0;
+        if (!visible_) return kIdleSeconds;
+        if (draws_due_ > 0) return 0;
+        const double longest = input_.flying() ? kFlightSeconds : is_busy() ? kBusySeconds : kIdleSeconds;
+        return std::min(longest, session_.frames.next_work(request()) - now());
+    }
+
+    std::string title() const {
+        if (session_.dialog && session_.dialog->ready) return "Open a scene - voxstage";
+        if (session_.document.scene == nullptr) return "voxstage";
+        return fmt::format("{} - voxstage ({})", session_.document.name(),
+                           session_.frames.where() == Where::gpu ? "GPU" : "CPU");
+    }
+
+    void report_frame_rate() const {
+        const Instruments& instruments = session_.instruments;
+        if (instruments.frames < 2) return;
+        fmt::print(stderr,
+                   "voxstage: {:.3f} ms per frame after the first, over {} frames of which {} were counted\n",
+                   (now() - first_frame_at_) * 1000 / static_cast<double>(instruments.frames - 1),
+                   instruments.frames, instruments.counted_frames);
+    }
+
+    MainWindow window_;
+    Session session_;
+    Input input_;
+    std::optional<Gui> gui_;
+    bool visible_ = true;
+    int draws_due_ = kDrawsToSettle;
+    double first_frame_at_ = 0;
+};
+
+ViewerOptions with_look(ViewerOptions options, const Look& look) {
+    const GivenOptions& given = options.given;
+    if (!given.size && look.window_size) options.render.size = *look.window_size;
+    if (!given.shading) options.render.shading = look.shading;
+    if (!given.lighting) options.render.lighting = look.lighting;
+    if (!given.exposure) options.develop.exposure = look.exposure;
+    if (!given.exposure) options.develop.tone_map = look.tone_map;
+    if (!given.denoise) options.develop.denoise = look.denoise;
+    return options;
+}
+
+Look look_of(const Session& session, const MainWindow& window) {
+    return {.window_size = window.size(),
+            .shading = session.render.shading,
+            .lighting = session.render.lighting,
+            .exposure = session.develop.exposure,
+            .tone_map = session.develop.tone_map,
+            .denoise = session.develop.denoise};
+}
+
+}  // namespace
+}  // namespace voxstage::viewer
+
+namespace voxstage {
+
+void run_viewer(const ViewerOptions& options) {
+    using namespace viewer;
+    std::filesystem::path settings_file = preferences_path();
+    Preferences preferences;
+    std::string complaint;
+    try {
+        preferences = read_preferences(settings_file);
+    } catch (const Error& error) {
+        complaint = fmt::format("the settings are neither used nor saved: {}", error.what());
+        settings_file.clear();
+    }
+
+    // A script gets the picture that it asks for, whatever was on the screen last time.
+    const bool scripted = options.frames.has_value();
+    const ViewerOptions chosen = scripted ? options : with_look(options, preferences.look);
+    Viewer viewer(chosen, preferences, !scripted && !options.given.size && !preferences.look.window_size);
+    Session& session = viewer.session();
+    if (!complaint.empty()) session.messages.problem(complaint);
+    viewer.run();
+
+    if (!scripted && !settings_file.empty()) {
+        session.preferences.look = look_of(session, viewer.window());
+        try {
+            write_preferences(settings_file, session.preferences);
+        } catch (const Error& error) {
+            session.messages.problem(fmt::format("the settings were not saved: {}", error.what()));
+        }
+    }
+    viewer.finish();
+}
+
+}  // namespace voxstage

@@ -1,0 +1,88 @@
+#include "app/viewer/window.hpp"
+
+#include <glad/gl.h>
+
+#include <GLFW/glfw3.h>
+
+#include "svo/util/error.hpp"
+
+namespace voxstage::viewer {
+namespace {
+
+// There is no error callback. Most GLFW errors only say that the platform lacks a feature, so we ask for the
+// reason where a call that we need has failed.
+const char* last_error() {
+    const char* description = nullptr;
+    glfwGetError(&description);
+    return description != nullptr ? description : "no reason given";
+}
+
+GLFWwindow* create_window(glm::ivec2 size, bool scale_to_monitor) {
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, scale_to_monitor ? GLFW_TRUE : GLFW_FALSE);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0);
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    glfwWindowHintString(GLFW_X11_CLASS_NAME, "voxstage");
+    glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "voxstage");
+    GLFWwindow* window = glfwCreateWindow(size.x, size.y, "voxstage", nullptr, nullptr);
+    if (window == nullptr) throw Error("cannot open a window with OpenGL 3.3: {}", last_error());
+    return window;
+}
+
+}  // namespace
+
+MainWindow::Library::Library() {
+    if (glfwInit() != GLFW_TRUE) {
+        throw Error("cannot open a window: {}; `voxstage render` needs no display", last_error());
+    }
+}
+
+MainWindow::Library::~Library() {
+    glfwTerminate();
+}
+
+MainWindow::MainWindow(glm::ivec2 size, bool scale_to_monitor)
+    : window_(create_window(size, scale_to_monitor), glfwDestroyWindow) {
+    glfwMakeContextCurrent(handle());
+    if (gladLoadGL(glfwGetProcAddress) == 0) throw Error("cannot load OpenGL: {}", last_error());
+}
+
+glm::ivec2 MainWindow::size() const {
+    glm::ivec2 size{0};
+    glfwGetWindowSize(handle(), &size.x, &size.y);
+    return size;
+}
+
+glm::ivec2 MainWindow::pixels() const {
+    glm::ivec2 size{0};
+    if (glfwGetWindowAttrib(handle(), GLFW_ICONIFIED) == 0)
+        glfwGetFramebufferSize(handle(), &size.x, &size.y);
+    return size;
+}
+
+float MainWindow::content_scale() const {
+    float scale = 0;
+    glfwGetWindowContentScale(handle(), &scale, nullptr);
+    return scale > 0 ? scale : 1;
+}
+
+void MainWindow::set_title(const std::string& title) {
+    if (std::exchange(title_, title) != title) glfwSetWindowTitle(handle(), title.c_str());
+}
+
+void MainWindow::set_vsync(bool on) {
+    const int interval = on ? 1 : 0;
+    if (std::exchange(swap_interval_, interval) != interval) glfwSwapInterval(interval);
+}
+
+void MainWindow::wait_for_events(double seconds) {
+    seconds > 0 ? glfwWaitEventsTimeout(seconds) : glfwPollEvents();
+}
+
+void MainWindow::wake() {
+    glfwPostEmptyEvent();
+}
+
+}  // namespace voxstage::viewer

@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Measures frames per second on $DISPLAY while the camera moves.
+#   flight_rate.sh VOXSTAGE SCENE [OPTION...]
+voxstage=${1:?usage: flight_rate.sh VOXSTAGE SCENE [OPTION...]}
+source "$(dirname "$0")/drive.sh"
+scene=$(absolute "$2")
+shift 2
+
+start "$scene" "$@"
+await picture=finished
+xdotool click --repeat 10 --delay 0 5  # Slowly, so that the scene stays in view.
+for key in w a s d; do
+    xdotool keydown $key sleep 1.5
+    read_state
+    xdotool keyup $key
+    echo "${state[fps]} frames/s, tracing ${state[traced]} of ${state[size]} on the ${state[backend]}"
+done
+stop

@@ -1,0 +1,61 @@
+#!/usr/bin/env bash
+# Flies through a scene on $DISPLAY, toggles the backend, opens each panel, and saves screenshots.
+#   tour.sh VOXSTAGE SCENE FOLDER [OPTION...]
+voxstage=${1:?usage: tour.sh VOXSTAGE SCENE FOLDER [OPTION...]}
+source "$(dirname "$0")/drive.sh"
+scene=$(absolute "$2")
+folder=$3
+shift 3
+mkdir -p "$folder"
+
+shots=0
+snap() {
+    await picture=finished 'lanes=current|off'
+    echo "$1: $line"
+    shoot shift+F12 "$folder/$(printf %02d $((++shots)))-$1.png"
+    press Escape
+}
+
+start "$scene" "$@"
+echo "$line"
+press Escape
+snap start
+backend=${state[backend]}
+IFS=x read -r width height <<<"${state[size]}"
+
+# How far a held key flies is a matter of time, so this sleep waits for nothing.
+xdotool keydown w sleep 0.7 keyup w
+drag 1 $((width / 3)) $((height / 2)) $((width / 30)) 0
+press F9
+snap flown-timeline
+
+if [[ $backend == gpu ]]; then
+    press c
+    await backend=cpu
+    snap cpu
+    press c
+    await backend=gpu
+fi
+
+press F6 k
+expect 'compared the schedules'
+press Escape
+snap engine-compare
+press F6 F8 7
+snap warp-map-rays
+press 6 i
+snap steps-map-pixel
+press 2 F11 F7 F2 x
+snap scene-cutaway
+press x F3 F1
+snap camera-help
+press F4 3 n
+snap light-path
+
+press 2 F4 F7
+await picture=finished lanes=current
+press t
+expect 'saved (voxstage-.*csv)'
+mv "$work/${BASH_REMATCH[1]}" "$folder/timing.csv"
+stop
+grep '^voxstage:' "$work/log" >"$folder/messages.txt"
