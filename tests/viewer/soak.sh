@@ -6,7 +6,7 @@ source "$(dirname "$0")/drive.sh"
 rounds=$2
 scene=$(absolute "${3:-builtin:menger}")
 shift $(($# < 3 ? $# : 3))
-(($# > 0)) || set -- --resolution 81
+(($# > 0)) || set -- --resolution 81 --size 320x200 --spp 1
 
 warm_up=20  # Rounds in which buffers grow to their sizes.
 allowed_kb=16384
@@ -27,7 +27,7 @@ play() {
 }
 
 save_settings '"vsync": false'
-start "$scene" --size 320x200 --spp 1 "$@"
+start "$scene" "$@"
 echo "$line"
 read_state
 backend=${state[backend]}
