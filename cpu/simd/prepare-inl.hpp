@@ -122,7 +122,7 @@ HWY_INLINE void prepare_rays(const WalkSpace& space, const Ray* rays, Packet& pa
         valid = hn::And(valid, hn::Or(within, hn::And(lines.has_yet_to_leave(space.size), moved < t_max)));
     }
 
-    const Floats quanta_per_cell = all(space.t_per_cell);
+    const Floats quanta_per_cell = all(space.quanta_per_cell);
     Floats t_end = (t_max - moved) * quanta_per_cell;
     for (int a = 0; a < 3; ++a) {
         const Floats origin = hn::Clamp(lines.origin[a], zero, all(space.last_origin[a])) * quanta_per_cell;

@@ -84,6 +84,8 @@ public:
         return !is_occupied() || descend();
     }
 
+    SVO_HOST_DEVICE Probe& probe() { return probe_; }
+
     /// In the walk's own units.
     SVO_HOST_DEVICE float t() const { return t_; }
     SVO_HOST_DEVICE float t_end() const { return ray_.t_end; }

@@ -21,7 +21,7 @@ struct WalkSpace {
     std::uint32_t cell_shift;  // A cell is 2^cell_shift quanta wide,
     std::uint32_t root_shift;  // and a child of the root 2^root_shift.
     float cells_per_quantum;
-    float t_per_cell;
+    float quanta_per_cell;
     glm::vec3 size;
     glm::vec3 last_origin;  // In cells: two quanta short of `size`, so that every ray has some way to go.
     glm::uvec3 last_quantum;
@@ -30,7 +30,7 @@ struct WalkSpace {
         : cell_shift(fixed::kBits - tree.depth),
           root_shift(cell_shift + 2 * (tree.tiers - 1)),
           cells_per_quantum(detail::power_of_two(tree.depth - fixed::kBits)),
-          t_per_cell(detail::power_of_two(fixed::kBits - tree.depth) * fixed::kTimeUnit),
+          quanta_per_cell(detail::power_of_two(fixed::kBits - tree.depth)),
           size(glm::vec3(std::max(tree.size.x, 1), std::max(tree.size.y, 1), std::max(tree.size.z, 1))),
           last_origin(size - 2 * cells_per_quantum),
           last_quantum((glm::uvec3(size) << cell_shift) - 1U) {}
@@ -169,7 +169,7 @@ SVO_HOST_DEVICE bool prepare_ray(const WalkSpace& space, const Ray& ray, WalkRay
     walk.z = walk_axis(space, line, 2);
     walk.t_scale = scale * space.cells_per_quantum;
     walk.t_offset = moved * scale;
-    walk.t_end = (ray.t_max * unscale - moved) * space.t_per_cell;
+    walk.t_end = (ray.t_max * unscale - moved) * space.quanta_per_cell * fixed::kTimeUnit;
     if constexpr (kEndAtBox) {
         constexpr float kBeforeRounding = 1 - 0x1p-22F;
         const float t_box =
