@@ -65,6 +65,10 @@ float narrow_within_cell(double coordinate) {
 
 Ray narrow(const ScaledRay& scaled, glm::dvec3 size) {
     if (!scaled.is_ray()) return {};
+    for (int a = 0; a < 3; ++a) {
+        const bool beside_box = scaled.origin[a] < 0 || scaled.origin[a] >= size[a];
+        if (scaled.direction[a] == 0 && beside_box) return {};  // However closely, it passes by.
+    }
     const glm::dvec3 origin = approach_box(scaled.origin, scaled.direction, size);
     return {
         .origin = {narrow_within_cell(origin.x), narrow_within_cell(origin.y), narrow_within_cell(origin.z)},
