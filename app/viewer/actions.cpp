@@ -69,6 +69,11 @@ void save_log(Session& session, std::string_view kind, std::string_view extensio
         fmt::format("saved {}: the last {} timed frames", path.string(), session.instruments.log.size()));
 }
 
+void save_window(Session& session) {
+    session.messages.dismiss();
+    session.screenshot = Screenshot::window;
+}
+
 void copy(const std::string& text) {
     glfwSetClipboardString(glfwGetCurrentContext(), text.c_str());
     fmt::print("{}\n", text);
@@ -97,7 +102,7 @@ constexpr Action kActions[]{
     {"Files", {'O', kControl}, "Open a scene", action::open},
     {"Files", {GLFW_KEY_F5}, "Reload it", action::reload},
     {"Files", {GLFW_KEY_F12}, "Save the picture", action::save_picture},
-    {"Files", {GLFW_KEY_F12, kShift}, "Save it with the panels", [](Session& s) { s.screenshot = Screenshot::window; }},
+    {"Files", {GLFW_KEY_F12, kShift}, "Save it with the panels", save_window},
     {"Files", {'C', kControl}, "Copy as command line", action::copy_command},
     {"Files", {'I', kControl}, "Copy the viewer's state", copy_state},
 

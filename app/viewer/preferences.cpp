@@ -51,7 +51,7 @@ void read_choice(const Json& object, const char* key, Choice& to, const Table& t
 Look read_look(const Json& json) {
     Look look;
     if (json.contains("window_size"))
-        read(json, "window_size", look.window_size.emplace(), 320, kMaxImageSide);
+        read(json, "window_size", look.window_size.emplace(), 120, kMaxImageSide);
     read_choice(json, "shading", look.shading, kShadings);
     read_choice(json, "tone_map", look.tone_map, kToneMaps);
     read(json, "exposure", look.exposure, -32, 32);

@@ -50,6 +50,7 @@ public:
             session_.write_log({options.timing, options.trace});
         if (options.frames) report_frame_rate();
         if (options.screenshot.empty()) return;
+        session_.messages.dismiss();
         for (int i = 0; i < kDrawsToSettle; ++i) {
             gui_->begin_frame();
             draw_interface(session_);

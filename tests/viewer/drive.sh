@@ -91,7 +91,7 @@ stop() {
 }
 
 has_ended() { ! kill -0 "$viewer_pid" 2>/dev/null; }
-press() { xdotool key --delay 0 "$@"; }
+press() { xdotool key --delay 4 "$@"; }  # GLFW takes two presses in one millisecond for one.
 point() { xdotool mousemove --window "$window" "$1" "$2"; }
 
 # Fills ${state[NAME]} from the line that Ctrl+I prints. All earlier input has taken effect by then.

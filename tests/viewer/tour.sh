@@ -12,7 +12,8 @@ shots=0
 snap() {
     await picture=finished 'lanes=current|off'
     echo "$1: $line"
-    shoot shift+F12 "$folder/$(printf %02d $((++shots)))-$1.png"
+    ((++shots))
+    shoot shift+F12 "$folder/$(printf %02d $shots)-$1.png"
     press Escape
 }
 
@@ -47,8 +48,10 @@ press 6 i
 snap steps-map-pixel
 press 2 F11 F7 F2 x
 snap scene-cutaway
-press x F3 F1
-snap camera-help
+press x F3
+snap camera
+press F3 F1
+snap help
 press F4 3 n
 snap light-path
 

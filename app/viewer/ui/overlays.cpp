@@ -79,13 +79,13 @@ void draw_progress(Session& session, const SceneLoader::Status& status) {
 void draw_messages(Session& session, FreeArea area) {
     const float width = ImGui::GetIO().DisplaySize.x;
     const float wrap = std::min(std::clamp(area.max.x - area.min.x - em(3), em(16), em(36)), width - em(3));
-    begin_card("messages", {(area.min.x + area.max.x) / 2, area.min.y}, {0.5F, 0}, 0, area.max.y);
+    begin_card("messages", {(area.min.x + area.max.x) / 2, area.min.y}, {0.5F, 0}, 0, area.max.y,
+               ImGuiWindowFlags_NoInputs);
     ImGui::PushTextWrapPos(std::max(wrap, em(4)));
     for (const Messages::Message& message : session.messages.shown()) {
         text(message.text, message.kind == Messages::Kind::problem ? colour::kProblem : colour::kText);
     }
     ImGui::PopTextWrapPos();
-    if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) session.messages.dismiss();
     ImGui::End();
 }
 

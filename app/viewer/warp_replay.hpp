@@ -1,0 +1,34 @@
+#pragma once
+
+#include <vector>
+
+#include "svo/render/settings.hpp"
+#include "svo/tree/scene.hpp"
+
+namespace voxstage::viewer {
+
+/// The warp that carries a pixel's camera ray in the single kernel, walked again on the CPU.
+struct WarpReplay {
+    static constexpr int kLanes = 32;
+
+    /// What a lane did in one turn of the loop. The warp runs the two phases one after the other.
+    struct Turn {
+        bool advanced = false;   // Past an empty box.
+        bool descended = false;  // Into an occupied child.
+    };
+
+    struct Lane {
+        glm::ivec2 pixel{0};
+        std::vector<Turn> turns{};
+        bool hit = false;
+    };
+
+    std::vector<Lane> lanes;   // Fewer than kLanes in an image's last warp.
+    int chosen = 0;            // The pixel's own.
+    std::vector<Turn> issued;  // The phases that any lane was in, and so the whole warp spent time on.
+};
+
+/// The rays go through the pixels' centres.
+WarpReplay replay_warp(const Scene& scene, const RenderSettings& settings, glm::ivec2 pixel);
+
+}  // namespace voxstage::viewer

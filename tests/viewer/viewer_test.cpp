@@ -1,0 +1,222 @@
+#include <glm/geometric.hpp>
+
+#include "app/viewer/analysis.hpp"
+#include "app/viewer/command_line.hpp"
+#include "app/viewer/folder_listing.hpp"
+#include "app/viewer/navigator.hpp"
+#include "app/viewer/preferences.hpp"
+#include "app/viewer/render/pacing.hpp"
+#include "app/viewer/scene_loader.hpp"
+#include "app/viewer/warp_replay.hpp"
+#include "svo/util/parallel.hpp"
+#include "tests/support/test.hpp"
+
+namespace voxstage::viewer {
+namespace {
+
+const Camera kCamera{.eye = {3, -10, 5}, .target = {1, 2, 0}};
+constexpr glm::ivec2 kSize{300, 200};
+
+/// By the renderer's own projection.
+double miss_distance(const Camera& camera, glm::dvec2 pixel, glm::dvec3 point) {
+    const auto line = camera_rays<double>(camera, kSize).line(pixel);
+    return glm::length(glm::cross(point - line.origin, line.direction));
+}
+
+TEST_CASE("flying turns about the eye and orbiting about the target, never over the pole") {
+    Camera flown = kCamera;
+    Camera orbited = kCamera;
+    for (int i = 0; i < 40; ++i) {
+        turn(flown, Navigation::fly, {0.3, 0.2});
+        turn(orbited, Navigation::orbit, {0.3, -0.2});
+    }
+    const double distance = glm::distance(kCamera.eye, kCamera.target);
+    CHECK(flown.eye == kCamera.eye);
+    CHECK(orbited.target == kCamera.target);
+    CHECK(flown.eye.z - flown.target.z == Approx(distance).epsilon(1e-4));
+    CHECK(orbited.target.z - orbited.eye.z == Approx(distance).epsilon(1e-4));
+}
+
+TEST_CASE("moving right is moving towards the picture's right, even looking straight down") {
+    Camera camera = GENERATE(Camera(kCamera), Camera{.eye = {0, 0, 9}});
+    const glm::dvec3 expected = camera.eye + 2.0 * glm::normalize(camera_rays<double>(camera, kSize).right);
+    move(camera, {2, 0, 0});
+    CHECK(glm::distance(camera.eye, expected) < 1e-9);
+}
+
+TEST_CASE("panning keeps the target under the mouse") {
+    Camera camera = kCamera;
+    camera.ortho_height = GENERATE(0, 7);
+    pan(camera, {0.25, -0.1});
+    CHECK(miss_distance(camera, {200, 80}, kCamera.target) < 1e-9);
+}
+
+TEST_CASE("zooming and changing the projection scale what is at the target as promised") {
+    Camera camera = kCamera;
+    const auto edge = camera_rays<double>(camera, kSize).line({150, 0});
+    const glm::dvec3 view = camera.target - camera.eye;
+    const glm::dvec3 top =
+        edge.origin + edge.direction * (glm::dot(view, view) / glm::dot(view, edge.direction));
+    toggle_projection(camera);
+    CHECK(miss_distance(camera, {150, 0}, top) < 1e-9);
+    zoom(camera, 0.5);
+    CHECK(miss_distance(camera, {150, 50}, top) < 1e-9);
+    toggle_projection(camera);
+    CHECK(miss_distance(camera, {150, 50}, top) < 1e-9);
+    zoom(camera, 1e30);
+    CHECK(camera.eye != camera.target);
+}
+
+TEST_CASE("previews have at least a quarter of the pixels, and all of them when there is time") {
+    PreviewSize preview;
+    preview.record({640, 360}, 10);
+    CHECK(preview.of({1281, 719}) == glm::ivec2(641, 360));
+    CHECK(preview.of({1, 1}) == glm::ivec2(1, 1));
+    for (int i = 0; i < 50; ++i) preview.record({640, 360}, 0.001);
+    CHECK(preview.of({1281, 719}) == glm::ivec2(1281, 719));
+}
+
+TEST_CASE("counting takes under 5% of the time, however much a count costs") {
+    const double frame = GENERATE(0.001, 0.2);
+    const double count = frame * GENERATE(3, 40);
+    CountingBudget budget;
+    double time = 0;
+    double counting = 0;
+    for (int i = 0; i < 100'000; ++i, time += frame) {
+        if (!budget.allows(time)) continue;
+        counting += count;
+        budget.spend(time += count, count);
+    }
+    CHECK(counting > 10 * count);
+    CHECK(counting / time < 0.05);
+}
+
+TEST_CASE("a cancelled thread's parallel loops stop") {
+    std::atomic<bool> cancelled = false;
+    std::atomic<int> done = 0;
+    const auto loop = [&] { parallel_for(100'000, [&](std::size_t) { cancelled = ++done > 0; }); };
+    {
+        const CancelScope scope(cancelled);
+        CHECK_THROWS_AS(loop(), Cancelled);
+        CHECK(done < 10'000);
+    }
+    CHECK_NOTHROW(loop());
+}
+
+TEST_CASE("passes are summed over their slices, and overlapping spans count once") {
+    constexpr Stage kShadow{StageKind::shadow};
+    FrameProfile profile;
+    profile.steps = {{{}, Step::trace, Where::gpu, 0, 0, 0, 2, 60, 6, LaneUse{1, 0, 0, 100}},
+                     {{}, Step::trace, Where::gpu, 0, 1, 1, 2, 40, 4, LaneUse{0.2F, 0.4F, 0.4F, 300}},
+                     {{}, Step::compact, Where::cpu, 0, 0, 2, 2},
+                     {{}, Step::trace, Where::gpu, 1, 0, 5, 1, 10, 0},
+                     {kShadow, Step::trace, Where::gpu, 0, 0, 6, 4, 50, 0}};
+    const std::vector<StageSummary> stages = summarise_stages(profile);
+    REQUIRE(stages.size() == 2);
+    REQUIRE(stages[0].passes.size() == 2);
+    const PassSummary& first = stages[0].passes[0];
+    CHECK((first.rays_in == 100 && first.rays_out == 10));
+    CHECK((first.ms(Step::trace) == 4 && first.ms(Step::compact) == 2));
+    CHECK(first.lanes->active == Approx(0.4));
+    CHECK(first.lanes->waiting == Approx(0.3));
+
+    CHECK(covered_share(profile) == Approx(0.9));
+    CHECK(tracing_ms(profile, Stage{}) == 5);
+    const auto busy = busy_spans(profile, [](const StepRecord& r) { return r.where == Where::gpu; });
+    CHECK(gaps_between(busy, 11) == std::vector<Span>{{3, 5}, {10, 11}});
+    CHECK(stage_spans(profile) == std::vector<std::pair<Stage, Span>>{{{}, {0, 6}}, {kShadow, {6, 10}}});
+}
+
+TEST_CASE("a replayed warp holds a block of 8x4 pixels, whose rays hit what lies behind them") {
+    // A wall of 4x4 cells, two pixels to a cell, in the middle of the image.
+    const test::TempFolder folder;
+    std::string cells;
+    for (int i = 0; i < 16; ++i) cells += fmt::format("{} 30 {} ffffff\n", i % 4, i / 4);
+    Progress progress;
+    const Scene scene =
+        load_scene(folder.write("wall.txt", cells + "0 0 20 ffffff\n").string(), {}, progress);
+    const RenderSettings settings{.size = {16, 8}, .camera = {{2, -5, 2}, {2, 0, 2}, 60, 4}};
+    const WarpReplay warp = replay_warp(scene, settings, {5, 6});
+    REQUIRE(warp.lanes.size() == 32);
+    CHECK(warp.chosen == 21);
+    for (int i = 0; i < 32; ++i) {
+        const WarpReplay::Lane& lane = warp.lanes[i];
+        CHECK(lane.pixel == glm::ivec2(i % 8, 4 + i / 8));
+        CHECK(lane.hit == (i % 8 >= 4));
+        CHECK(lane.turns.empty() != lane.hit);
+        if (lane.hit) CHECK((lane.turns.front().advanced && lane.turns.back().descended));
+    }
+}
+
+TEST_CASE("version 1 settings open whole, and are saved whole") {
+    const Preferences expected{
+        .look =
+            {glm::ivec2(1600, 900), Shading::path, {{1, 2, 3}, 10, 2, 0.5F, 4}, -1.5F, ToneMap::filmic, true},
+        .panels = {"Light", "Timeline"},
+        .navigation = Navigation::orbit,
+        .interface_scale = 1.25F,
+        .vsync = false,
+        .reload_on_change = false,
+        .recent = {"/scenes/château.vox", "builtin:island"},
+        .views = {{"/scenes/château.vox", {{"View 1", {{1, 2, 3}, {4, 5, 6}, 45, 0, 0.5, 7}}}}}};
+    CHECK(read_preferences(test::source_path("tests/viewer/settings-v1.json")) == expected);
+
+    const test::TempFolder folder;
+    CHECK(read_preferences(folder / "new/viewer.json") == Preferences());
+    write_preferences(folder / "new/viewer.json", expected);
+    CHECK(read_preferences(folder / "new/viewer.json") == expected);
+}
+
+TEST_CASE("settings out of range are brought into it, and damaged or later ones are refused") {
+    const test::TempFolder folder;
+    const auto read = [&](std::string_view text) {
+        return read_preferences(folder.write("viewer.json", text));
+    };
+    const Preferences odd = read(
+        "\xEF\xBB\xBF{\"version\": 1,\r\n\"interface_scale\": 0, \"more\": 1,"
+        R"("look": {"sun": [0, 0, 0], "shading": "x"}})");
+    CHECK(odd == Preferences{.interface_scale = Preferences::kSmallestScale});
+    for (const char* text : {"", "[]", R"({"version": 2})", R"({"version": 1, "vsync": "yes"})",
+                             R"({"version": 1, "views": {"a": [{"eye": [0, 0, 0]}]}})"}) {
+        CAPTURE(text);
+        CHECK_THROWS_AS(read(text), Error);
+    }
+}
+
+TEST_CASE("a copied command quotes names for the shell") {
+    ViewerOptions view{.source = "it's $HOME.vox"};
+    view.engine.budgets = {8, 16};
+    CHECK(render_command(view) == R"(voxstage render 'it'\''s $HOME.vox' --eye 0,-1,0 --target 0,0,0 )"
+                                  "--size 1280x720 --budgets 8,16 -o picture.png");
+}
+
+TEST_CASE("a changed file is reported once, when it has stopped changing") {
+    const test::TempFolder folder;
+    FileWatch watch(folder.write("a.txt", "1"));
+    CHECK_FALSE(watch.poll());
+    folder.write("a.txt", "12");
+    CHECK_FALSE(watch.poll());
+    folder.write("a.txt", "123");
+    CHECK_FALSE(watch.poll());
+    CHECK(watch.poll());
+    CHECK_FALSE(watch.poll());
+    std::filesystem::remove(folder / "a.txt");
+    CHECK_FALSE((watch.poll() || watch.poll()));
+}
+
+TEST_CASE("the dialog lists folders and scenes that begin with what was typed") {
+    const test::TempFolder folder;
+    for (const char* name : {"Bb.VOX", "ba.txt", "b.doc", "c.vox", ".hidden.vox"}) folder.write(name, "");
+    std::filesystem::create_directory(folder / "bz");
+    const auto names = [&](std::string_view typed) {
+        std::string all;
+        for (const auto& entry : list_folder((folder / typed).string()).entries) all += entry.name + ' ';
+        return all;
+    };
+    CHECK(names("") == "bz ba.txt Bb.VOX c.vox ");
+    CHECK(names("B") == "bz ba.txt Bb.VOX ");
+    CHECK_FALSE(list_folder((folder / "nowhere/").string()).error.empty());
+}
+
+}  // namespace
+}  // namespace voxstage::viewer

@@ -1,0 +1,229 @@
+#!/usr/bin/env bash
+# Drives the real window on a display of its own.
+#   window_test.sh PROGRAM CASE
+if ! command -v Xvfb >/dev/null || ! command -v xdotool >/dev/null; then
+    echo "SKIPPED: needs Xvfb and xdotool"
+    exit 77
+fi
+voxstage=$1
+here=$(dirname "$(realpath "$0")")
+source "$here/drive.sh"
+
+small=(--backend cpu --size 320x240 --spp 2)
+sponge=(builtin:menger --resolution 27)
+
+check() { "$@" || fail "not true: $*"; }
+holds() { awk "BEGIN { exit !($1) }" || fail "not true: $1"; }
+differ() { ! cmp -s "$1" "$2"; }
+
+# wall FILE COLOUR HEIGHT: 9 cells along X, one thick.
+wall() {
+    for x in {0..8}; do for ((z = 0; z < $3; ++z)); do echo "$x 0 $z $2"; done; done >"$work/new"
+    mv "$work/new" "$work/$1"
+}
+
+# The width and height in a PNG's header.
+png_size() { od -An -j16 -N8 -tu4 --endian=big "$1" | awk '{ print $1 "x" $2 }'; }
+
+case_frames() {
+    cd "$work"
+    "$voxstage" view "${sponge[@]}" "${small[@]}" --frames 3 --screenshot s.png --timing t.csv --trace t.json
+    check test "$(png_size s.png)" = 320x240
+    check grep -q '^frame,stage,pass,slice,step,where,start_ms,duration_ms,rays_in,rays_out,warp_eff' t.csv
+    check test "$(awk -F, '$5 == "present" { printf "%s ", $1 }' t.csv)" = '0 1 2 '
+    check grep -q '^0,camera,0,0,trace,cpu,[^,]*,[^,]*,76800,' t.csv
+    check grep -q traceEvents t.json
+    check test ! -e config/voxstage/viewer.json
+
+    "$voxstage" view missing.vox --frames 1 2>err && fail "a missing scene opened"
+    check grep -q missing.vox err
+    DISPLAY='' "$voxstage" view "${sponge[@]}" --frames 1 2>err && fail "a window opened without a display"
+    check grep -q 'cannot open a window' err
+}
+
+case_flying() {
+    save_settings '"panels": []'
+    wall wall.txt ff0000 9
+    start wall.txt "${small[@]}" --eye 4.5,-20,4.5 --target 4.5,0,4.5
+    press i
+    await cell=4,0,4
+    press F11
+    point 170 120  # A cell is 10.4 pixels wide.
+    xdotool click 1
+    await cell=5,0,4
+    press F11
+
+    press w d e
+    read_state
+    IFS=, read -r x y z <<<"${state[eye]}"
+    holds "$x > 4.5 && $y > -20 && $z > 4.5"
+    local eye=${state[eye]} speed=${state[speed]}
+    drag 1 100 120 40 0
+    await "eye=$eye" 'target=1[01]\..*'  # A third of a radian to the right, 20 cells away.
+    xdotool click 4
+    read_state
+    holds "${state[speed]} > 1.19 * $speed"
+
+    press f o
+    read_state
+    local target=${state[target]}
+    eye=${state[eye]}
+    drag 1 100 120 40 10
+    await "target=$target" picture=finished traced=320x240
+    check test "${state[eye]}" != "$eye"
+
+    # A finished picture takes no more frames, and a window of one pixel does no harm.
+    local frames=${state[frames]}
+    press F1 Escape
+    await "frames=$frames"
+    xdotool windowsize "$window" 1 1
+    await size=1x1 picture=finished
+    xdotool windowsize "$window" 301 203
+    await traced=301x203 picture=finished
+    stop
+}
+
+case_loading() {
+    wall a.txt ff0000 2
+    wall 'b ##%s.txt' 00ff00 3
+    echo 'VOX broken' >"$work/broken.vox"
+    start a.txt "${small[@]}"
+    await voxels=18
+
+    open_scene "$work/broken.vox"
+    expect 'broken.vox: .'
+    await voxels=18 picture=finished
+    open_scene 'b ##%s.txt'
+    expect 'loaded b ##%s.txt: 27 voxels'
+    await voxels=27 picture=finished
+    local eye=${state[eye]}
+
+    wall 'b ##%s.txt' 00ff00 5
+    expect 'reloaded b'
+    await voxels=45 "eye=$eye"
+    echo nonsense >"$work/b ##%s.txt"
+    expect 'b ##%s.txt.*nonsense|b ##%s.txt.*line'
+    await voxels=45
+    stop
+
+    launch builtin:forest --resolution 16384 "${small[@]}"
+    press Escape
+    expect 'cancelled loading'
+    open_scene a.txt
+    expect 'loaded a.txt'
+    await voxels=18 picture=finished
+    stop
+}
+
+case_pictures() {
+    start "${sponge[@]}" "${small[@]}"
+    await picture=finished
+    shoot F12 "$work/before.png"
+
+    # The copied command renders the very picture that the window shows.
+    press w x equal period u
+    await picture=finished
+    shoot F12 "$work/shown.png"
+    press ctrl+c
+    expect '^voxstage render (.*)'
+    (cd "$work" && eval "\"\$voxstage\" render ${BASH_REMATCH[1]} --backend cpu")
+    check cmp "$work/shown.png" "$work/picture.png"
+    check differ "$work/shown.png" "$work/before.png"
+
+    press r a r
+    expect 'saved (voxstage-path.*json)'
+    (cd "$work" && "$voxstage" render "${sponge[@]}" --size 8x8 --backend cpu --path "${BASH_REMATCH[1]}" \
+        --frames 0:1 -o f.png)
+    check test -s "$work/f_0001.png"
+
+    press t F9 shift+t
+    expect 'saved voxstage-timing-001.json'
+    check grep -q ',shadow,0,0,trace,cpu,' "$work/voxstage-timing-001.csv"
+    check grep -q builtin:menger "$work/voxstage-timing-001.json"
+
+    local key=0
+    for shading in flat lit path normal depth steps warp pass; do
+        press $((++key))
+        await shading=$shading picture=finished
+    done
+    press 1 g k
+    expect 'compared the schedules'
+    for panel in F2 F3 F4 F6 F8 F9 F10 F11; do
+        press $panel
+        await schedule=device picture=finished lanes=current
+    done
+    stop
+}
+
+case_settings() {
+    start "${sponge[@]}" "${small[@]}"
+    press w w
+    read_state
+    local eye=${state[eye]}
+    press 4 b F7
+    stop
+
+    start "${sponge[@]}" --backend cpu
+    await shading=normal size=320x240 lanes=off
+    check test "${state[eye]}" != "$eye"
+    for _ in 1 2 3 4 5 6; do  # Past the scene's own cameras.
+        press v
+        ! state_is "eye=$eye" || break
+    done
+    check test "${state[eye]}" = "$eye"
+    stop
+
+    start "${sponge[@]}" --backend cpu --shading flat
+    await shading=flat
+    stop
+
+    echo '{"version": 1, "vsy' >"$work/damaged"
+    cp "$work/damaged" "$XDG_CONFIG_HOME/voxstage/viewer.json"
+    launch "${sponge[@]}" "${small[@]}"
+    expect 'settings are neither used nor saved: .*viewer.json'
+    stop
+    check cmp "$work/damaged" "$XDG_CONFIG_HOME/voxstage/viewer.json"
+}
+
+# The rest run on the stand-in, whose pictures are the CPU's to the bit.
+same_on_both() {
+    await backend=gpu "path=$1" picture=finished
+    shoot F12 "$work/gpu.png"
+    press c
+    await backend=cpu picture=finished
+    shoot F12 "$work/cpu.png"
+    check cmp "$work/gpu.png" "$work/cpu.png"
+    press c
+}
+
+case_interop() {
+    start builtin:menger 160 120
+    check grep -q 'through interop' <<<"$line"
+    same_on_both interop
+    xdotool windowsize "$window" 333 251
+    await size=333x251
+    press a F9
+    same_on_both interop
+
+    press 5
+    expect 'GPU failed, so the CPU takes over: out of memory'
+    await backend=cpu shading=depth picture=finished
+    press 2 c F8
+    same_on_both interop
+    await lanes=current efficiency=0.500
+    stop
+}
+
+case_copying() {
+    start builtin:menger 160 120 no-interop
+    check grep -q 'copying through the host: the stand-in shares nothing' <<<"$line"
+    same_on_both copy
+    stop
+}
+
+case_soak() {
+    "$here/soak.sh" "$voxstage" 20 builtin:menger 320 200
+}
+
+start_display
+"case_$2"
