@@ -32,6 +32,3 @@ endif()
 
 set_source_files_properties(options.cpp PROPERTIES
     COMPILE_DEFINITIONS VOXSTAGE_CORPUS="${PROJECT_SOURCE_DIR}/../shared/corpus")
-# NanoVDB leaves a step unset for an axis that the ray does not move along, and never takes it.
-set_source_files_properties(cpu_nanovdb.cpp PROPERTIES
-    COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)

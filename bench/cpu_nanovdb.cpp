@@ -1,3 +1,8 @@
+// NanoVDB leaves a step unset for an axis that the ray does not move along, and never takes it.
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+
 #include <nanovdb/NanoVDB.h>
 #include <nanovdb/util/HDDA.h>
 #include <nanovdb/util/Ray.h>
