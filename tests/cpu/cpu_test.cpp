@@ -12,6 +12,8 @@ namespace {
 
 using SharedScene = std::shared_ptr<const Scene>;
 
+const auto kNoFault = Catch::Matchers::Equals("");
+
 auto each_target() {
     return Catch::Generators::from_range(simd_targets().begin(), simd_targets().end());
 }
@@ -64,8 +66,9 @@ TEST_CASE("every SIMD target finds what brute force finds") {
     const SimdTarget target = GENERATE(each_target());
     const Query query = GENERATE(Query::closest, Query::any, Query::leave, Query::coarse);
     CAPTURE(target.name, query);
-    CHECK(check_tracer(query, tracer_of(target), 3) == "");
-    if (query == Query::closest || query == Query::any) CHECK(check_shells(query, tracer_of(target)) == "");
+    CHECK_THAT(check_tracer(query, tracer_of(target), 3), kNoFault);
+    if (query == Query::closest || query == Query::any)
+        CHECK_THAT(check_shells(query, tracer_of(target)), kNoFault);
 }
 
 TEST_CASE("packets find what brute force finds, however wide their beam") {
@@ -74,8 +77,8 @@ TEST_CASE("packets find what brute force finds, however wide their beam") {
     const Query query = GENERATE(Query::closest, Query::any, Query::coarse);
     const float spread = GENERATE(0.0F, 3.0F, 150.0F);
     CAPTURE(target.name, query, spread);
-    CHECK(check_tracer(query, in_packets(target, spread), 4) == "");
-    if (query == Query::closest) CHECK(check_shells(query, in_packets(target, spread)) == "");
+    CHECK_THAT(check_tracer(query, in_packets(target, spread), 4), kNoFault);
+    if (query == Query::closest) CHECK_THAT(check_shells(query, in_packets(target, spread)), kNoFault);
 }
 
 TEST_CASE("a camera's rays end where the scalar walk ends them, at every level of detail") {
