@@ -1,15 +1,81 @@
+#include "bench/gpu_nanovdb.hpp"
 #include "bench/method.hpp"
+#include "bench/nanovdb_grid.hpp"
 #include "gpu/gpu_backend.hpp"
 
 namespace voxstage::bench {
+namespace {
+
+#if VOXSTAGE_HAS_CUDA
+
+class NanoVdbOnGpu final : public Method {
+public:
+    NanoVdbOnGpu(MethodInfo info, std::shared_ptr<SceneOnBackend> place, Memory grid, int block_size)
+        : Method(std::move(info)),
+          place_(std::move(place)),
+          grid_(std::move(grid)),
+          block_size_(block_size) {}
+
+    void load(const RaySet& set) override {
+        count_ = static_cast<std::uint32_t>(set.rays.size());
+        rays_ = place_->backend->share(std::as_bytes(std::span(set.rays)));
+        t_ = place_->backend->allocate(count_ * sizeof(float));
+    }
+
+    void run() override {
+        trace_nanovdb_on_gpu(grid_.get(), static_cast<const Ray*>(rays_.get()), static_cast<float*>(t_.get()),
+                             count_, block_size_);
+    }
+
+    std::vector<float> distances() override {
+        std::vector<float> t(count_);
+        place_->backend->download(std::as_writable_bytes(std::span(t)), t_.get());
+        return t;
+    }
+
+private:
+    std::shared_ptr<SceneOnBackend> place_;
+    Memory grid_, rays_, t_;
+    int block_size_;
+    std::uint32_t count_ = 0;
+};
+
+void add_nanovdb(Methods& methods, const LoadedScene& scene) {
+    const auto place = std::make_shared<SceneOnBackend>(make_gpu_backend(), scene);
+    NanoVdbGrid built;
+    const double build_ms = time_ms([&] { built = build_nanovdb_grid(scene.scene->tree); });
+    const Memory grid = place->backend->share(built.bytes);
+    for (const int block_size : {32, 64, 128, 256, 512}) {
+        const MethodInfo info{"nanovdb", fmt::format("block {}", block_size), 0, built.bytes.size(),
+                              build_ms};
+        methods.push_back(std::make_unique<NanoVdbOnGpu>(info, place, grid, block_size));
+    }
+}
+
+#endif
+
+}  // namespace
 
 Methods gpu_methods(const LoadedScene& scene, const Options& options) {
     Methods methods;
-    const auto place = std::make_shared<SceneOnBackend>(make_gpu_backend(), scene);
-    for (const ScheduleInfo& schedule : kSchedules) {
-        if (!options.methods.allows(schedule.name)) continue;
-        methods.push_back(make_backend_method({std::string(schedule.name)}, place, {schedule.schedule}));
+    // Each has a backend and a copy of the scene to itself, so none learns from another or finds its data
+    // cached.
+    const auto add = [&](const MethodInfo& info, const Engine& engine) {
+        if (!options.methods.allows(info.name)) return;
+        methods.push_back(
+            make_backend_method(info, std::make_shared<SceneOnBackend>(make_gpu_backend(), scene), engine));
+    };
+    for (const ScheduleInfo& schedule : kSchedules) add({std::string(schedule.name)}, {schedule.schedule});
+
+    // What the CPU's compaction adds to refilling alone. These rows are not schedules, so they come only by
+    // name.
+    if (!options.methods.names.empty()) {
+        add({"host-one-pass"}, {.budgets = {kUnlimited}});
+        add({"host-no-refill"}, {.refill = false});
     }
+#if VOXSTAGE_HAS_CUDA
+    if (options.methods.allows("nanovdb")) add_nanovdb(methods, scene);
+#endif
     return methods;
 }
 

@@ -46,4 +46,7 @@ struct Engine {
     friend bool operator==(const Engine&, const Engine&) = default;
 };
 
+/// Throws UsageError if a setting is out of range.
+void check_engine(const Engine& engine);
+
 }  // namespace voxstage

@@ -1,0 +1,48 @@
+#include "gpu/cuda/resources.hpp"
+
+#include <algorithm>
+
+#include "gpu/gpu_backend.hpp"
+
+namespace voxstage::cuda {
+
+void check(cudaError_t status, const char* doing) {
+    if (status == cudaSuccess) return;
+    cudaGetLastError();  // Or the next launch would be blamed for it.
+    throw GpuError("CUDA failed while {}: {}", doing, cudaGetErrorString(status));
+}
+
+Stream make_stream(int rank) {
+    int lowest = 0;
+    int highest = 0;  // Numerically the smaller.
+    check(cudaDeviceGetStreamPriorityRange(&lowest, &highest), "asking for stream priorities");
+    cudaStream_t stream = nullptr;
+    check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, std::min(highest + rank, lowest)),
+          "creating a stream");
+    return Stream(stream);
+}
+
+Event make_event(unsigned flags) {
+    cudaEvent_t event = nullptr;
+    check(cudaEventCreateWithFlags(&event, flags), "creating an event");
+    return Event(event);
+}
+
+void* allocate(std::size_t bytes, Place place) {
+    void* memory = nullptr;
+    const cudaError_t status =
+        place == Place::device ? cudaMalloc(&memory, bytes) : cudaMallocHost(&memory, bytes);
+    if (status == cudaErrorMemoryAllocation && place == Place::device) {
+        cudaGetLastError();
+        throw GpuError("out of GPU memory: {} MB more are needed, and {} MB are free", bytes / 1'000'000,
+                       free_gpu_memory() / 1'000'000);
+    }
+    check(status, "allocating memory");
+    return memory;
+}
+
+void release(void* memory, Place place) noexcept {
+    place == Place::device ? cudaFree(memory) : cudaFreeHost(memory);
+}
+
+}  // namespace voxstage::cuda

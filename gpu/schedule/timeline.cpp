@@ -1,0 +1,66 @@
+#include "gpu/schedule/timeline.hpp"
+
+#include <nvtx3/nvToolsExt.h>
+
+namespace voxstage {
+
+NsightRange::NsightRange(const StepRecord& step) {
+    nvtxRangePushA(name(step.stage.kind).data());
+    nvtxEventAttributes_t inner{};
+    inner.version = NVTX_VERSION;
+    inner.size = NVTX_EVENT_ATTRIB_STRUCT_SIZE;
+    inner.category = step.slice;
+    inner.payloadType = NVTX_PAYLOAD_TYPE_INT32;
+    inner.payload.iValue = step.pass;
+    inner.messageType = NVTX_MESSAGE_TYPE_ASCII;
+    inner.message.ascii = name(step.step).data();
+    nvtxRangePushEx(&inner);
+}
+
+NsightRange::~NsightRange() {
+    nvtxRangePop();
+    nvtxRangePop();
+}
+
+void Timeline::begin(FrameProfile* profile, cudaStream_t stream) {
+    profile_ = profile;
+    events_used_ = 0;
+    spans_.clear();
+    if (profile == nullptr) return;
+    // The two clocks meet at an event that the CPU watches happen.
+    cuda::check(cudaEventSynchronize(mark(stream)), "starting the clock");
+    anchor_ms_ = profile->now_ms();
+}
+
+void Timeline::end() {
+    const auto ms_after_anchor = [&](cudaEvent_t event) {
+        float ms = 0;
+        cuda::check(cudaEventElapsedTime(&ms, events_[0].get(), event), "reading the clock");
+        return static_cast<double>(ms);
+    };
+    const auto stopped = std::chrono::steady_clock::now();
+    for (const Span& span : spans_) {
+        StepRecord& step = profile_->steps[span.record];
+        step.start_ms = anchor_ms_ + ms_after_anchor(span.start);
+        step.duration_ms = anchor_ms_ + ms_after_anchor(span.end) - step.start_ms;
+    }
+    if (profile_ != nullptr) profile_->start += std::chrono::steady_clock::now() - stopped;
+    profile_ = nullptr;
+}
+
+void Timeline::on_cpu(StepRecord step, double start_ms) {
+    if (profile_ == nullptr) return;
+    step.where = Where::cpu;
+    step.start_ms = start_ms;
+    step.duration_ms = profile_->now_ms() - start_ms;
+    profile_->steps.push_back(step);
+}
+
+cudaEvent_t Timeline::mark(cudaStream_t stream) {
+    if (events_used_ == events_.size()) events_.push_back(cuda::make_event());
+    cudaEvent_t event = events_[events_used_++].get();
+    cuda::check(cudaEventRecord(event, stream), "marking a step");
+    return event;
+}
+
+}  // namespace voxstage

@@ -1,0 +1,121 @@
+#include "gpu/schedule/tracer.hpp"
+
+namespace voxstage {
+
+void Tracer::configure(const Engine& engine) {
+    check_engine(engine);
+    engine_ = engine;
+    shop_.launcher.set_block_size(engine.block_size);
+}
+
+void Tracer::begin_frame(FrameProfile* profile) {
+    batches_.clear();
+    late_counts_.clear();
+    late_counts_collected_ = batches_replayed_ = 0;
+    replayed_ = nullptr;
+    shop_.timeline.begin(profile, shop_.stream());
+}
+
+void Tracer::trace(Stage stage, const TraceScene& scene, const RayBatch& batch, RayStats* stats) {
+    if (batch.count == 0) return;
+    make_room_for_counters();
+    if (replayed_ != nullptr) {
+        const Batch& timed = batches_.at(batches_replayed_++);
+        return run_counted({shop_, stage, WalkScene(scene), batch, timed.plan, &census_}, timed.schedule,
+                           stats);
+    }
+
+    Batch& planned = batches_.emplace_back(plan_batch(stage, batch.count));
+    const BatchRun timed{shop_, stage, WalkScene(scene), batch, planned.plan, nullptr};
+    const bool picked = engine_.schedule == Schedule::automatic;
+    if (picked) cuda::check(cudaEventRecord(planned.memory->start.get(), shop_.stream()), "timing a stage");
+    planned.outcome = run(timed, planned.schedule, late_counts_);
+    planned.late_counts_end = late_counts_.size();
+    if (picked) cuda::check(cudaEventRecord(planned.memory->end.get(), shop_.stream()), "timing a stage");
+
+    if (stats != nullptr) {
+        const Timeline::Pause pause(shop_.timeline);
+        run_counted(timed, planned.schedule, stats);
+    }
+}
+
+Tracer::Batch Tracer::plan_batch(Stage stage, std::uint32_t count) {
+    const int key = static_cast<int>(stage.kind) << 8 | stage.bounce;
+    auto found = stages_.find(key);
+    if (found == stages_.end()) {
+        const Planner planner(shop_.launcher.resident_warps(), stage);
+        found = stages_.emplace(key, StageMemory{{planner, planner}}).first;
+    }
+    StageMemory& memory = found->second;
+    const Schedule schedule =
+        engine_.schedule == Schedule::automatic ? memory.picker.next() : engine_.schedule;
+    return {&memory, schedule, memory.planners[schedule == Schedule::device].plan(schedule, engine_, count),
+            count};
+}
+
+Outcome Tracer::run(const BatchRun& run, Schedule schedule, std::vector<LateCount>& late_counts) {
+    Outcome outcome;
+    shop_.fork(run.plan.slice_count);
+    if (schedule == Schedule::host) {
+        outcome = trace_with_host_compaction(run);
+    } else {
+        trace_with_device_compaction(run, late_counts);
+    }
+    shop_.join(run.plan.slice_count);
+    return outcome;
+}
+
+void Tracer::run_counted(BatchRun counted, Schedule schedule, RayStats* stats) {
+    counted.census = &census_;
+    census_.begin_batch(counted.stage, counted.batch.count, stats, shop_.stream());
+    std::vector<LateCount> already_known;
+    run(counted, schedule, already_known);
+    census_.end_batch(replayed_, shop_.stream());
+}
+
+Counters::Counter Tracer::take_counter() {
+    make_room_for_counters();
+    return shop_.counters.take();
+}
+
+void Tracer::make_room_for_counters() {
+    if (shop_.counters.has_room_for_a_batch()) return;
+    wait();
+    collect_late_counts();
+    shop_.counters.reset(shop_.stream());
+}
+
+void Tracer::collect_late_counts() {
+    for (Batch& batch : batches_) {
+        for (; late_counts_collected_ < batch.late_counts_end; ++late_counts_collected_) {
+            const LateCount& late = late_counts_[late_counts_collected_];
+            batch.outcome.survivors[late.pass] += late.report->rays;
+            if (late.pass == 0) batch.outcome.warps_with_survivors += late.report->warps;
+            shop_.timeline.record(late.from).rays_out = shop_.timeline.record(late.to).rays_in =
+                late.report->rays;
+        }
+    }
+}
+
+void Tracer::wait() {
+    cuda::check(cudaStreamSynchronize(shop_.stream()), "running a frame");
+}
+
+void Tracer::end_frame() {
+    wait();
+    collect_late_counts();
+    shop_.timeline.end();
+    for (auto batch = batches_.begin(); batch != batches_.end(); ++batch) {
+        StageMemory& memory = *batch->memory;
+        // A large image has several batches of each stage. The last one speaks for them.
+        if (std::ranges::find(batch + 1, batches_.end(), &memory, &Batch::memory) != batches_.end()) continue;
+        memory.planners[batch->schedule == Schedule::device].observe(batch->plan, batch->count,
+                                                                     batch->outcome);
+        if (engine_.schedule != Schedule::automatic) continue;
+        float ms = 0;
+        cuda::check(cudaEventElapsedTime(&ms, memory.start.get(), memory.end.get()), "timing a stage");
+        memory.picker.observe(static_cast<double>(ms) / batch->count);
+    }
+}
+
+}  // namespace voxstage

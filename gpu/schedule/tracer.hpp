@@ -1,0 +1,79 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "cpu/staging/planner.hpp"
+#include "cpu/staging/schedule_picker.hpp"
+#include "gpu/schedule/schedules.hpp"
+
+namespace voxstage {
+
+/// Takes each batch of a frame through the engine's schedule, and learns from it for the next frame.
+class Tracer {
+public:
+    void configure(const Engine& engine);
+    Workshop& shop() { return shop_; }
+    bool compacts_on_host() const { return engine_.schedule == Schedule::host; }
+
+    /// Runs `work(false)`, which calls trace(), and waits for it. If the profile asks for lanes, `work(true)`
+    /// then replays the same batches through the same plans with the counted kernels, while the clock stands.
+    template <class Work>
+    void run_frame(FrameProfile* profile, Work&& work) {
+        begin_frame(profile);
+        work(false);
+        end_frame();
+        if (profile == nullptr || !profile->count_lanes || batches_.empty()) return;
+        const auto stopped = std::chrono::steady_clock::now();
+        replayed_ = profile;
+        work(true);
+        wait();
+        profile->start += std::chrono::steady_clock::now() - stopped;
+    }
+
+    /// Returns before the hits are written; later work on the first stream sees them. `stats` may be null.
+    void trace(Stage stage, const TraceScene& scene, const RayBatch& batch, RayStats* stats);
+
+    /// A zeroed counter, good until the next call of this or of trace().
+    Counters::Counter take_counter();
+
+    void wait();
+
+private:
+    struct StageMemory {
+        std::array<Planner, 2>
+            planners;  // For `host` and for `device`, which lose different times to a pass.
+        SchedulePicker picker{};
+        cuda::Event start = cuda::make_event();
+        cuda::Event end = cuda::make_event();
+    };
+
+    struct Batch {
+        StageMemory* memory;
+        Schedule schedule;
+        Plan plan;
+        std::uint32_t count;
+        Outcome outcome{};
+        std::size_t late_counts_end = 0;
+    };
+
+    void begin_frame(FrameProfile* profile);
+    void end_frame();
+    void make_room_for_counters();
+    void collect_late_counts();
+    Batch plan_batch(Stage stage, std::uint32_t count);
+    Outcome run(const BatchRun& run, Schedule schedule, std::vector<LateCount>& late_counts);
+    void run_counted(BatchRun run, Schedule schedule, RayStats* stats);
+
+    Workshop shop_;
+    Census census_;
+    Engine engine_;
+    std::map<int, StageMemory> stages_;
+    std::vector<Batch> batches_;  // Of this frame.
+    std::vector<LateCount> late_counts_;
+    std::size_t late_counts_collected_ = 0;
+    FrameProfile* replayed_ = nullptr;
+    std::size_t batches_replayed_ = 0;
+};
+
+}  // namespace voxstage
