@@ -43,16 +43,18 @@ public:
 
     /// The sample lies `lift` cells off its face, so that a shadow ray can reach it.
     SVO_HOST_DEVICE Sample sample(float choice, glm::vec2 random, float lift) const {
+        // The rest of `choice` is found at the end, which keeps a division out of each step.
+        float passed = 0;
         LampNode leaf;
-        const float chance = descend(leaf, [&](const LampNode&, float first_share) {
-            const bool first = choice < first_share;
-            choice = glm::min(first ? choice / first_share : (choice - first_share) / (1 - first_share),
-                              0x1.fffffep-1F);
-            return first;
+        const float chance = descend(leaf, [&](const LampNode&, float first_chance) {
+            const bool second = choice >= passed + first_chance;
+            passed += first_chance * static_cast<float>(second);
+            return second;
         });
         const glm::vec3 shares = face_shares(leaf);
         if (chance == 0 || shares == glm::vec3(0)) return {};
 
+        choice = glm::min((choice - passed) / chance, 0x1.fffffep-1F);
         const bool x = choice < shares.x;
         const bool y = !x && choice < shares.x + shares.y;
         const glm::vec3 axis(x, y, !x && !y);
@@ -63,7 +65,7 @@ public:
         const glm::vec3 to_lamp = leaf.low - point_ + on_face + outwards * (0.5F + lift);
         const float distance = glm::length(to_lamp);
         const float facing = -glm::dot(to_lamp, outwards);
-        if (facing <= 0) return {};
+        if (facing <= 0 || glm::dot(shares, axis) == 0) return {};
         const float pdf = chance * glm::dot(shares, axis) * distance * distance * distance / facing;
         return {{.direction = to_lamp / distance, .distance = distance, .pdf = pdf}, leaf.low};
     }
@@ -73,7 +75,7 @@ public:
         const glm::vec3 corner = cell;
         LampNode leaf;
         const float chance = descend(leaf, [&](const LampNode& first, float) {
-            return glm::clamp(corner, first.low, first.high - 1.0F) == corner;
+            return glm::clamp(corner, first.low, first.high - 1.0F) != corner;
         });
         const glm::vec3 axis = glm::abs(glm::vec3(face));
         const float share = chance * glm::dot(face_shares(leaf), axis);
@@ -82,21 +84,27 @@ public:
     }
 
 private:
-    /// Goes to the child that `takes_first(first child, its share)` says. Returns the chance of that way.
-    template <class TakesFirst>
-    SVO_HOST_DEVICE float descend(LampNode& node, TakesFirst takes_first) const {
+    /// Goes down the way that `takes_second(first child, chance of reaching it)` says, and returns its
+    /// chance. The turns are unpredictable, so they are arithmetic and not branches.
+    template <class TakesSecond>
+    SVO_HOST_DEVICE float descend(LampNode& leaf, TakesSecond takes_second) const {
         float chance = 1;
-        for (node = nodes_[0]; node.first_child != 0;) {
-            const LampNode first = nodes_[node.first_child];
-            const LampNode second = nodes_[node.first_child + 1];
-            const float weight = importance(first);
-            const float total = weight + importance(second);
-            if (total == 0) return 0;
-            const float share = weight / total;
-            const bool is_first = takes_first(first, share);
-            chance *= is_first ? share : 1 - share;
-            node = is_first ? first : second;
+        std::uint32_t index = 0;
+        for (std::uint32_t child = nodes_[0].first_child; child != 0; child = nodes_[index].first_child) {
+            const LampNode first = nodes_[child];
+            const float first_weight = importance(first);
+            const float second_weight = importance(nodes_[child + 1]);
+            if (first_weight + second_weight == 0) {
+                chance = 0;
+                break;
+            }
+            const float scale = chance / (first_weight + second_weight);
+            const bool second = takes_second(first, first_weight * scale);
+            chance = scale * (first_weight * static_cast<float>(!second) +
+                              second_weight * static_cast<float>(second));
+            index = child + (second ? 1 : 0);
         }
+        leaf = nodes_[index];
         return chance;
     }
 
@@ -104,8 +112,8 @@ private:
     SVO_HOST_DEVICE std::uint32_t facing(const LampNode& node) const {
         std::uint32_t faces = 0;
         for (int a = 0; a < 3; ++a) {
-            faces |= point_[a] < node.high[a] - 1 ? face_bit(a, false) : 0;
-            faces |= point_[a] > node.low[a] + 1 ? face_bit(a, true) : 0;
+            faces |= face_bit(a, false) * (point_[a] < node.high[a] - 1);
+            faces |= face_bit(a, true) * (point_[a] > node.low[a] + 1);
         }
         return faces & node.faces;
     }
@@ -114,9 +122,9 @@ private:
         const glm::vec3 half = (node.high - node.low) * 0.5F;
         const glm::vec3 to_centre = node.low + half - point_;
         const float above_horizon = glm::dot(normal_, to_centre) + glm::dot(glm::abs(normal_), half);
-        if (above_horizon <= 0 || facing(node) == 0) return 0;
+        const float power = node.power * static_cast<float>(facing(node) != 0);
         const float nearness = 1 / sqrtf(glm::max(glm::dot(to_centre, to_centre), glm::dot(half, half) / 2));
-        return node.power * glm::min(above_horizon * nearness, 1.0F) * nearness * nearness;
+        return power * glm::clamp(above_horizon * nearness, 0.0F, 1.0F) * nearness * nearness;
     }
 
     /// At most one face on each axis looks at the point. They are drawn by how large they seem from it.

@@ -34,8 +34,8 @@ struct Reflector {
 /// Shades the surviving paths and packs them into the next wave. Each leaves a beam, which may be dark.
 ///
 /// Two simplifications leave no caustics to become fireflies. After its first bounce a path goes straight
-/// through glass, as shadow rays do, so both kinds of ray see the same lights. And a hazy path finds all
-/// mirrors rough.
+/// through glass, as shadow rays do, so both kinds of ray see the same lights. And the rougher the surfaces
+/// that a path has met, the rougher it finds each mirror.
 struct Scatter {
     SampleJob job;
     PixelBatch pixels;
@@ -46,8 +46,8 @@ struct Scatter {
     Beam* beams;
 
     static constexpr int kMostRefractions = 6;  // Then the path goes straight, to be sure of getting out.
-    static constexpr float kHazingAlpha = 0.015F;
-    static constexpr float kLeastHazyAlpha = 0.25F;
+    static constexpr float kHazePerAlpha = 8;
+    static constexpr float kMostHaze = 0.5F;
 
     SVO_HOST_DEVICE void operator()(std::uint32_t slot) const {
         const std::uint32_t i = survivors[slot];
@@ -71,7 +71,7 @@ struct Scatter {
         if (spent) lobes = {.transmitted = lobes.transmitted};
         const Way way = choose_way(lobes, sampler, path);
         const glm::vec2 random = sampler.pair(Use::bounce);
-        Microfacets facets = Microfacets::of(vertex.material.roughness);
+        const Microfacets facets = Microfacets::of(vertex.material.roughness);
 
         Ray onward{.origin = vertex.point, .direction = ray.direction};
         Beam beam{glm::vec3(0), path.pixel};
@@ -85,8 +85,8 @@ struct Scatter {
             onward.direction = basis.to_world(facets.reflect(view, random));
             ++path.crossings;
         } else {
-            if (path.hazy) facets.alpha = glm::max(facets.alpha, +kLeastHazyAlpha);
-            const Reflector reflector{basis, view, facets, way == Way::matte};
+            const Microfacets hazed{glm::max(facets.alpha, static_cast<float>(path.haze) / 256)};
+            const Reflector reflector{basis, view, hazed, way == Way::matte};
             onward.direction = reflector.sample(random);
             path.travelled = 0;
             path.set_normal(vertex.normal);
@@ -96,7 +96,8 @@ struct Scatter {
                 beam.light = aim_at_light(slot, path, vertex.point, reflector, sampler);
             }
         }
-        path.hazy |= way == Way::matte || facets.alpha > kHazingAlpha;
+        const float haze = glm::min(way == Way::matte ? 1 : kHazePerAlpha * facets.alpha, +kMostHaze);
+        path.haze = glm::max(path.haze, static_cast<std::uint8_t>(haze * 256));
         next.paths[slot] = path;
         next.rays[slot] = clip(job.cutaway, onward);
         beams[slot] = beam;

@@ -18,7 +18,7 @@ struct alignas(16) Path {
     std::uint8_t bounces = 0;
     std::uint8_t crossings = 0;
     std::uint8_t face = 0;  // The normal at the last bounce, packed.
-    bool hazy = false;      // It has met something matte or rough, so the eye sees nothing sharply along it.
+    std::uint8_t haze = 0;  // The least GGX alpha that it finds from here on, in 256ths.
 
     SVO_HOST_DEVICE bool is_camera_ray() const { return bounces + crossings == 0; }
 
