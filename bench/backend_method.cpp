@@ -13,6 +13,8 @@ public:
     void load(const RaySet& set) override {
         rays_ = place_->backend->share(std::as_bytes(std::span(set.rays)));
         hits_ = place_->backend->allocate(set.rays.size() * sizeof(Hit));
+        const std::vector<Hit> misses(set.rays.size());  // So that no run pays for the first touch of a page.
+        place_->backend->upload(hits_.get(), std::as_bytes(std::span(misses)));
         batch_ = {set.query, static_cast<const Ray*>(rays_.get()), static_cast<Hit*>(hits_.get()),
                   static_cast<std::uint32_t>(set.rays.size())};
     }

@@ -77,9 +77,13 @@ std::vector<Result> measure(const Methods& methods, const RaySet& set, int repea
     std::vector<Contender> contenders;
     contenders.reserve(methods.size());
     for (const auto& method : methods) contenders.push_back({method.get()});
-    // A single timing can only be a rough one, so a sample of the rays may as well choose among variants.
-    if (repeats == 1) warm_up(contenders, sample_of(set), kHopelessInHaste);
-    warm_up(contenders, set, kHopeless);
+    if (repeats > 1) {
+        warm_up(contenders, set, kHopeless);
+    } else {
+        // A single timing can only be a rough one, so a sample of the rays will do to warm up.
+        warm_up(contenders, sample_of(set), kHopelessInHaste);
+        for (const Contender& contender : contenders) contender.method->load(set);
+    }
 
     for (int repeat = 0; repeat < repeats; ++repeat) {
         for (Contender& contender : contenders) contender.run();
