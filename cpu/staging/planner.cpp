@@ -24,8 +24,8 @@ constexpr std::uint32_t kMostRaysPerTeamWarp = 16;
 constexpr std::uint32_t kWavesPerSlice = 8;
 
 /// Survivors of coherent rays come in runs, and share far fewer warps than chance would give them.
-constexpr double kDivergentBelow = 1.45;
-constexpr double kCoherentAbove = 1.6;
+constexpr double kDivergentBelow = 1.9;
+constexpr double kCoherentAbove = 2.2;
 
 }  // namespace
 
