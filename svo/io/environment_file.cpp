@@ -1,5 +1,6 @@
 #include "svo/io/environment_file.hpp"
 
+#include <algorithm>
 #include <climits>
 
 #include <IexBaseExc.h>
@@ -27,6 +28,27 @@ void require_room(std::int64_t width, std::int64_t height) {
     require_memory(static_cast<double>(width * height) * kBytesPerPixel, "the image");
 }
 
+/// stb does not notice a file's end: it takes zeros for pixels, or spins on them as empty runs. This gives
+/// it ones instead, and remembers.
+struct HdrSource {
+    std::string_view rest;
+    bool cut_short = false;
+
+    static int read(void* source, char* to, int wanted) {
+        auto& self = *static_cast<HdrSource*>(source);
+        if (self.rest.empty()) {
+            self.cut_short = true;
+            std::fill_n(to, wanted, 1);
+            return wanted;
+        }
+        const std::size_t count = self.rest.copy(to, wanted);
+        self.rest.remove_prefix(count);
+        return static_cast<int>(count);
+    }
+
+    static int at_end(void* source) { return static_cast<HdrSource*>(source)->rest.empty() ? 1 : 0; }
+};
+
 Environment read_hdr(std::string_view file) {
     if (file.size() > INT_MAX) throw Error("a Radiance image may have at most 2 GB");
     const auto* bytes = reinterpret_cast<const unsigned char*>(file.data());
@@ -39,8 +61,11 @@ Environment read_hdr(std::string_view file) {
         throw Error("not a Radiance image of RGBE pixels in the usual order (-Y, +X)");
     }
     require_room(size.x, size.y);
+    HdrSource source{file};
+    const stbi_io_callbacks callbacks{HdrSource::read, nullptr, HdrSource::at_end};
     const std::unique_ptr<float, decltype(&stbi_image_free)> values(
-        stbi_loadf_from_memory(bytes, count, &size.x, &size.y, nullptr, 3), stbi_image_free);
+        stbi_loadf_from_callbacks(&callbacks, &source, &size.x, &size.y, nullptr, 3), stbi_image_free);
+    if (source.cut_short) throw Error("the file ends before its last pixel");
     if (values == nullptr) throw Error("damaged Radiance image: {}", stbi_failure_reason());
     const auto* pixels = reinterpret_cast<const glm::vec3*>(values.get());
     return {size, std::vector(pixels, pixels + static_cast<std::size_t>(size.x) * size.y)};

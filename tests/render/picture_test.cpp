@@ -234,7 +234,9 @@ TEST_CASE("an environment is read from a Radiance file, and lies the documented 
     CHECK(render(studio.renderer, settings, 1)[0].r == Approx(1));
 
     const std::string bad = GENERATE("", "P6\n1 1\n255\nabc", "v/1\x01\x02 damaged",
-                                     "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 90000 +X 90000\n");
+                                     "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 90000 +X 90000\n",
+                                     "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 6\nonly a few bytes",
+                                     "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 257\n\2\2\1\1\3abc");
     CHECK_THROWS_WITH(load_environment(folder.write("bad.exr", bad)), Catch::Matches(".*bad\\.exr: .+"));
 }
 
