@@ -108,6 +108,7 @@ void build(std::span<LampNode> lamps, std::size_t index, std::vector<LampNode>& 
 
 std::vector<LampNode> build_lamp_tree(const Scene& scene) {
     std::vector<float> emissions;
+    emissions.reserve(scene.materials.size());
     for (const Material& material : scene.materials) emissions.push_back(material.emission);
     std::sort(emissions.begin(), emissions.end());
     float too_many = 0;

@@ -147,7 +147,7 @@ TEST_CASE("lamps are drawn by their density") {
         ++seen[std::find(faces.begin(), faces.end(), std::pair(cell, face)) - faces.begin()];
     }
     CHECK(chi_square_excess(expected, seen) < kMostExcess);
-    CHECK(missed < kDraws / 2);
+    CHECK(missed < kDraws / 2.0);
 }
 
 TEST_CASE("the lamp next door is drawn more often than a thousand far away") {

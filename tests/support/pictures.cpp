@@ -89,8 +89,8 @@ RenderSettings material_view(Shading shading) {
 
 std::shared_ptr<const Environment> patchy_environment() {
     const glm::ivec2 size(16, 8);
-    std::vector<glm::vec3> radiance;
-    for (int i = 0; i < size.x * size.y; ++i) radiance.push_back(glm::vec3(i % 3, i % 5, i % 7) * 0.1F);
+    std::vector<glm::vec3> radiance(static_cast<std::size_t>(size.x) * size.y);
+    for (int i = 0; i < size.x * size.y; ++i) radiance[i] = glm::vec3(i % 3, i % 5, i % 7) * 0.1F;
     radiance[2 * size.x + 1] = radiance[2 * size.x + 2] = {9, 8, 6};
     return std::make_shared<Environment>(size, std::move(radiance));
 }
