@@ -140,16 +140,16 @@ TEST_CASE("sampling the lights changes the noise and not the picture") {
     RenderSettings off = on;
     off.light_sampling = false;
     off.seed = 100;
-    CHECK(compare_pictures(renderer, on, renderer, off, 48) == "");
+    CHECK_THAT(compare_pictures(renderer, on, renderer, off, 48), Catch::Matchers::Equals(""));
 }
 
 TEST_CASE("the comparison of pictures passes equal backends and notices 5% more sun") {
     const auto backend = make_cpu_backend();
-    CHECK(compare_backends(*backend, *make_cpu_backend()) == "");
+    CHECK_THAT(compare_backends(*backend, *make_cpu_backend()), Catch::Matchers::Equals(""));
     Renderer renderer(*backend, material_scene());
     RenderSettings brighter = material_view(Shading::path);
     brighter.lighting.sun_strength = 1.05F;
-    CHECK(compare_pictures(renderer, material_view(Shading::path), renderer, brighter, 16) != "");
+    CHECK_FALSE(compare_pictures(renderer, material_view(Shading::path), renderer, brighter, 16).empty());
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include "cpu/cpu_backend.hpp"
 #include "svo/io/environment_file.hpp"
+#include "svo/render/stages/develop.hpp"
+#include "svo/render/stages/heat.hpp"
 #include "svo/util/error.hpp"
 #include "tests/support/pictures.hpp"
 #include "tests/support/test.hpp"
@@ -190,6 +192,25 @@ TEST_CASE("the denoiser brings a picture nearer to the truth") {
     CHECK(mean_square_error(render(studio.renderer, settings, 4, {.denoise = true}), truth) < noisy / 3);
 }
 
+TEST_CASE("a heat map runs from indigo for a cheap ray to yellow for a costly one") {
+    const Shading shading = GENERATE(Shading::steps, Shading::warp, Shading::pass);
+    const std::array<RayStats, 2> stats{
+        {{.steps = 0, .pass = 0, .efficiency = 255}, {.steps = 128, .pass = 3, .efficiency = 0}}};
+    std::array<Quad, 2> sums{};
+    std::array<Rgba8, 2> pixels{};
+    SampleJob sample{};
+    sample.shading = shading;
+    sample.film = {.sums = sums.data(), .size = {2, 1}};
+    const DevelopJob develop{sample.film, {}, 1, shading, false, {}, {}, pixels.data()};
+    const HeatScale scale = heat_scale(shading, {});
+    for (std::uint32_t i = 0; i < 2; ++i) {
+        RecordHeat{sample, {0, 2}, nullptr, stats.data()}(i);
+        DevelopPixels{develop, nullptr, scale.cold, scale.hot}(i);
+    }
+    CHECK(pixels[0] == Rgba8{18, 15, 69, 255});
+    CHECK(pixels[1] == Rgba8{252, 250, 166, 255});
+}
+
 TEST_CASE("a scene is framed from its open side") {
     Blocks room;
     room.add({0, 0, 0}, {32, 1, 32}).add({31, 0, 0}, {32, 32, 32});
@@ -237,7 +258,8 @@ TEST_CASE("an environment is read from a Radiance file, and lies the documented 
                                      "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 90000 +X 90000\n",
                                      "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 6\nonly a few bytes",
                                      "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 257\n\2\2\1\1\3abc");
-    CHECK_THROWS_WITH(load_environment(folder.write("bad.exr", bad)), Catch::Matches(".*bad\\.exr: .+"));
+    CHECK_THROWS_WITH(load_environment(folder.write("bad.exr", bad)),
+                      Catch::Matchers::Matches(".*bad\\.exr: .+"));
 }
 
 }  // namespace

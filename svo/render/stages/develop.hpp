@@ -2,6 +2,7 @@
 
 #include "svo/render/heat_scale.hpp"
 #include "svo/render/stages/denoise.hpp"
+#include "svo/trace/fixed_point.hpp"
 
 namespace voxstage {
 
