@@ -36,8 +36,8 @@ void view(const ViewOptions& options) {
     run_viewer(viewer);
 }
 
-/// Has `given` set when the user gives one of the options, or an option of one of the groups, in `names`.
-void note_given(std::vector<OptionGroup>& groups, std::string_view names, bool& given) {
+/// Has `note` called when the user gives one of the options, or an option of one of the groups, in `names`.
+void note_given(std::vector<OptionGroup>& groups, std::string_view names, const Take& note) {
     const std::vector<std::string_view> list = split(names, '|');
     const auto is_listed = [&](std::string_view name) {
         return std::find(list.begin(), list.end(), name) != list.end();
@@ -45,9 +45,9 @@ void note_given(std::vector<OptionGroup>& groups, std::string_view names, bool& 
     for (OptionGroup& group : groups) {
         for (Option& option : group.options) {
             if (!is_listed(group.title) && !is_listed(option.name)) continue;
-            option.take = [&given, take = option.take](std::string_view text) {
+            option.take = [note, take = option.take](std::string_view text) {
                 take(text);
-                given = true;
+                note(text);
             };
         }
     }
@@ -71,11 +71,13 @@ Command view_command() {
                        film_options(to->film),
                        engine_options(to->engine),
                        timing_options(to->profile)};
-    note_given(groups, "--size", viewer.given.size);
-    note_given(groups, "--shading", viewer.given.shading);
-    note_given(groups, "Light", viewer.given.lighting);
-    note_given(groups, "--exposure|--tone-map", viewer.given.exposure);
-    note_given(groups, "--denoise", viewer.given.denoise);
+    const auto set = [](bool& given) { return [&given](std::string_view) { given = true; }; };
+    note_given(groups, "--environment", take_text(viewer.environment));
+    note_given(groups, "--size", set(viewer.given.size));
+    note_given(groups, "--shading", set(viewer.given.shading));
+    note_given(groups, "Light", set(viewer.given.lighting));
+    note_given(groups, "--exposure|--tone-map", set(viewer.given.exposure));
+    note_given(groups, "--denoise", set(viewer.given.denoise));
     return {"view", "Fly through a scene in a window; by default, builtin:island", groups,
             [to] { view(*to); }};
 }

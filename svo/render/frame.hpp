@@ -40,9 +40,15 @@ void run_lit(Executor& executor, const SampleJob& job, CameraHits camera, Scratc
     if (count == 0) return;
     const LitQueues queues{scratch.take<LitPoint>(count), scratch.take<Ray>(count), scratch.take<Hit>(count),
                            scratch.take<Ray>(count), scratch.take<Hit>(count)};
-    executor.for_each(kShadow, Step::generate, count, GenerateLightRays{job, camera, kept, queues});
+    const bool draft = job.bounces == 0 && job.sky.environment.radiance == nullptr;
+    if (draft)
+        executor.for_each(kShadow, Step::generate, count, GenerateDraftRays{job, camera, kept, queues});
+    if (!draft)
+        executor.for_each(kShadow, Step::generate, count, GenerateLightRays{job, camera, kept, queues});
     executor.trace(kShadow, job.scene, {Query::any, queues.shadow_rays, queues.shadow_hits, count});
-    executor.trace(kOcclusion, job.scene, {Query::any, queues.occlusion_rays, queues.occlusion_hits, count});
+    if (!draft)
+        executor.trace(kOcclusion, job.scene,
+                       {Query::any, queues.occlusion_rays, queues.occlusion_hits, count});
     executor.for_each(kOcclusion, Step::shade, count, ShadeLit{job, queues});
 }
 

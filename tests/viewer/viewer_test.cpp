@@ -71,9 +71,11 @@ TEST_CASE("previews have at least a quarter of the pixels, and all of them when 
     PreviewSize preview;
     preview.record({640, 360}, 10);
     CHECK(preview.of({1281, 719}) == glm::ivec2(641, 360));
+    CHECK(preview.falls_short({1281, 719}));
     CHECK(preview.of({1, 1}) == glm::ivec2(1, 1));
     for (int i = 0; i < 50; ++i) preview.record({640, 360}, 0.001);
     CHECK(preview.of({1281, 719}) == glm::ivec2(1281, 719));
+    CHECK_FALSE(preview.falls_short({1281, 719}));
 }
 
 TEST_CASE("counting takes under 5% of the time, however much a count costs") {

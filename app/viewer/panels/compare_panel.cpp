@@ -29,7 +29,7 @@ void draw_row(const ScheduleResult& result, double single_cost, double least_cos
     ImGui::TableNextColumn();
     text_right(result.frame_ms ? format_ms(result.cost()) + " ms" : format_count(result.cost()));
     ImGui::TableNextColumn();
-    text(result.cost() > 0 ? fmt::format("{:.2f}×", single_cost / result.cost()) : "");
+    text(result.cost() > 0 ? fmt::format("    {:.2f}×", single_cost / result.cost()) : "");
     ImGui::TableNextColumn();
     lane_bar(result.lanes, 0, ImGui::GetTextLineHeight());
     ImGui::TableNextColumn();

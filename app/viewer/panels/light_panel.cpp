@@ -34,7 +34,7 @@ void draw_environment(Session& session) {
 void draw_quality(Session& session) {
     int samples = static_cast<int>(session.samples_wanted());
     if (slider("Samples", samples, 1, 16384, "%d", ImGuiSliderFlags_Logarithmic)) session.samples = samples;
-    if (session.render.shading == Shading::path) slider("Bounces", session.render.bounces, 0, 16);
+    if (session.render.shading == Shading::path) slider("Bounces", session.render.bounces, 1, 16);
     ImGui::Checkbox("Denoise", &session.develop.denoise);
 }
 

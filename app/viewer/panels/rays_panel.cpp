@@ -57,7 +57,7 @@ void draw_histogram(const StepHistogram& histogram) {
     for (int bin = 0; bin < bins; ++bin) {
         const double height = std::log10(histogram.rays[bin] + 1.0) / top;
         if (height > 0) plot.fill((bin + 0.1) / bins, 1 - height, (bin + 0.9) / bins, 1, colour::kAccent);
-        if (bin % 8 == 0)
+        if (bin % (bins / 8) == 0)
             draw_text(axis.at(1.0 * bin / bins, -0.3), std::to_string(bin * kWidth), colour::kDim);
     }
     draw_text(plot.at(0.99, 0.02), "log scale", colour::kDim, 1);

@@ -70,7 +70,7 @@ bool draw_stage_row(const Measurement& measurement, Stage stage, bool open_at_fi
     cell(format_ms(tracing_ms(measurement.scheduled(), stage)));
     ImGui::TableSetColumnIndex(ImGui::TableGetColumnCount() - 1);
     draw_text({ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x, at.y},
-              fmt::format("{} in {}", single, format_ms(tracing_ms(measurement.single(), stage))),
+              fmt::format("{} in {} ms", single, format_ms(tracing_ms(measurement.single(), stage))),
               colour::kDim, 1);
     return open;
 }

@@ -62,9 +62,10 @@ void CpuWorker::work() {
         lock.unlock();
         try {
             FrameReport report =
-                tracer_.render(request, [&](Renderer& renderer, glm::ivec2 size, FrameProfile* profile) {
+                tracer_.render(request, [&](Renderer& renderer, const DevelopSettings& develop,
+                                            glm::ivec2 size, FrameProfile* profile) {
                     picture.resize(size);
-                    renderer.read_pixels(request.develop, picture.pixels, profile);
+                    renderer.read_pixels(develop, picture.pixels, profile);
                 });
             lock.lock();
             reports_.push_back(std::move(report));

@@ -13,18 +13,23 @@ class PreviewSize {
 public:
     glm::ivec2 of(glm::ivec2 full) const {
         // In eighths of a side, so that the size does not change with every frame.
-        const double fits = std::sqrt(kFrameSeconds / (seconds_per_pixel_ * full.x * full.y));
-        const int eighths = static_cast<int>(std::clamp(fits * 8, 4.0, 8.0));
+        const int eighths = static_cast<int>(std::clamp(side_that_fits(full) * 8, 4.0, 8.0));
         return (full * eighths + 7) / 8;
     }
 
+    /// Whether even a quarter is too slow.
+    bool falls_short(glm::ivec2 full) const { return side_that_fits(full) < 0.5; }
+
     void record(glm::ivec2 size, double seconds) {
-        const double cost = seconds / (size.x * size.y);
-        seconds_per_pixel_ = cost > seconds_per_pixel_ ? cost : std::lerp(seconds_per_pixel_, cost, 0.3);
+        seconds_per_pixel_ = std::lerp(seconds_per_pixel_, seconds / (size.x * size.y), 0.4);
     }
 
 private:
     static constexpr double kFrameSeconds = 0.025;  // Leaves time to present 30 frames a second.
+
+    double side_that_fits(glm::ivec2 full) const {
+        return std::sqrt(kFrameSeconds / (seconds_per_pixel_ * full.x * full.y));
+    }
 
     double seconds_per_pixel_ = 1e-7;
 };

@@ -48,8 +48,9 @@ void Tracer::adopt(const Request& request) {
 }
 
 RenderSettings Tracer::preview_of(RenderSettings settings) const {
-    settings.size = preview_size_.of(settings.size);
     if (settings.shading == Shading::path) settings.shading = Shading::lit;
+    if (settings.shading == Shading::lit && preview_size_.falls_short(settings.size)) settings.bounces = 0;
+    settings.size = preview_size_.of(settings.size);
     return settings;
 }
 
@@ -61,11 +62,11 @@ FrameReport Tracer::render(const Request& request, const Deliver& deliver) {
     adopt(request);
     const RenderSettings settings = hurried ? preview_of(request.render) : request.render;
     FrameReport report{.request = request, .where = info_.where, .size = settings.size};
-    report.preview = settings != request.render;
+    report.preview = settings != request.render || (hurried && request.develop.denoise);
     if (new_comparison) report.comparison = compare();
     if (!std::exchange(configured_, true)) backend_->configure(request.engine);
     if (new_develop && samples_ > 0) {
-        deliver(*renderer_, settings.size, nullptr);
+        deliver(*renderer_, request.develop, settings.size, nullptr);
         report.samples = samples_;
         return report;
     }
@@ -80,7 +81,10 @@ FrameReport Tracer::render(const Request& request, const Deliver& deliver) {
         timed_at_ = start;
     }
     take_frame(report, settings, deliver);
-    if (hurried) preview_size_.record(settings.size, report.duration_ms / 1000);
+    // A draft says nothing of what `lit` would cost, so a flight stays with drafts until it rests.
+    const bool like_a_preview = hurried || (settings.shading == Shading::lit && !request.develop.denoise);
+    if (like_a_preview && settings.bounces > 0)
+        preview_size_.record(settings.size, report.duration_ms / 1000);
     refine_from_ = hurried ? now() + kRefineDelay : 0;
     if (count) {
         report.single = request.engine.schedule == Schedule::single ? *report.profile : count_single_kernel();
@@ -105,7 +109,9 @@ void Tracer::take_frame(FrameReport& report, const RenderSettings& settings, con
     FrameProfile* profile = report.profile ? &*report.profile : nullptr;
     if (profile != nullptr) profile->start = stopwatch.start;
     wants_more(0) ? renderer_->add_sample(settings, profile) : renderer_->replay(profile);
-    deliver(*renderer_, settings.size, profile);
+    DevelopSettings develop = last_.develop;
+    develop.denoise &= !report.preview;
+    deliver(*renderer_, develop, settings.size, profile);
     report.duration_ms = (profile != nullptr ? *profile : stopwatch).now_ms();
     report.samples = renderer_->samples();
     samples_ = report.preview ? 0 : report.samples;

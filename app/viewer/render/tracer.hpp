@@ -49,7 +49,7 @@ struct FrameReport {
 class Tracer {
 public:
     /// Develops the film, which has that size, and sends the pixels on their way.
-    using Deliver = std::function<void(Renderer&, glm::ivec2, FrameProfile*)>;
+    using Deliver = std::function<void(Renderer&, const DevelopSettings&, glm::ivec2, FrameProfile*)>;
 
     explicit Tracer(std::unique_ptr<Backend> backend);
 

@@ -76,17 +76,25 @@ void draw_progress(Session& session, const SceneLoader::Status& status) {
     ImGui::End();
 }
 
-void draw_messages(Session& session, FreeArea area) {
+/// They lie over all else, and let the mouse through.
+void draw_messages(const Messages& messages, FreeArea area) {
     const float width = ImGui::GetIO().DisplaySize.x;
-    const float wrap = std::min(std::clamp(area.max.x - area.min.x - em(3), em(16), em(36)), width - em(3));
-    begin_card("messages", {(area.min.x + area.max.x) / 2, area.min.y}, {0.5F, 0}, 0, area.max.y,
-               ImGuiWindowFlags_NoInputs);
-    ImGui::PushTextWrapPos(std::max(wrap, em(4)));
-    for (const Messages::Message& message : session.messages.shown()) {
-        text(message.text, message.kind == Messages::Kind::problem ? colour::kProblem : colour::kText);
+    const float wrap = std::clamp(std::min(area.max.x - area.min.x, width) - em(3), em(14), em(36));
+    ImDrawList& list = *ImGui::GetForegroundDrawList();
+    float top = area.min.y;
+    for (const Messages::Message& message : messages.shown()) {
+        const char* words = message.text.c_str();
+        const ImVec2 size = ImGui::CalcTextSize(words, nullptr, false, wrap);
+        const float centred = (area.min.x + area.max.x - size.x) / 2;
+        const float left = std::round(std::max(std::min(centred, width - size.x - em(1)), em(1)));
+        const float bottom = top + size.y + 2 * em(0.4F);
+        list.AddRectFilled({left - em(0.7F), top}, {left + size.x + em(0.7F), bottom}, colour::kWell,
+                           em(0.4F));
+        list.AddText(font(Font::body), ImGui::GetFontSize(), {left, top + em(0.4F)},
+                     message.kind == Messages::Kind::problem ? colour::kProblem : colour::kText, words,
+                     nullptr, wrap);
+        top = bottom + em(0.25F);
     }
-    ImGui::PopTextWrapPos();
-    ImGui::End();
 }
 
 }  // namespace
@@ -103,7 +111,7 @@ void draw_overlays(Session& session, FreeArea area) {
         text("Drop a scene on this window, or press Ctrl+O.");
         ImGui::End();
     }
-    if (!session.messages.shown().empty()) draw_messages(session, area);
+    draw_messages(session.messages, area);
 }
 
 }  // namespace voxstage::viewer

@@ -93,6 +93,31 @@ struct GenerateLightRays {
     }
 };
 
+/// `lit` with no bounces, for a viewer in a hurry: a hard shadow, an open sky and no random numbers.
+struct GenerateDraftRays {
+    SampleJob job;
+    CameraHits camera;
+    const std::uint32_t* kept;
+    LitQueues queues;
+
+    SVO_HOST_DEVICE void operator()(std::uint32_t slot) const {
+        const std::uint32_t i = kept[slot];
+        const Vertex vertex = seen_vertex(job, camera.rays[i], camera.hits[i]);
+        const glm::ivec2 pixel = job.pixel(camera.pixels.first + i);
+        add_guides(job, job.film_at(pixel), vertex);
+
+        const Sky& sky = job.sky;
+        queues.shadow_rays[slot] = clip(job.cutaway, {.origin = vertex.point, .direction = sky.sun.z});
+        queues.occlusion_hits[slot] = Hit{};
+        const float sunlit = 2 * sky.sun_height * glm::max(glm::dot(vertex.normal, sky.sun.z), 0.0F);
+        const glm::vec3 above = glm::mix(sky.nadir, sky.zenith, 0.5F + 0.5F * vertex.normal.z);
+        const float usually_open = 0.8F;
+        queues.points[slot] = {vertex.colour * (vertex.material.emission * job.emission_strength),
+                               job.film.index(pixel), vertex.colour * sky.sun_radiance * sunlit,
+                               vertex.colour * glm::mix(above, sky.horizon, 0.25F) * usually_open};
+    }
+};
+
 struct ShadeLit {
     SampleJob job;
     LitQueues queues;
