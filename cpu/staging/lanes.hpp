@@ -21,13 +21,13 @@ inline constexpr std::uint32_t kTeamRound = 12;
 SVO_HOST_DEVICE constexpr std::uint32_t instructions(Phase phase) {
     switch (phase) {
         case Phase::launch:
-            return 30;
+            return 42;
         case Phase::start:
-            return 90;
+            return 53;
         case Phase::enter:
-            return 55;
+            return 66;
         case Phase::root:
-            return 30;
+            return 76;
         case Phase::turn:
             return 10;
         case Phase::advance:
@@ -39,11 +39,11 @@ SVO_HOST_DEVICE constexpr std::uint32_t instructions(Phase phase) {
         case Phase::push:
             return 19;
         case Phase::finish:
-            return 28;
+            return 34;
         case Phase::refill:
-            return 25;
+            return 51;
         case Phase::regroup:
-            return 80;
+            return 156;
     }
     return 0;
 }
