@@ -13,10 +13,6 @@
 namespace voxstage {
 namespace {
 
-/// Tiles start at multiples of this whatever the number of threads, so the same rays share a packet and the
-/// picture stays the same. A lit tile takes about 200 kB, which stays in the second-level cache.
-constexpr std::uint32_t kTileRays = 1024;
-
 std::string processor_name() {
     std::ifstream file("/proc/cpuinfo");
     for (std::string line; std::getline(file, line);) {
@@ -36,7 +32,10 @@ public:
                 fmt::format("{} thread{}, {}", threads, threads == 1 ? "" : "s", target_.name)};
     }
 
-    void configure(const Engine& /*engine*/) override {}
+    void configure(const Engine& engine) override {
+        check_engine(engine);
+        modelled_.engine = engine;
+    }
 
     Memory allocate(std::size_t bytes) override {
         constexpr std::size_t kWorthAsking = 64 << 20;
@@ -58,10 +57,18 @@ public:
     }
 
     void run(const SampleJob& job, FrameProfile* profile) override {
-        const std::size_t bytes = Scratch::bytes_for(kTileRays, scratch_bytes_per_pixel(job.shading));
-        for_each_tile(job.pixel_count(), profile, [&](TileExecutor& executor, PixelBatch tile) {
-            run_sample(executor, job, tile, scratch(bytes));
-        });
+        const SampleJob again = job.replay();
+        const TileBody sample = sampler_of(job);
+        const TileReplay replay = replay_of(sampler_of(again));
+        const double start_ms = begin_tally(profile);
+        if (is_heat_map(job.shading)) {
+            sample_heat(job, sample, replay, profile);
+        } else {
+            for_each_tile({0, job.pixel_count()}, profile, sample);
+        }
+        end_tally(profile, start_ms);
+        if (profile && profile->count_lanes)
+            model_lanes(modelled_, job.scene, job.pixel_count(), replay, *profile);
     }
 
     void run(const DevelopJob& job, FrameProfile* profile) override {
@@ -70,13 +77,20 @@ public:
     }
 
     void trace(const TraceScene& scene, const RayBatch& batch, FrameProfile* profile) override {
-        for_each_tile(batch.count, profile, [&](TileExecutor& executor, PixelBatch tile) {
+        const TileBody cast = [&](TileExecutor& executor, PixelBatch tile) {
             executor.trace({StageKind::raycast}, scene,
                            {batch.query, batch.rays + tile.first, batch.hits + tile.first, tile.count});
-        });
+        };
+        const double start_ms = begin_tally(profile);
+        for_each_tile({0, batch.count}, profile, cast);
+        end_tally(profile, start_ms);
+        if (profile && profile->count_lanes)
+            model_lanes(modelled_, scene, batch.count, replay_of(cast), *profile);
     }
 
 private:
+    using TileBody = std::function<void(TileExecutor&, PixelBatch)>;
+
     /// What a thread keeps from frame to frame, on cache lines of its own.
     struct alignas(128) Worker {
         Memory scratch;
@@ -93,19 +107,56 @@ private:
         return {worker.scratch.get(), bytes};
     }
 
-    template <class Body>
-    void for_each_tile(std::uint32_t count, FrameProfile* profile, const Body& body) {
-        const double start_ms = profile ? profile->now_ms() : 0;
-        workers_.resize(thread_slots());
-        for (Worker& worker : workers_) worker.tally.clear();
+    TileBody sampler_of(const SampleJob& job) {
+        return [this, &job](TileExecutor& executor, PixelBatch tile) {
+            run_sample(executor, job, tile,
+                       scratch(Scratch::bytes_for(kTileRays, scratch_bytes_per_pixel(job.shading))));
+        };
+    }
 
+    TileReplay replay_of(TileBody body) {
+        return [this, body = std::move(body)](PixelBatch tile) {
+            std::vector<TracedRays> log;
+            TileExecutor executor(target_, nullptr, workers_[thread_slot()].tally);
+            executor.log_rays_to(log);
+            body(executor, tile);
+            return log;
+        };
+    }
+
+    /// The model's time counts as tracing, since the picture waits for it.
+    void sample_heat(const SampleJob& job, const TileBody& sample, const TileReplay& replay,
+                     FrameProfile* profile) {
+        for (std::uint32_t first = 0; first < job.pixel_count(); first += kModelledPixels) {
+            const PixelBatch pixels{first, std::min(kModelledPixels, job.pixel_count() - first)};
+            const FrameProfile clock;
+            const HeatModel heat(modelled_, job.scene, pixels, replay);
+            const double thread_ms = clock.now_ms() * thread_count();
+            for_each_tile(pixels, profile, [&](TileExecutor& executor, PixelBatch tile) {
+                executor.set_stats(heat.stats_of(tile));
+                sample(executor, tile);
+            });
+            workers_.front().tally.add({.stage = heat.stage(), .duration_ms = thread_ms});
+        }
+    }
+
+    void for_each_tile(PixelBatch pixels, FrameProfile* profile, const TileBody& body) {
         const auto run_tile = [&](std::size_t tile) {
             const auto first = static_cast<std::uint32_t>(tile * kTileRays);
             TileExecutor executor(target_, profile, workers_[thread_slot()].tally);
-            body(executor, {first, std::min(kTileRays, count - first)});
+            body(executor, {pixels.first + first, std::min(kTileRays, pixels.count - first)});
         };
-        parallel_for(divide_up<std::size_t>(count, kTileRays), std::cref(run_tile));
+        parallel_for(divide_up<std::size_t>(pixels.count, kTileRays), std::cref(run_tile));
+    }
 
+    /// Returns the time, for end_tally().
+    double begin_tally(const FrameProfile* profile) {
+        workers_.resize(thread_slots());
+        for (Worker& worker : workers_) worker.tally.clear();
+        return profile ? profile->now_ms() : 0;
+    }
+
+    void end_tally(FrameProfile* profile, double start_ms) {
         if (profile == nullptr) return;
         StepTally& sum = workers_.front().tally;
         for (const Worker& worker : std::span(workers_).subspan(1)) sum.add(worker.tally);
@@ -113,6 +164,7 @@ private:
     }
 
     SimdTarget target_;
+    ModelledGpu modelled_;
     std::string processor_ = processor_name();
     std::vector<Worker> workers_;
 };

@@ -1,11 +1,16 @@
 #pragma once
 
+#include "cpu/model/frame_model.hpp"
 #include "cpu/simd/targets.hpp"
 #include "cpu/step_tally.hpp"
 #include "svo/util/parallel.hpp"
 
 // The CPU's two Executors (see svo/render/frame.hpp).
 namespace voxstage {
+
+/// Tiles start at multiples of this whatever the number of threads, so the same rays share a packet and the
+/// picture stays the same. A lit tile takes about 200 kB, which stays in the second-level cache.
+inline constexpr std::uint32_t kTileRays = 1024;
 
 /// Runs all stages of one tile on the calling thread, so that the rays stay in its cache.
 class TileExecutor {
@@ -15,6 +20,11 @@ public:
         : target_(target), profile_(profile), tally_(tally), last_ms_(profile ? profile->now_ms() : 0) {
         tally_.start_tile();
     }
+
+    /// For the model of the GPU: a copy of each batch of rays goes to `log`,
+    void log_rays_to(std::vector<TracedRays>& log) { log_ = &log; }
+    /// and what it found comes back as the tile's RayStats. Without these, they are all 0.
+    void set_stats(const RayStats* stats) { stats_ = stats; }
 
     template <class Work>
     void for_each(Stage stage, Step step, std::uint32_t count, const Work& work) {
@@ -34,11 +44,12 @@ public:
 
     void trace(Stage stage, const TraceScene& scene, const RayBatch& batch) {
         target_.trace(scene, batch);
+        if (log_ != nullptr) log_->push_back({stage, batch.query, {batch.rays, batch.rays + batch.count}});
         record(stage, Step::trace, batch.count, 0);
     }
 
     void trace(Stage stage, const TraceScene& scene, const RayBatch& batch, RayStats* stats) {
-        std::fill_n(stats, batch.count, RayStats{});
+        for (std::uint32_t i = 0; i < batch.count; ++i) stats[i] = stats_ != nullptr ? stats_[i] : RayStats{};
         trace(stage, scene, batch);
     }
 
@@ -58,6 +69,8 @@ private:
     const FrameProfile* profile_;
     StepTally& tally_;
     double last_ms_;
+    std::vector<TracedRays>* log_ = nullptr;
+    const RayStats* stats_ = nullptr;
 };
 
 /// Runs one stage at a time over the whole image, on all threads.

@@ -71,6 +71,9 @@ void render(const RenderOptions& options) {
     if (frames.empty()) return TerminalProgress().warn("nothing to render: every file exists");
 
     Workspace workspace(options.scene, options.engine);
+    if (is_heat_map(options.settings.shading) && !workspace.on_gpu())
+        workspace.progress.warn(
+            "without a GPU the heat map is modelled: 32-lane warps over the real traversal");
     const Animation animation(options.animation, options.camera, *workspace.scene, options.scene.source,
                               options.settings.size);
     RenderSettings settings = options.settings;
