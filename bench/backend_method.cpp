@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include "bench/method.hpp"
 
 namespace voxstage::bench {
@@ -30,6 +32,22 @@ public:
         std::vector<float> t(hits.size());
         std::ranges::transform(hits, t.begin(), &Hit::t);
         return t;
+    }
+
+    std::string details() override {
+        if (place_->backend->info().where != Where::gpu) return "";
+        FrameProfile profile{.count_lanes = true};
+        place_->backend->trace(place_->scene.view(), batch_, &profile);
+        double scanned = 0;
+        double moved = 0;
+        for (const StepRecord& step : profile.steps) {
+            if (step.step != Step::compact || step.pass > 0) continue;
+            scanned += 100.0 * static_cast<double>(step.rays_in) / batch_.count;
+            moved += 100.0 * static_cast<double>(step.rays_out) / batch_.count;
+        }
+        const LaneUse lanes = profile.mean_lanes().value_or(LaneUse{});
+        return fmt::format("lanes {:.1f}% of {:.0f} M", 100 * lanes.active, lanes.issued / 1e6) +
+               (scanned > 0 ? fmt::format(", the CPU scans {:.0f}% and moves {:.2f}%", scanned, moved) : "");
     }
 
 private:

@@ -70,8 +70,9 @@ Methods gpu_methods(const LoadedScene& scene, const Options& options) {
     // What the CPU's compaction adds to refilling alone. These rows are not schedules, so they come only by
     // name.
     if (!options.methods.names.empty()) {
-        add({"host-one-pass"}, {.budgets = {kUnlimited}});
-        add({"host-no-refill"}, {.refill = false});
+        add({"one-pass"}, {.budgets = {kUnlimited}, .refill = true});
+        add({"no-refill"}, {.refill = false});
+        add({"no-cover"}, {.slices = 1});
     }
 #if VOXSTAGE_HAS_CUDA
     if (options.methods.allows("nanovdb")) add_nanovdb(methods, scene);

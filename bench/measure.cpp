@@ -13,6 +13,9 @@ namespace {
 constexpr double kHopeless = 1.5;
 constexpr double kHopelessInHaste = 1.1;
 
+/// The schedules learn from their last batches, and `auto` tries them all.
+constexpr int kGpuWarmUps = 32;
+
 struct Contender {
     Method* method;
     std::vector<double> times_ms{};
@@ -40,10 +43,10 @@ void drop_slower_variants(std::vector<Contender>& contenders, double factor) {
     });
 }
 
-void warm_up(std::vector<Contender>& contenders, const RaySet& set, double hopeless) {
+void warm_up(std::vector<Contender>& contenders, const RaySet& set, int runs, double hopeless) {
     for (Contender& contender : contenders) {
         contender.method->load(set);
-        contender.run();
+        for (int run = 0; run < runs; ++run) contender.run();
     }
     drop_slower_variants(contenders, hopeless);
     for (Contender& contender : contenders) contender.times_ms.clear();
@@ -78,10 +81,10 @@ std::vector<Result> measure(const Methods& methods, const RaySet& set, int repea
     contenders.reserve(methods.size());
     for (const auto& method : methods) contenders.push_back({method.get()});
     if (repeats > 1) {
-        warm_up(contenders, set, kHopeless);
+        warm_up(contenders, set, heading.backend == Where::gpu ? kGpuWarmUps : 1, kHopeless);
     } else {
         // A single timing can only be a rough one, so a sample of the rays will do to warm up.
-        warm_up(contenders, sample_of(set), kHopelessInHaste);
+        warm_up(contenders, sample_of(set), 1, kHopelessInHaste);
         for (const Contender& contender : contenders) contender.method->load(set);
     }
 
@@ -95,6 +98,7 @@ std::vector<Result> measure(const Methods& methods, const RaySet& set, int repea
         Result& result = results.emplace_back(heading);
         result.rays = set.name;
         result.method = contender.method->info();
+        result.method.variant += contender.method->details();
         result.median_ms = contender.median_ms();
         result.mrays_per_s = static_cast<double>(set.rays.size()) / result.median_ms / 1000;
         result.differs_pct = differs_pct(set, contender.method->distances());

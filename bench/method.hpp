@@ -35,6 +35,8 @@ public:
     virtual void run() = 0;
     /// The last run's t for each ray, infinite for a miss. For Query::any, a hit may give any finite value.
     virtual std::vector<float> distances() = 0;
+    /// What else the table should say about the rays that are loaded.
+    virtual std::string details() { return ""; }
 
 private:
     MethodInfo info_;

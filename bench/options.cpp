@@ -25,7 +25,8 @@ Usage: voxstage-bench [OPTIONS]
   --corpus FOLDER     holds mesh/sponza.ply and mesh/stanford-bunny.obj
   --scenes A,B        of sponza, bunny, forest
   --rays A,B          of primary, shadow, diffuse
-  --methods A,B       of simd, scalar, nanovdb, embree and the GPU's schedules
+  --methods A,B       of simd, scalar, nanovdb, embree, the GPU's schedules, and
+                      `host` with a part taken away: one-pass, no-refill, no-cover
   --repeats N         timed runs of each method, of which the median counts
   --resolution N      default: 1024 on the CPU, 4096 on the GPU
   --threads N         for the CPU methods; default: one, and all
@@ -96,7 +97,8 @@ bool Filter::allows(std::string_view name) const {
 std::optional<Options> parse_options(int argc, char** argv) {
     Options options;
     options.corpus = VOXSTAGE_CORPUS;
-    const Names methods = names_of(kSchedules, {"simd", "scalar", "nanovdb", "embree"});
+    const Names methods =
+        names_of(kSchedules, {"simd", "scalar", "nanovdb", "embree", "one-pass", "no-refill", "no-cover"});
     for (int key = 0, row = 0; (key = getopt_long(argc, argv, ":h", kOptions.data(), &row)) != -1;) {
         const std::string_view flag = kOptions[row].name;
         // clang-format off

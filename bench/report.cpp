@@ -27,14 +27,14 @@ double geometric_mean(std::span<const Result> results, const Result& like) {
 }  // namespace
 
 void print_heading() {
-    fmt::print("{:8}{:9}{:9}{:>7}{:>10}{:>10}{:>9}{:>10}{:>9}\n", "scene", "rays", "method", "threads", "ms",
+    fmt::print("{:8}{:9}{:10}{:>7}{:>10}{:>10}{:>9}{:>10}{:>9}\n", "scene", "rays", "method", "threads", "ms",
                "Mrays/s", "differs", "memory", "build");
 }
 
 void print_rows(std::span<const Result> results) {
     for (const Result& row : results) {
         const MethodInfo& method = row.method;
-        fmt::print("{:8}{:9}{:9}{:7}{:10.3f}{:10.2f}{:8.3f}%{:>10}{:7.2f} s{}{}\n", row.scene, row.rays,
+        fmt::print("{:8}{:9}{:10}{:7}{:10.3f}{:10.2f}{:8.3f}%{:>10}{:7.2f} s{}{}\n", row.scene, row.rays,
                    method.name, method.threads, row.median_ms, row.mrays_per_s, row.differs_pct,
                    format_bytes(static_cast<double>(method.bytes)), method.build_ms / 1000,
                    method.variant.empty() ? "" : "  ", method.variant);
@@ -45,7 +45,7 @@ void print_rows(std::span<const Result> results) {
 void print_means(std::span<const Result> results) {
     if (results.empty()) return;
     fmt::print("\nGeometric means over the scenes\n");
-    fmt::print("{:9}{:9}{:>7}{:>10}  {} is faster by\n", "rays", "method", "threads", "Mrays/s",
+    fmt::print("{:9}{:10}{:>7}{:>10}  {} is faster by\n", "rays", "method", "threads", "Mrays/s",
                results.front().method.name);
     for (const Result& row : results) {
         if (row.scene != results.front().scene) break;
@@ -53,7 +53,7 @@ void print_means(std::span<const Result> results) {
             return other.rays == row.rays && other.method.threads == row.method.threads;
         });
         const double mean = geometric_mean(results, row);
-        fmt::print("{:9}{:9}{:7}{:10.2f}{}\n", row.rays, row.method.name, row.method.threads, mean,
+        fmt::print("{:9}{:10}{:7}{:10.2f}{}\n", row.rays, row.method.name, row.method.threads, mean,
                    &first == &row ? "" : fmt::format("{:7.2f}x", geometric_mean(results, first) / mean));
     }
 }
