@@ -36,6 +36,7 @@ set(CMAKE_CUDA_STANDARD_REQUIRED ON)
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 
 # GLM miscompiles silently without relaxed constexpr, and 20012 is its harmless __host__ on defaulted members.
-set(cuda_flags --expt-relaxed-constexpr -diag-suppress=20012 -lineinfo -Xcompiler=-Wall,-Wextra,-ffp-contract=off
+# The walk's positions are denormals, which must not be flushed.
+set(cuda_flags --expt-relaxed-constexpr -ftz=false -diag-suppress=20012 -lineinfo -Xcompiler=-Wall,-Wextra,-ffp-contract=off
                $<$<BOOL:${VOXSTAGE_WERROR}>:-Werror=all-warnings>)
 add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")

@@ -32,7 +32,7 @@ public:
     template <class Keep>
     std::uint32_t select(Stage stage, std::uint32_t count, const Keep& keep, std::uint32_t* list) {
         if (count == 0) return 0;
-        const bool on_host = tracer_.compacts_on_host();
+        const bool on_host = tracer_.engine().schedule == Schedule::host;
         const Counters::Counter counter = on_host ? Counters::Counter{} : tracer_.take_counter();
         const Survivors kept =
             on_host ? Survivors{.mask = shop_.mask.bits()} : Survivors{.list = list, .count = counter.device};

@@ -44,7 +44,7 @@ public:
         const std::uint32_t batch = std::min(pixels, kBatchPixels);
         scratch_.reserve(scratch_bytes(job, batch));
         tracer_.shop().reserve(batch);
-        tracer_.run_frame(profile, [&](bool replay) {
+        tracer_.run_frame({StageKind::camera}, profile, [&](bool replay) {
             for (std::uint32_t first = 0; first < pixels; first += batch) {
                 run_stages(tracer_, replay ? job.replay() : job, {first, std::min(batch, pixels - first)},
                            Scratch(scratch_.data(), scratch_.size()));
@@ -53,12 +53,12 @@ public:
     }
 
     void run(const DevelopJob& job, FrameProfile* profile) override {
-        tracer_.run_frame(profile, [&](bool /*replay*/) { run_stages(tracer_, job); });
+        tracer_.run_frame({StageKind::film}, profile, [&](bool /*replay*/) { run_stages(tracer_, job); });
     }
 
     void trace(const TraceScene& scene, const RayBatch& batch, FrameProfile* profile) override {
         tracer_.shop().reserve(std::min(batch.count, kBatchRays));
-        tracer_.run_frame(profile, [&](bool /*replay*/) {
+        tracer_.run_frame({StageKind::raycast}, profile, [&](bool /*replay*/) {
             for (std::uint64_t first = 0; first < batch.count; first += kBatchRays) {
                 const auto count =
                     static_cast<std::uint32_t>(std::min<std::uint64_t>(kBatchRays, batch.count - first));

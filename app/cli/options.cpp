@@ -182,6 +182,8 @@ OptionGroup engine_options(EngineOptions& to) {
               take_integer(engine.slices, 1, kMaxSlices));
     group.add("--block-size", "N", "Threads per CUDA block (chosen)",
               take(engine.block_size, parse_block_size));
+    group.add("--refill", "on|off", "Whether the first pass refills its idle lanes (chosen)",
+              [&engine](std::string_view text) { engine.refill = parse_choice(text, "on|off") == 0; });
     add_threads(group, to.threads);
     return group;
 }

@@ -27,6 +27,9 @@ RunInfo describe_run(const Backend& backend, const Engine& engine, std::string_v
                 {"budgets", std::vector<double>(engine.budgets.begin(), engine.budgets.end())},
                 {"slices", static_cast<double>(engine.slices)},
                 {"block_size", static_cast<double>(engine.block_size)},
+                {"refill", std::string(!engine.refill   ? "chosen"
+                                       : *engine.refill ? "on"
+                                                        : "off")},
                 {"scene_size", numbers(scene.tree.size())},
                 {"voxels", static_cast<double>(scene.tree.voxel_count())},
                 {"size", numbers(settings.size)},

@@ -26,7 +26,7 @@ void SchedulePicker::observe(double cost) {
     }
 
     // Costs from another view are not comparable, so a lasting change puts all on trial again.
-    constexpr double kOtherView = 1.25;
+    constexpr double kOtherView = 1.15;
     const double expected = cost_[fastest()];
     surprises_ = cost > expected * kOtherView || cost < expected / kOtherView ? surprises_ + 1 : 0;
     if (surprises_ == kTrialRuns || runs_ == kRunsBetweenTrials) {

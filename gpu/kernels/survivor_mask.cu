@@ -22,7 +22,7 @@ __global__ void download_mask(const uint4* device, uint4* host, std::uint32_t co
     *static_cast<volatile std::uint32_t*>(flags + blockIdx.x) = ticket;
 }
 
-/// A warp takes a group, 32 words at a time.
+/// A warp takes a group, and reads 32 words at once.
 __global__ void scatter_survivors(std::uint32_t* mask, std::uint32_t words, std::uint32_t first_ray,
                                   const __grid_constant__ Compaction compaction, std::uint32_t* list) {
     const std::uint32_t group = thread_index() / kWarpSize;
@@ -31,18 +31,16 @@ __global__ void scatter_survivors(std::uint32_t* mask, std::uint32_t words, std:
     const std::uint32_t end = min((group + 1) * compaction.words_per_group, words);
     for (std::uint32_t first = group * compaction.words_per_group; first < end; first += kWarpSize) {
         const std::uint32_t word = first + lane_index();
-        std::uint32_t bits = word < end ? mask[word] : 0;
-        std::uint32_t through_mine = __popc(bits);
-        for (std::uint32_t distance = 1; distance < kWarpSize; distance *= 2) {
-            const std::uint32_t below = __shfl_up_sync(kAllLanes, through_mine, distance);
-            if (lane_index() >= distance) through_mine += below;
+        const std::uint32_t mine = word < end ? mask[word] : 0;
+        if (mine != 0) mask[word] = 0;
+        // Then a word at a time with a bit to each lane, so that the stores lie side by side.
+        for (std::uint32_t left = __ballot_sync(kAllLanes, mine != 0); left != 0; left &= left - 1) {
+            const int holder = __ffs(static_cast<int>(left)) - 1;
+            const std::uint32_t bits = __shfl_sync(kAllLanes, mine, holder);
+            if (((bits >> lane_index()) & 1) != 0)
+                list[offset + lanes_below(bits)] = first_ray + (first + holder) * kWarpSize + lane_index();
+            offset += __popc(bits);
         }
-        if (bits != 0) mask[word] = 0;
-        for (std::uint32_t* place = list + offset + through_mine - __popc(bits); bits != 0;
-             bits &= bits - 1) {
-            *place++ = first_ray + word * kWarpSize + __ffs(static_cast<int>(bits)) - 1;
-        }
-        offset += __shfl_sync(kAllLanes, through_mine, kWarpSize - 1);
     }
 }
 

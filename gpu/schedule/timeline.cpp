@@ -1,5 +1,7 @@
 #include "gpu/schedule/timeline.hpp"
 
+#include <algorithm>
+
 #include <nvtx3/nvToolsExt.h>
 
 namespace voxstage {
@@ -22,14 +24,18 @@ NsightRange::~NsightRange() {
     nvtxRangePop();
 }
 
-void Timeline::begin(FrameProfile* profile, cudaStream_t stream) {
+void Timeline::begin(Stage first, FrameProfile* profile, cudaStream_t stream) {
     profile_ = profile;
-    events_used_ = 0;
+    events_used_ = chained_from_ = 0;
     spans_.clear();
     if (profile == nullptr) return;
-    // The two clocks meet at an event that the CPU watches happen.
+    // The two clocks meet at an event that the CPU watches happen. In the viewer that takes a while, as the
+    // GPU switches over from OpenGL.
+    const double ready_ms = profile->wall_ms();
     cuda::check(cudaEventSynchronize(mark(stream)), "starting the clock");
     anchor_ms_ = profile->now_ms();
+    on_cpu({.stage = first, .step = first.kind == StageKind::film ? Step::present : Step::generate},
+           ready_ms);
 }
 
 void Timeline::end() {
@@ -54,6 +60,16 @@ void Timeline::on_cpu(StepRecord step, double start_ms) {
     step.start_ms = start_ms;
     step.duration_ms = profile_->now_ms() - start_ms;
     profile_->steps.push_back(step);
+}
+
+cudaEvent_t Timeline::mark_start(cudaStream_t stream) {
+    // An event costs the GPU two microseconds. A step that queues behind another starts when that one ends.
+    const auto before =
+        std::find_if(spans_.rbegin(), spans_.rend() - static_cast<std::ptrdiff_t>(chained_from_),
+                     [&](const Span& span) { return span.stream == stream; });
+    const bool queues = before.base() != spans_.begin() + static_cast<std::ptrdiff_t>(chained_from_) &&
+                        cudaEventQuery(before->end) == cudaErrorNotReady;
+    return queues ? before->end : mark(stream);
 }
 
 cudaEvent_t Timeline::mark(cudaStream_t stream) {

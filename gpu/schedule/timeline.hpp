@@ -35,7 +35,7 @@ public:
     };
 
     /// `stream` must be idle.
-    void begin(FrameProfile* profile, cudaStream_t stream);
+    void begin(Stage first, FrameProfile* profile, cudaStream_t stream);
 
     /// Once the device is done: fills in the times of its steps.
     void end();
@@ -47,12 +47,15 @@ public:
     std::size_t on_gpu(StepRecord step, cudaStream_t stream, Launch&& launch) {
         const NsightRange range(step);
         if (profile_ == nullptr) return launch(), 0;
-        cudaEvent_t start = mark(stream);
+        cudaEvent_t start = mark_start(stream);
         launch();
         step.where = Where::gpu;
         profile_->steps.push_back(step);
-        return spans_.emplace_back(Span{profile_->steps.size() - 1, start, mark(stream)}).record;
+        return spans_.emplace_back(Span{profile_->steps.size() - 1, start, mark(stream), stream}).record;
     }
+
+    /// Says that a stream now waits for more than its own last step.
+    void break_chain() { chained_from_ = spans_.size(); }
 
     /// A step of the CPU's that began at `start_ms` and ends now.
     void on_cpu(StepRecord step, double start_ms);
@@ -64,15 +67,18 @@ private:
     struct Span {
         std::size_t record;
         cudaEvent_t start, end;
+        cudaStream_t stream;
     };
 
     cudaEvent_t mark(cudaStream_t stream);
+    cudaEvent_t mark_start(cudaStream_t stream);
 
     FrameProfile* profile_ = nullptr;
     std::vector<cuda::Event> events_;  // Kept from frame to frame. The first is the anchor.
     std::size_t events_used_ = 0;
     double anchor_ms_ = 0;
     std::vector<Span> spans_;
+    std::size_t chained_from_ = 0;
     StepRecord unread_;
 };
 

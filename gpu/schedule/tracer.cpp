@@ -8,12 +8,12 @@ void Tracer::configure(const Engine& engine) {
     shop_.launcher.set_block_size(engine.block_size);
 }
 
-void Tracer::begin_frame(FrameProfile* profile) {
+void Tracer::begin_frame(Stage first, FrameProfile* profile) {
     batches_.clear();
     late_counts_.clear();
     late_counts_collected_ = batches_replayed_ = 0;
     replayed_ = nullptr;
-    shop_.timeline.begin(profile, shop_.stream());
+    shop_.timeline.begin(first, profile, shop_.stream());
 }
 
 void Tracer::trace(Stage stage, const TraceScene& scene, const RayBatch& batch, RayStats* stats) {
@@ -47,6 +47,10 @@ Tracer::Batch Tracer::plan_batch(Stage stage, std::uint32_t count) {
         found = stages_.emplace(key, StageMemory{{planner, planner}}).first;
     }
     StageMemory& memory = found->second;
+    if (count > memory.picked_for + memory.picked_for / 2 || count + count / 2 < memory.picked_for) {
+        memory.picker = {};
+        memory.picked_for = count;
+    }
     const Schedule schedule =
         engine_.schedule == Schedule::automatic ? memory.picker.next() : engine_.schedule;
     return {&memory, schedule, memory.planners[schedule == Schedule::device].plan(schedule, engine_, count),

@@ -14,13 +14,13 @@ class Tracer {
 public:
     void configure(const Engine& engine);
     Workshop& shop() { return shop_; }
-    bool compacts_on_host() const { return engine_.schedule == Schedule::host; }
+    const Engine& engine() const { return engine_; }
 
     /// Runs `work(false)`, which calls trace(), and waits for it. If the profile asks for lanes, `work(true)`
     /// then replays the same batches through the same plans with the counted kernels, while the clock stands.
     template <class Work>
-    void run_frame(FrameProfile* profile, Work&& work) {
-        begin_frame(profile);
+    void run_frame(Stage first, FrameProfile* profile, Work&& work) {
+        begin_frame(first, profile);
         work(false);
         end_frame();
         if (profile == nullptr || !profile->count_lanes || batches_.empty()) return;
@@ -44,6 +44,7 @@ private:
         std::array<Planner, 2>
             planners;  // For `host` and for `device`, which lose different times to a pass.
         SchedulePicker picker{};
+        std::uint32_t picked_for = 0;  // The size of batch that its timings began with.
         cuda::Event start = cuda::make_event();
         cuda::Event end = cuda::make_event();
     };
@@ -57,7 +58,7 @@ private:
         std::size_t late_counts_end = 0;
     };
 
-    void begin_frame(FrameProfile* profile);
+    void begin_frame(Stage first, FrameProfile* profile);
     void end_frame();
     void make_room_for_counters();
     void collect_late_counts();

@@ -18,6 +18,7 @@ void Workshop::fork(int slices) {
 }
 
 void Workshop::join(int slices) {
+    if (slices > 1) timeline.break_chain();
     for (int slice = 1; slice < slices; ++slice) {
         cuda::check(cudaEventRecord(meeting_.get(), stream(slice)), "joining slices");
         cuda::check(cudaStreamWaitEvent(stream(), meeting_.get()), "joining slices");

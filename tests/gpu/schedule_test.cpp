@@ -117,8 +117,13 @@ TEST_CASE("every schedule finds what brute force finds") {
 TEST_CASE("every plan gives the very hits of one kernel") {
     SKIP_WITHOUT_GPU();
     for (const Query query : {Query::closest, Query::any, Query::leave, Query::coarse}) {
-        for (const std::uint32_t count : {0, 1, 31, 33, 1025, 20'000}) check_identical_hits(query, count);
+        for (const std::uint32_t count : {0, 1, 31, 33, 20'000}) check_identical_hits(query, count);
     }
+}
+
+TEST_CASE("and so for a batch of two slices", "[racecheck]") {
+    SKIP_WITHOUT_GPU();
+    check_identical_hits(GENERATE(Query::closest, Query::any, Query::leave, Query::coarse), 2049);
 }
 
 TEST_CASE("and so for millions of rays", "[large]") {
@@ -126,7 +131,7 @@ TEST_CASE("and so for millions of rays", "[large]") {
     check_identical_hits(Query::closest, 3'000'001);
 }
 
-TEST_CASE("a profile accounts for every ray and every lane") {
+TEST_CASE("a profile accounts for every ray and every lane", "[racecheck]") {
     SKIP_WITHOUT_GPU();
     const auto gpu = make_gpu_backend();
     const ResidentScene scene(*gpu, dusty_floor());
@@ -162,7 +167,7 @@ TEST_CASE("a profile accounts for every ray and every lane") {
     }
 }
 
-TEST_CASE("a backend goes on after running out of memory") {
+TEST_CASE("a backend goes on after running out of memory", "[fails-a-call]") {
     SKIP_WITHOUT_GPU();
     const auto gpu = make_gpu_backend();
     CHECK_THROWS_AS(gpu->allocate(std::size_t{1} << 46), GpuError);
