@@ -81,7 +81,7 @@ double covered_share(const FrameProfile& profile) {
 
 std::vector<std::pair<Stage, Span>> stage_spans(const FrameProfile& profile) {
     std::vector<StepRecord> steps = profile.steps;
-    std::ranges::stable_sort(steps, {}, &StepRecord::start_ms);
+    std::ranges::sort(steps, {}, &StepRecord::start_ms);
     std::vector<std::pair<Stage, Span>> spans;
     for (const StepRecord& record : steps) {
         if (record.step != Step::trace && record.stage.kind != StageKind::film) continue;

@@ -7,6 +7,7 @@
 #include "app/viewer/outputs.hpp"
 #include "app/viewer/panels/panels.hpp"
 #include "app/viewer/session.hpp"
+#include "app/viewer/settings_file.hpp"
 #include "app/viewer/ui/gui.hpp"
 #include "app/viewer/ui/layout.hpp"
 #include "svo/io/image_png.hpp"
@@ -22,11 +23,13 @@ constexpr double kFlightSeconds = 0.02;  // Between moves of the camera, should 
 /// The main loop. It sleeps unless an event, a new picture or the GPU's next sample needs it.
 class Viewer {
 public:
-    Viewer(const ViewerOptions& options, const Preferences& preferences, bool scale_to_monitor)
-        : window_(options.render.size, scale_to_monitor), session_(options, preferences), input_(window_) {}
-
-    Session& session() { return session_; }
-    const MainWindow& window() const { return window_; }
+    Viewer(const ViewerOptions& options, SettingsFile& settings, bool scale_to_monitor)
+        : settings_(settings),
+          window_(options.render.size, scale_to_monitor),
+          session_(options, settings.saved()),
+          input_(window_) {
+        if (!settings.complaint().empty()) session_.messages.problem(settings.complaint());
+    }
 
     void run() {
         while (!session_.closing && glfwWindowShouldClose(window_.handle()) == 0) {
@@ -38,12 +41,15 @@ public:
                 session_.frames.update({});
             }
             session_.update_recording();
+            // At once, because a viewer is often ended from its terminal.
+            if (session_.preferences.views != settings_.saved().views) save_settings();
             MainWindow::wait_for_events(seconds_to_sleep());
         }
     }
 
-    /// Writes what the command line asked for.
+    /// Writes the settings, and what the command line asked for.
     void finish() {
+        save_settings();
         const ViewerOptions& options = session_.options;
         if (session_.recording) perform(session_, action::toggle_recording);
         if (!options.timing.empty() || !options.trace.empty())
@@ -140,6 +146,20 @@ private:
         session.messages.note("saved " + path.string());
     }
 
+    void save_settings() {
+        session_.preferences.look = {.window_size = window_.size(),
+                                     .shading = session_.render.shading,
+                                     .lighting = session_.render.lighting,
+                                     .exposure = session_.develop.exposure,
+                                     .tone_map = session_.develop.tone_map,
+                                     .denoise = session_.develop.denoise};
+        try {
+            settings_.save(session_.preferences);
+        } catch (const Error& error) {
+            session_.messages.problem(fmt::format("the settings were not saved: {}", error.what()));
+        }
+    }
+
     bool is_busy() const { return session_.loader.status() || session_.recording; }
 
     double seconds_to_sleep() const {
@@ -166,6 +186,7 @@ private:
                    instruments.frames, instruments.counted_frames);
     }
 
+    SettingsFile& settings_;
     MainWindow window_;
     Session session_;
     Input input_;
@@ -186,15 +207,6 @@ ViewerOptions with_look(ViewerOptions options, const Look& look) {
     return options;
 }
 
-Look look_of(const Session& session, const MainWindow& window) {
-    return {.window_size = window.size(),
-            .shading = session.render.shading,
-            .lighting = session.render.lighting,
-            .exposure = session.develop.exposure,
-            .tone_map = session.develop.tone_map,
-            .denoise = session.develop.denoise};
-}
-
 }  // namespace
 }  // namespace voxstage::viewer
 
@@ -202,32 +214,13 @@ namespace voxstage {
 
 void run_viewer(const ViewerOptions& options) {
     using namespace viewer;
-    std::filesystem::path settings_file = preferences_path();
-    Preferences preferences;
-    std::string complaint;
-    try {
-        preferences = read_preferences(settings_file);
-    } catch (const Error& error) {
-        complaint = fmt::format("the settings are neither used nor saved: {}", error.what());
-        settings_file.clear();
-    }
-
     // A script gets the picture that it asks for, whatever was on the screen last time.
     const bool scripted = options.frames.has_value();
-    const ViewerOptions chosen = scripted ? options : with_look(options, preferences.look);
-    Viewer viewer(chosen, preferences, !scripted && !options.given.size && !preferences.look.window_size);
-    Session& session = viewer.session();
-    if (!complaint.empty()) session.messages.problem(complaint);
+    SettingsFile settings(preferences_path(), scripted);
+    const Look look = settings.saved().look;
+    const ViewerOptions chosen = scripted ? options : with_look(options, look);
+    Viewer viewer(chosen, settings, !scripted && !options.given.size && !look.window_size);
     viewer.run();
-
-    if (!scripted && !settings_file.empty()) {
-        session.preferences.look = look_of(session, viewer.window());
-        try {
-            write_preferences(settings_file, session.preferences);
-        } catch (const Error& error) {
-            session.messages.problem(fmt::format("the settings were not saved: {}", error.what()));
-        }
-    }
     viewer.finish();
 }
 

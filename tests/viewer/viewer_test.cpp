@@ -7,6 +7,7 @@
 #include "app/viewer/preferences.hpp"
 #include "app/viewer/render/pacing.hpp"
 #include "app/viewer/scene_loader.hpp"
+#include "app/viewer/settings_file.hpp"
 #include "app/viewer/warp_replay.hpp"
 #include "svo/util/parallel.hpp"
 #include "tests/support/test.hpp"
@@ -183,6 +184,20 @@ TEST_CASE("settings out of range are brought into it, and damaged or later ones 
         CAPTURE(text);
         CHECK_THROWS_AS(read(text), Error);
     }
+}
+
+TEST_CASE("two windows keep each other's views") {
+    const test::TempFolder folder;
+    const SavedView old{"old", kCamera};
+    const SavedView first{"first", kCamera};
+    const SavedView second{"second", kCamera};
+    write_preferences(folder / "viewer.json", {.views = {{"a", {old}}}});
+    SettingsFile one(folder / "viewer.json", false);
+    SettingsFile other(folder / "viewer.json", false);
+    one.save({.views = {{"a", {old, first}}, {"b", {first}}}});
+    other.save({.views = {{"a", {second}}}});
+    CHECK(read_preferences(folder / "viewer.json") ==
+          Preferences{.views = {{"a", {first, second}}, {"b", {first}}}});
 }
 
 TEST_CASE("a copied command quotes names for the shell") {
