@@ -11,7 +11,9 @@
 namespace voxstage {
 namespace {
 
-constexpr std::uint32_t kMostSampledTiles = 128;
+/// Small tiles sample a frame more evenly. Smaller still, too many warps would hold rays from two of them.
+constexpr std::uint32_t kSampledTileRays = 256;
+constexpr std::uint32_t kMostSampledTiles = 512;
 
 /// One of the GPU's batches.
 struct JoinedRays : TracedRays {
@@ -49,14 +51,14 @@ std::map<Turn, JoinedRays> join_tiles(const std::vector<PixelBatch>& tiles, cons
 }
 
 /// All the tiles, or one from each of `most` equal runs of them, at a place that follows no column.
-std::vector<PixelBatch> choose_tiles(PixelBatch pixels, std::uint32_t most) {
-    const std::uint64_t all = divide_up(pixels.count, kTileRays);
+std::vector<PixelBatch> choose_tiles(PixelBatch pixels, std::uint32_t tile_rays, std::uint32_t most) {
+    const std::uint64_t all = divide_up(pixels.count, tile_rays);
     std::vector<PixelBatch> tiles(std::min<std::uint64_t>(all, most));
     for (std::uint32_t i = 0; i < tiles.size(); ++i) {
         const std::uint64_t begin = all * i / tiles.size();
         const std::uint64_t end = all * (i + 1) / tiles.size();
-        const auto first = static_cast<std::uint32_t>(begin + mix_bits(i) % (end - begin)) * kTileRays;
-        tiles[i] = {pixels.first + first, std::min(kTileRays, pixels.count - first)};
+        const auto first = static_cast<std::uint32_t>(begin + mix_bits(i) % (end - begin)) * tile_rays;
+        tiles[i] = {pixels.first + first, std::min(tile_rays, pixels.count - first)};
     }
     return tiles;
 }
@@ -78,7 +80,7 @@ void model_lanes(const ModelledGpu& gpu, const TraceScene& scene, std::uint32_t 
     const auto stopped_at = std::chrono::steady_clock::now();
     for (std::uint32_t left = pixels; left > 0; left -= std::min(left, kModelledPixels)) {
         const PixelBatch part{pixels - left, std::min(left, kModelledPixels)};
-        const std::vector<PixelBatch> tiles = choose_tiles(part, kMostSampledTiles);
+        const std::vector<PixelBatch> tiles = choose_tiles(part, kSampledTileRays, kMostSampledTiles);
         double sampled = 0;
         for (const PixelBatch tile : tiles) sampled += tile.count;
         const double weight = part.count / sampled;
@@ -94,7 +96,7 @@ void model_lanes(const ModelledGpu& gpu, const TraceScene& scene, std::uint32_t 
 HeatModel::HeatModel(const ModelledGpu& gpu, const TraceScene& scene, PixelBatch pixels,
                      const TileReplay& replay)
     : first_pixel_(pixels.first) {
-    const std::vector<PixelBatch> tiles = choose_tiles(pixels, kUnlimited);
+    const std::vector<PixelBatch> tiles = choose_tiles(pixels, kTileRays, kUnlimited);
     JoinedRays last = std::move(join_tiles(tiles, replay).rbegin()->second);
     stage_ = last.stage;
     stats_ = last.model(gpu, scene, 1).stats;
