@@ -33,10 +33,14 @@ void Tracer::trace(Stage stage, const TraceScene& scene, const RayBatch& batch, 
     planned.late_counts_end = late_counts_.size();
     if (picked) cuda::check(cudaEventRecord(planned.memory->end.get(), shop_.stream()), "timing a stage");
 
-    if (stats != nullptr) {
-        const Timeline::Pause pause(shop_.timeline);
-        run_counted(timed, planned.schedule, stats);
-    }
+    if (stats == nullptr) return;
+    // A heat map needs the counted kernels too. That is its shading, and is timed as one step.
+    shop_.timeline.on_gpu(
+        {.stage = stage, .step = Step::shade, .rays_in = batch.count, .rays_out = batch.count},
+        shop_.stream(), [&] {
+            const Timeline::Pause pause(shop_.timeline);
+            run_counted(timed, planned.schedule, stats);
+        });
 }
 
 Tracer::Batch Tracer::plan_batch(Stage stage, std::uint32_t count) {
