@@ -108,6 +108,7 @@ void add_engine(Command& command, const Engine& engine) {
     command.add("--budgets", budgets, "");
     command.add("--slices", engine.slices, 0);
     command.add("--block-size", engine.block_size, 0);
+    if (engine.refill) command.add("--refill", std::string_view(*engine.refill ? "on" : "off"));
 }
 
 }  // namespace

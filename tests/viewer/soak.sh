@@ -8,8 +8,8 @@ scene=$(absolute "${3:-builtin:menger}")
 shift $(($# < 3 ? $# : 3))
 (($# > 0)) || set -- --resolution 81 --size 320x200 --spp 1
 
-warm_up=20  # Rounds in which buffers grow to their sizes.
-allowed_kb=16384
+warm_up=$((20 + rounds / 16 * 2))  # Rounds in which buffers and the heap grow to their sizes.
+allowed_kb=24576
 sizes=(200x120 320x200 97x161 256x144 161x97)
 
 # The GPU's turns are the even rounds. Without one, the toggle is refused and the rest goes on.

@@ -35,6 +35,11 @@ void draw_schedule(Engine& engine) {
     draw_budgets(engine.budgets);
     slider("Slices", engine.slices, 0, kMaxSlices, engine.slices == 0 ? "automatic" : "%d");
     tooltip("The GPU traces one slice of the rays while the CPU compacts another");
+    int refill = !engine.refill ? 0 : *engine.refill ? 2 : 1;
+    field("Refill");
+    if (ImGui::Combo("##refill", &refill, "automatic\0off\0on\0"))
+        engine.refill = refill == 0 ? std::nullopt : std::optional(refill == 2);
+    tooltip("Whether a pass hands new rays to its idle lanes");
     ImGui::EndDisabled();
 
     int warps = engine.block_size / kThreadsPerWarp;
