@@ -159,6 +159,7 @@ TEST_CASE("every modelled schedule finds the hits of one plain walk") {
 TEST_CASE("the modelled auto schedule issues the fewest instructions") {
     const std::vector<Ray> rays = camera_rays_of(island_view(Shading::flat));
     std::vector<double> issued;
+    issued.reserve(kSchedules.size());
     for (const ScheduleInfo& info : kSchedules)
         issued.push_back(model({{info.schedule}, 16}, *island(), rays).issued());
     CHECK(issued.back() == *std::min_element(issued.begin(), issued.end() - 1));

@@ -257,7 +257,7 @@ TEST_CASE("the planner obeys the engine's settings, whatever it has seen") {
 
 TEST_CASE("the picker finds the fastest schedule in spite of hiccups, and follows a change") {
     SchedulePicker picker;
-    CHECK(run_picker(picker, {5, 4, 3, 6}, 16).size() == 4);
+    CHECK(std::ssize(run_picker(picker, {5, 4, 3, 6}, 16)) == 4);
     CHECK(run_picker(picker, {5, 4, 3, 6}, 300)[Schedule::single] > 270);
 
     SECTION("in the schedule that it runs") {
