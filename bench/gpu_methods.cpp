@@ -71,7 +71,7 @@ Methods gpu_methods(const LoadedScene& scene, const Options& options) {
     // name.
     if (!options.methods.names.empty()) {
         add({"one-pass"}, {.budgets = {kUnlimited}, .refill = true});
-        add({"no-refill"}, {.refill = false});
+        add({"no-refill"}, {.budgets = {32}, .slices = 2, .refill = false});
         add({"no-cover"}, {.slices = 1});
     }
 #if VOXSTAGE_HAS_CUDA
