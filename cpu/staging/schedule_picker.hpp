@@ -12,6 +12,9 @@ class SchedulePicker {
 public:
     Schedule next() const;
 
+    /// The fastest so far, which next() is too unless another is on trial.
+    Schedule favourite() const { return static_cast<Schedule>(fastest()); }
+
     /// Reports how long the schedule from next() took, per ray.
     void observe(double cost);
 

@@ -13,6 +13,10 @@ void Tracer::begin_frame(Stage first, FrameProfile* profile) {
     late_counts_.clear();
     late_counts_collected_ = batches_replayed_ = 0;
     replayed_ = nullptr;
+    if (first.kind != StageKind::film) {
+        const bool counted_before = std::exchange(counts_lanes_, profile != nullptr && profile->count_lanes);
+        is_spot_check_ = counts_lanes_ && !counted_before;
+    }
     shop_.timeline.begin(first, profile, shop_.stream());
 }
 
@@ -55,8 +59,8 @@ Tracer::Batch Tracer::plan_batch(Stage stage, std::uint32_t count) {
         memory.picker = {};
         memory.picked_for = count;
     }
-    const Schedule schedule =
-        engine_.schedule == Schedule::automatic ? memory.picker.next() : engine_.schedule;
+    const Schedule picked = is_spot_check_ ? memory.picker.favourite() : memory.picker.next();
+    const Schedule schedule = engine_.schedule == Schedule::automatic ? picked : engine_.schedule;
     return {&memory, schedule, memory.planners[schedule == Schedule::device].plan(schedule, engine_, count),
             count};
 }
@@ -119,7 +123,7 @@ void Tracer::end_frame() {
         if (std::ranges::find(batch + 1, batches_.end(), &memory, &Batch::memory) != batches_.end()) continue;
         memory.planners[batch->schedule == Schedule::device].observe(batch->plan, batch->count,
                                                                      batch->outcome);
-        if (engine_.schedule != Schedule::automatic) continue;
+        if (engine_.schedule != Schedule::automatic || is_spot_check_) continue;
         float ms = 0;
         cuda::check(cudaEventElapsedTime(&ms, memory.start.get(), memory.end.get()), "timing a stage");
         memory.picker.observe(static_cast<double>(ms) / batch->count);

@@ -73,6 +73,9 @@ private:
     std::vector<Batch> batches_;  // Of this frame.
     std::vector<LateCount> late_counts_;
     std::size_t late_counts_collected_ = 0;
+    bool counts_lanes_ = false;
+    bool is_spot_check_ =
+        false;  // A counted frame among plain ones. It must be typical, so `auto` tries nothing.
     FrameProfile* replayed_ = nullptr;
     std::size_t batches_replayed_ = 0;
 };
