@@ -35,10 +35,15 @@ std::vector<StageSummary> summarise_stages(const FrameProfile& profile) {
         pass.rays_out += record.rays_out;
         if (record.lanes) add_lanes(pass.lanes, *record.lanes);
     }
+    // Slices overlap, so a step's time is not the sum of theirs.
     for (const StepRecord& record : records) {
         const auto stage = find(record.stage);
         if (stage == stages.end() || record.pass >= std::ssize(stage->passes)) continue;
-        stage->passes[record.pass].step_ms[static_cast<int>(record.step)] += record.duration_ms;
+        const auto is_same_step = [&](const StepRecord& other) {
+            return other.stage == record.stage && other.pass == record.pass && other.step == record.step;
+        };
+        stage->passes[record.pass].step_ms[static_cast<int>(record.step)] =
+            total_ms(busy_spans(profile, is_same_step));
     }
     return stages;
 }

@@ -247,12 +247,16 @@ TEST_CASE("profile saves its figures, says when they are modelled, and compares 
     CHECK(json_at(saved, "/modelled") == "true");
     CHECK(json_at(saved, "/hits_identical") == "null");
     CHECK(json_at(saved, "/schedules/1/label") == "\"host 4\"");
+    CHECK(json_at(saved, "/schedules/0/stages/0/passes") == "1");
+    CHECK(json_at(saved, "/schedules/1/stages/0/passes") == "2");
     CHECK(json_size(saved, "/sweep/schedules") > 10);
 
     const Outcome again = sandbox.run(profile + " --baseline p.json", false);
     CHECK(!has(again.err, "differs"));
+    CHECK(has(again.out, "+0.0%"));
     const Outcome larger = sandbox.run(profile + " --baseline p.json --size 64x64", false);
     CHECK(has(larger.err, "differs in: size"));
+    CHECK(!has(larger.out, "+0.0%"));
 }
 
 }  // namespace voxstage::test
