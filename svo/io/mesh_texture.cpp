@@ -40,6 +40,8 @@ std::optional<fs::path> find_in_any_case(fs::path found, const fs::path& name) {
 std::shared_ptr<const Texture> decode(std::string_view bytes, TextureRole role) {
     const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
     const auto length = static_cast<int>(std::min<std::size_t>(bytes.size(), INT_MAX));
+    // stb spins for ever on a Radiance image that is cut short, and no mesh format asks for one.
+    if (stbi_is_hdr_from_memory(data, length) != 0) throw Error("a Radiance image cannot be a texture");
     glm::ivec2 size(0);
     int channels = 0;
     if (stbi_info_from_memory(data, length, &size.x, &size.y, &channels) == 0)

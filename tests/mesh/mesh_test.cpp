@@ -165,7 +165,9 @@ TEST_CASE("what is missing or unreadable is named in a warning, and the base col
     CHECK_THAT(loader.warnings, MENTIONS("b.mtl"));
 
     loader.folder.write("junk.png", "no image");
-    const std::string name = GENERATE("gone away.png", "junk.png");
+    loader.folder.write("cut.hdr", std::string("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 16 +X 16\n\2\2") +
+                                       '\0' + "\20\210@");
+    const std::string name = GENERATE("gone away.png", "junk.png", "cut.hdr");
     loader.folder.write("b.mtl", "newmtl paint\nKd 1 0.2 0\nmap_Kd " + name);
     CHECK(colour_at(loader.load("a.obj", "mtllib b.mtl\n" + kObjQuad), {0, 0, 0}) == "ff3300");
     CHECK_THAT(loader.warnings, MENTIONS(name));
