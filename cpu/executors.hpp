@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cpu/model/frame_model.hpp"
+#include "cpu/simd/stage_loop.hpp"
 #include "cpu/simd/targets.hpp"
 #include "cpu/step_tally.hpp"
 #include "svo/util/parallel.hpp"
@@ -28,7 +29,7 @@ public:
 
     template <class Work>
     void for_each(Stage stage, Step step, std::uint32_t count, const Work& work) {
-        for (std::uint32_t i = 0; i < count; ++i) work(i);
+        run_stage(work, 0, count);
         record(stage, step, count, count);
     }
 
@@ -83,7 +84,7 @@ struct ImageExecutor {
     void for_each(Stage stage, Step step, std::uint32_t count, const Work& work) {
         const double start_ms = profile ? profile->now_ms() : 0;
         parallel_ranges(count, kGrain, [&](std::size_t begin, std::size_t end) {
-            for (std::size_t i = begin; i < end; ++i) work(static_cast<std::uint32_t>(i));
+            run_stage(work, static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end));
         });
         if (profile == nullptr) return;
         profile->steps.push_back({.stage = stage,

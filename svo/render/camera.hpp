@@ -55,16 +55,27 @@ struct Projection {
 
     /// `point` is in pixels from the image's top left corner, and `lens` in the unit disc.
     SVO_HOST_DEVICE Line line(glm::vec<2, Real> point, glm::vec<2, Real> lens = {0, 0}) const {
-        const Vector offset = right * (point.x - centre.x) + down * (point.y - centre.y);
-        if (orthographic) return {eye + offset, forward};
+        if (orthographic) return {eye + offset(point), forward};
         const Vector shift = (right * lens.x + down * lens.y) * (lens_radius / pixel_width);
-        const Vector d = forward + offset - shift * (1 / focus_distance);
-        return {eye + shift, d * (1 / std::sqrt(d.x * d.x + d.y * d.y + d.z * d.z))};
+        return {eye + shift, unit(forward + offset(point) - shift * (1 / focus_distance))};
     }
+
+    /// Whether every line starts at the eye, and runs along from_eye().
+    SVO_HOST_DEVICE bool is_pinhole() const { return !orthographic && lens_radius == 0; }
+    SVO_HOST_DEVICE Vector from_eye(glm::vec<2, Real> point) const { return unit(forward + offset(point)); }
 
     SVO_HOST_DEVICE Ray through(glm::vec<2, Real> point, glm::vec<2, Real> lens = {0, 0}) const {
         const Line ray = line(point, lens);
         return {.origin = ray.origin, .direction = ray.direction};
+    }
+
+private:
+    SVO_HOST_DEVICE Vector offset(glm::vec<2, Real> point) const {
+        return right * (point.x - centre.x) + down * (point.y - centre.y);
+    }
+
+    SVO_HOST_DEVICE static Vector unit(Vector d) {
+        return d * (1 / std::sqrt(d.x * d.x + d.y * d.y + d.z * d.z));
     }
 };
 

@@ -35,6 +35,20 @@ struct FilmView {
 
     SVO_HOST_DEVICE std::uint32_t index(glm::ivec2 pixel) const { return pixel.y * size.x + pixel.x; }
     SVO_HOST_DEVICE glm::ivec2 pixel(std::uint32_t index) const { return {index % size.x, index / size.x}; }
+
+    /// A CPU does not foresee the rows of a block of pixels, in four arrays, and would wait for each.
+    SVO_HOST_DEVICE void prefetch([[maybe_unused]] glm::ivec2 pixel,
+                                  [[maybe_unused]] bool with_guides) const {
+#ifndef __CUDA_ARCH__
+        constexpr int kQuadsPerLine = 4;
+        if (pixel.x % kQuadsPerLine != 0 || sums == nullptr) return;
+        __builtin_prefetch(sums + index(pixel));
+        if (!with_guides) return;
+        __builtin_prefetch(geometry + index(pixel));
+        __builtin_prefetch(albedo + index(pixel));
+        __builtin_prefetch(squares + index(pixel));
+#endif
+    }
 };
 
 /// One pixel of the film, as one sample adds to it. No two threads hold the same pixel.

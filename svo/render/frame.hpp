@@ -20,6 +20,10 @@
 ///
 /// Each call sees the results of those before it. `work` and `keep` are plain structs, since the GPU gets
 /// them by value; only they may touch the arrays.
+///
+/// A `work` may come in three parts, with work(i) = finish(i, compute(fetch(i))), for the CPU to run
+/// `compute` on vectors. `fetch` only reads. `compute` is arithmetic: it follows no pointer and calls no
+/// library. What passes between the parts is made of 32-bit members.
 namespace voxstage {
 
 constexpr std::size_t scratch_bytes_per_pixel(Shading shading) {
@@ -109,8 +113,11 @@ void run_develop(Executor& executor, const DevelopJob& job) {
             std::swap(light, spare);
         }
     }
+    const Exposure exposure = Exposure::of(job, light);
+    if (job.linear != nullptr) return over_film(DevelopLinear{job, exposure});
+    if (!is_heat_map(job.shading)) return over_film(DevelopPixels{job, exposure});
     const HeatScale heat = heat_scale(job.shading, job.settings);
-    over_film(DevelopPixels{job, light, heat.cold, heat.hot});
+    over_film(DevelopHeat{job, heat.cold, heat.hot});
 }
 
 }  // namespace voxstage

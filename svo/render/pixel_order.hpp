@@ -19,10 +19,10 @@ SVO_HOST_DEVICE glm::ivec2 pixel_of_ray(std::uint32_t ray, glm::ivec2 size) {
     const std::uint32_t in_band = ray - top * size.x;
     const std::uint32_t rows = std::min(+kSide, size.y - top);
     const std::uint32_t left = (rows == kSide ? in_band / (kSide * kSide) : in_band / (kSide * rows)) * kSide;
-    const std::uint32_t in_block = in_band - left * rows;
     const std::uint32_t columns = std::min(+kSide, size.x - left);
-    const std::uint32_t row = columns == kSide ? in_block / kSide : in_block / columns;
-    return {left + in_block - row * columns, top + row};
+    if (rows == kSide && columns == kSide) return {left + in_band % kSide, top + in_band / kSide % kSide};
+    const std::uint32_t in_block = in_band - left * rows;
+    return {left + in_block % columns, top + in_block / columns};
 }
 
 /// The inverse of pixel_of_ray.

@@ -35,14 +35,23 @@ struct Sky {
         return glm::dot(chord, chord) < 2 * sun_height ? sunlight(direction) : LightSample{};
     }
 
+    SVO_HOST_DEVICE glm::vec3 sun_direction(glm::vec2 random) const {
+        return sun.to_world(cap_direction(sun_height, random));
+    }
+
+    /// `to_sun` is sun_direction(random), which is arithmetic alone and so is worth finding beforehand.
+    SVO_HOST_DEVICE LightSample sample_source(glm::vec2 random, glm::vec3 to_sun) const {
+        return environment.radiance != nullptr ? environment.sample(random) : sunlight(to_sun);
+    }
+
     SVO_HOST_DEVICE LightSample sample_source(glm::vec2 random) const {
-        if (environment.radiance != nullptr) return environment.sample(random);
-        return sunlight(sun.to_world(cap_direction(sun_height, random)));
+        return sample_source(random, sun_direction(random));
     }
 
     /// What a bounce ray that was drawn with density `pdf` adds to a sample of the source.
     SVO_HOST_DEVICE glm::vec3 beside_sample(glm::vec3 direction, float pdf) const {
         const LightSample light = source(direction);
+        if (light.pdf == 0) return dome(direction) + light.radiance;
         return dome(direction) + light.radiance * mis_weight(pdf, light.pdf);
     }
 

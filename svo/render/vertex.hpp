@@ -47,15 +47,29 @@ SVO_HOST_DEVICE Vertex vertex_on(const SampleJob& job, const Ray& ray, const Sur
     return vertex;
 }
 
+/// Of the voxel or the whole node that a camera ray stopped at.
+SVO_HOST_DEVICE Attribute seen_attribute(const SampleJob& job, const Surface<float>& surface) {
+    constexpr int kLeafWidth = 4;
+    if (surface.width == 1) return job.scene.attributes[surface.voxel];
+    return surface.width == kLeafWidth ? blend_leaf(job.scene, surface.voxel) : job.blended[surface.voxel];
+}
+
 /// For a camera ray that has a hit, perhaps of Query::coarse, or else meets the ground.
 SVO_HOST_DEVICE Vertex seen_vertex(const SampleJob& job, const Ray& ray, const Hit& hit) {
-    constexpr int kLeafWidth = 4;
     if (!hit.found()) return ground_vertex(job, ray);
     const Surface<float> surface = find_surface(job.scene, ray, hit);
-    const Attribute attribute = surface.width == 1            ? job.scene.attributes[surface.voxel]
-                                : surface.width == kLeafWidth ? blend_leaf(job.scene, surface.voxel)
-                                                              : job.blended[surface.voxel];
-    return vertex_on(job, ray, surface, attribute);
+    return vertex_on(job, ray, surface, seen_attribute(job, surface));
+}
+
+/// The same, and for most hits far quicker, given find_entry().
+SVO_HOST_DEVICE Vertex seen_vertex(const SampleJob& job, const Ray& ray, const Hit& hit, const Entry& entry) {
+    if (!hit.found() || (entry.normal.x | entry.normal.y | entry.normal.z) == 0)
+        return seen_vertex(job, ray, hit);
+    const HitCube cube = HitCube::of(hit);
+    const Surface<float> surface{entry.t, cube.cell, cube.width, entry.normal, hit.voxel};
+    const Attribute attribute = seen_attribute(job, surface);
+    return {surface, entry.point, entry.normal, job.palette.colour(attribute),
+            job.palette.material(attribute)};
 }
 
 /// The cosine at which `ray` sees the surface, kept off 0 for those who divide by it.

@@ -52,6 +52,12 @@ SVO_HOST_DEVICE Real enter_cube(Surface<Real>& surface, Vector origin, Vector di
     return t > t_min ? to_edge : kFar;
 }
 
+/// Closer to an edge than this, the walk may have reported the cell after the one that the ray entered.
+template <class Real>
+SVO_HOST_DEVICE Real near_edge(const OctreeView& tree) {
+    return static_cast<Real>(1 << tree.depth) * static_cast<Real>(0x1p-20);
+}
+
 }  // namespace detail
 
 /// Finds the face and the exact t of `hit`, in float for shading or in double for the caller's own rays.
@@ -65,7 +71,7 @@ SVO_HOST_DEVICE Surface<Real> find_surface(const TraceScene& scene, glm::vec<3, 
                                            glm::vec<3, Real> direction, Real t_min, const Hit& hit,
                                            std::uint8_t medium = 0) {
     constexpr int kMostCellsBack = 16;
-    const Real near_edge = static_cast<Real>(1 << scene.tree.depth) * static_cast<Real>(0x1p-20);
+    const Real near_edge = detail::near_edge<Real>(scene.tree);
     const int width = 1 << hit.level();
     Surface<Real> surface{0, hit.cell() & -width, width, {}, hit.voxel};
     for (int back = 0;; ++back) {
@@ -106,6 +112,31 @@ SVO_HOST_DEVICE glm::vec3 spawn_point(const OctreeView& tree, const Ray& ray, co
                                            : low - lift;
     }
     return point;
+}
+
+/// A Hit's cube, as in Surface.
+struct HitCube {
+    glm::ivec3 cell;
+    int width;
+
+    SVO_HOST_DEVICE static HitCube of(const Hit& hit) {
+        const int width = 1 << hit.level();
+        return {hit.cell() & -width, width};
+    }
+};
+
+/// What find_surface and spawn_point say of nearly every hit, found without reading the tree.
+struct Entry {
+    float t;
+    glm::ivec3 normal;  // 0 if only they can tell: the ray started inside, or passed near an edge.
+    glm::vec3 point;
+};
+
+SVO_HOST_DEVICE Entry find_entry(const OctreeView& tree, const Ray& ray, HitCube cube) {
+    Surface<float> surface{0, cube.cell, cube.width, glm::ivec3(0), kNoVoxel};
+    const float to_edge = detail::enter_cube(surface, ray.origin, ray.direction, ray.t_min);
+    const int sure = to_edge > detail::near_edge<float>(tree) ? 1 : 0;
+    return {surface.t, surface.normal * sure, spawn_point(tree, ray, surface)};
 }
 
 }  // namespace voxstage

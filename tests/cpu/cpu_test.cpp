@@ -2,6 +2,7 @@
 
 #include "cpu/cpu_backend.hpp"
 #include "svo/render/renderer.hpp"
+#include "svo/trace/surface.hpp"
 #include "svo/tree/builtin/builtin.hpp"
 #include "svo/util/parallel.hpp"
 #include "tests/support/oracle.hpp"
@@ -99,6 +100,32 @@ TEST_CASE("a camera's rays end where the scalar walk ends them, at every level o
     }
     CHECK(std::ranges::count_if(expected, &Hit::found) > count / 2);
     CHECK(differing < count / 1000);  // Those that pass an edge within the precision.
+}
+
+TEST_CASE("the quick entry is sure of nearly every hit, and then agrees with the careful one") {
+    const TraceScene view{forest()->tree.view(), forest()->attributes.view()};
+    const std::vector<Ray> rays = camera_rays_of(forest_view(Shading::flat));
+    std::vector<Hit> hits(rays.size());
+    simd_targets().front().trace(
+        view, {Query::closest, rays.data(), hits.data(), static_cast<std::uint32_t>(rays.size())});
+
+    int unsure = 0;
+    int wrong = 0;
+    for (std::size_t i = 0; i < rays.size(); ++i) {
+        if (!hits[i].found()) continue;
+        const Entry entry = find_entry(view.tree, rays[i], HitCube::of(hits[i]));
+        const Surface<float> surface = find_surface(view, rays[i], hits[i]);
+        const bool same = entry.t == surface.t && entry.normal == surface.normal &&
+                          surface.voxel == hits[i].voxel &&
+                          entry.point == spawn_point(view.tree, rays[i], surface);
+        if (entry.normal == glm::ivec3(0)) {
+            ++unsure;
+        } else if (!same) {
+            ++wrong;
+        }
+    }
+    CHECK(wrong == 0);
+    CHECK(unsure < std::ssize(rays) / 100);
 }
 
 TEST_CASE("in a packet, a ray that starts on a face belongs to the cell above it") {

@@ -205,7 +205,7 @@ TEST_CASE("a heat map runs from indigo for a cheap ray to yellow for a costly on
     const HeatScale scale = heat_scale(shading, {});
     for (std::uint32_t i = 0; i < 2; ++i) {
         RecordHeat{sample, {0, 2}, nullptr, stats.data()}(i);
-        DevelopPixels{develop, nullptr, scale.cold, scale.hot}(i);
+        DevelopHeat{develop, scale.cold, scale.hot}(i);
     }
     CHECK(pixels[0] == Rgba8{18, 15, 69, 255});
     CHECK(pixels[1] == Rgba8{252, 250, 166, 255});

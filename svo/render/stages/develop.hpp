@@ -36,40 +36,96 @@ SVO_HOST_DEVICE glm::vec3 quick_srgb(glm::vec3 linear) {
     return encoded;
 }
 
-struct DevelopPixels {
-    DevelopJob job;
+/// The mean of each pixel's samples, denoised and exposed.
+struct Exposure {
     const Quad* denoised;  // Or null.
-    float cold;            // The ends of a heat map's scale.
+    float per_sample;
+    float gain;
+
+    static Exposure of(const DevelopJob& job, const Quad* denoised) {
+        return {denoised, 1 / static_cast<float>(job.samples),
+                shows_light(job.shading) ? exp2f(job.settings.exposure) : 1};
+    }
+
+    SVO_HOST_DEVICE Quad pixel(const DevelopJob& job, std::uint32_t i) const {
+        Quad mean = job.film.sums[i] * per_sample;
+        if (denoised != nullptr) mean.xyz = denoised[i].xyz * mean_albedo(job, i);
+        return {mean.xyz * gain, mean.w};
+    }
+};
+
+SVO_HOST_DEVICE float opacity(const DevelopJob& job, Quad pixel) {
+    return job.transparent_background ? pixel.w : 1;
+}
+
+/// The bytes of an Rgba8, red lowest.
+SVO_HOST_DEVICE std::uint32_t pack_codes(glm::vec3 colour, float alpha) {
+    const auto code = [](float value) {
+        const float raised = fixed::min(fixed::max(value, 0), 1) * 255 + 0.5F;
+        return static_cast<std::uint32_t>(static_cast<int>(raised));
+    };
+    return code(colour.r) | code(colour.g) << 8 | code(colour.b) << 16 | code(alpha) << 24;
+}
+
+SVO_HOST_DEVICE Rgba8 unpack_codes(std::uint32_t codes) {
+    const auto byte = [&](int shift) { return static_cast<std::uint8_t>(codes >> shift); };
+    return {byte(0), byte(8), byte(16), byte(24)};
+}
+
+struct DevelopLinear {
+    DevelopJob job;
+    Exposure exposure;
+
+    SVO_HOST_DEVICE void operator()(std::uint32_t i) const {
+        const Quad pixel = exposure.pixel(job, i);
+        job.linear[i] = {pixel.xyz, opacity(job, pixel)};
+    }
+};
+
+struct DevelopHeat {
+    DevelopJob job;
+    float cold;  // The ends of the scale.
     float hot;
 
     SVO_HOST_DEVICE void operator()(std::uint32_t i) const {
-        Quad pixel = job.film.sums[i] * (1 / static_cast<float>(job.samples));
-        if (denoised != nullptr) pixel.xyz = denoised[i].xyz * mean_albedo(job, i);
-        if (shows_light(job.shading)) pixel.xyz *= exp2f(job.settings.exposure);
-        const float alpha = job.transparent_background ? pixel.w : 1;
-        if (job.linear != nullptr) {
-            job.linear[i] = {pixel.xyz, alpha};
-            return;
-        }
+        const Quad pixel = job.film.sums[i] * (1 / static_cast<float>(job.samples));
         const glm::vec3 shown =
-            is_heat_map(job.shading) ? heat(pixel) : encoded(alpha > 0 ? pixel.xyz / alpha : glm::vec3(0));
-        const glm::ivec4 codes = glm::clamp(glm::vec4(shown, alpha), 0.0F, 1.0F) * 255.0F + 0.5F;
-        const auto byte = [](int code) { return static_cast<std::uint8_t>(code); };
-        job.pixels[i] = {byte(codes.r), byte(codes.g), byte(codes.b), byte(codes.a)};
+            pixel.w == 0 ? glm::vec3(0) : heat_colour((pixel.xyz.x / pixel.w - cold) / (hot - cold));
+        job.pixels[i] = unpack_codes(pack_codes(shown, opacity(job, pixel)));
+    }
+};
+
+struct DevelopPixels {
+    DevelopJob job;
+    Exposure exposure;
+
+    static constexpr int kData = -1;  // In place of a ToneMap: normals and depths are shown as they are.
+
+    struct Pixel {
+        glm::vec3 value;
+        float alpha;
+        int curve;  // The same for all, but GCC 12 vectorises only choices that might differ.
+    };
+
+    SVO_HOST_DEVICE void operator()(std::uint32_t i) const { finish(i, compute(fetch(i))); }
+
+    SVO_HOST_DEVICE Pixel fetch(std::uint32_t i) const {
+        const Quad pixel = exposure.pixel(job, i);
+        const bool is_data = job.shading == Shading::normal || job.shading == Shading::depth;
+        const ToneMap tones = shows_light(job.shading) ? job.settings.tone_map : ToneMap::linear;
+        return {pixel.xyz, opacity(job, pixel), is_data ? +kData : static_cast<int>(tones)};
     }
 
-    SVO_HOST_DEVICE glm::vec3 heat(Quad pixel) const {
-        if (pixel.w == 0) return glm::vec3(0);
-        return heat_colour((pixel.xyz.x / pixel.w - cold) / (hot - cold));
+    SVO_HOST_DEVICE static std::uint32_t compute(Pixel pixel) {
+        glm::vec3 value = pixel.value * (pixel.alpha > 0 ? 1 / pixel.alpha : 0);
+        if (pixel.curve == static_cast<int>(ToneMap::neutral)) value = neutral_tones(value);
+        if (pixel.curve == static_cast<int>(ToneMap::filmic)) value = filmic_tones(value);
+        if (pixel.curve != kData) value = quick_srgb(value);
+        return pack_codes(value, pixel.alpha);
     }
 
-    SVO_HOST_DEVICE glm::vec3 encoded(glm::vec3 value) const {
-        if (job.shading == Shading::normal || job.shading == Shading::depth) return value;
-        if (shows_light(job.shading)) {
-            if (job.settings.tone_map == ToneMap::neutral) value = neutral_tones(value);
-            if (job.settings.tone_map == ToneMap::filmic) value = filmic_tones(value);
-        }
-        return quick_srgb(value);
+    SVO_HOST_DEVICE void finish(std::uint32_t i, std::uint32_t codes) const {
+        job.pixels[i] = unpack_codes(codes);
     }
 };
 

@@ -48,33 +48,56 @@ struct GenerateLightRays {
     const std::uint32_t* kept;
     LitQueues queues;
 
-    SVO_HOST_DEVICE void operator()(std::uint32_t slot) const {
+    struct Fetched {
+        Sighting seen;
+        glm::ivec2 pixel;
+    };
+
+    struct Drawn {
+        Entry entry;
+        glm::ivec2 pixel;
+        glm::vec2 light;   // Random numbers,
+        glm::vec3 to_sun;  // and where they aim if there is no environment.
+        glm::vec3 local;   // The occlusion ray's direction, about the normal.
+    };
+
+    SVO_HOST_DEVICE void operator()(std::uint32_t slot) const { finish(slot, compute(fetch(slot))); }
+
+    SVO_HOST_DEVICE Fetched fetch(std::uint32_t slot) const {
+        return {camera.sighting(kept[slot]), job.pixel(camera.pixels.first + kept[slot])};
+    }
+
+    SVO_HOST_DEVICE Drawn compute(const Fetched& in) const {
+        const Sampler sampler = job.sampler_at(in.pixel);
+        const glm::vec2 light = sampler.pair(Use::light);
+        return {find_entry(job.scene.tree, in.seen.ray, in.seen.cube), in.pixel, light,
+                job.sky.sun_direction(light), cosine_direction(sampler.pair(Use::bounce))};
+    }
+
+    SVO_HOST_DEVICE void finish(std::uint32_t slot, const Drawn& drawn) const {
         const std::uint32_t i = kept[slot];
         const Ray ray = camera.rays[i];
-        const Vertex vertex = seen_vertex(job, ray, camera.hits[i]);
-        const glm::ivec2 pixel = job.pixel(camera.pixels.first + i);
-        add_guides(job, job.film_at(pixel), vertex);
+        const Vertex vertex = seen_vertex(job, ray, camera.hits[i], drawn.entry);
+        add_guides(job, job.film_at(drawn.pixel), vertex);
 
-        const Sampler sampler = job.sampler_at(pixel);
         const Basis basis = Basis::around(vertex.normal);
-        const LightSample sun = job.sky.sample_source(sampler.pair(Use::light));
-        const glm::vec3 local = cosine_direction(sampler.pair(Use::bounce));
-        const glm::vec3 bounce = basis.to_world(local);
+        const LightSample sun = job.sky.sample_source(drawn.light, drawn.to_sun);
+        const glm::vec3 bounce = basis.to_world(drawn.local);
         queues.shadow_rays[slot] = clip(job.cutaway, {.origin = vertex.point, .direction = sun.direction});
         queues.occlusion_rays[slot] =
             clip(job.cutaway, {vertex.point, 0, bounce, occlusion_reach(job.scene.tree)});
 
-        const float sun_pdf = glm::dot(vertex.normal, sun.direction) / kPi;
+        const float sun_pdf = glm::dot(vertex.normal, sun.direction) * (1 / kPi);
         const bool sunny = sun_pdf > 0 && sun.pdf > 0 && !meets_ground(job, {vertex.point, 0, sun.direction});
-        const glm::vec3 sunlight = sunny ? sun.radiance / sun.pdf : glm::vec3(0);
+        const glm::vec3 sunlight = sunny ? sun.radiance * (1 / sun.pdf) : glm::vec3(0);
         const Lobes lobes =
             lobes_of(vertex.colour, vertex.material, view_cosine(ray, vertex.normal), vertex.material.ior);
         // No ray goes into glass, so it shows its own colour, darkened as if by depth.
         const glm::vec3 matte = lobes.diffuse + vertex.colour * (0.6F * lobes.transmitted);
         LitPoint point{vertex.colour * (vertex.material.emission * job.emission_strength),
-                       job.film.index(pixel),
+                       job.film.index(drawn.pixel),
                        sunny ? matte * sunlight * (sun_pdf * mis_weight(sun.pdf, sun_pdf)) : glm::vec3(0),
-                       matte * job.sky.beside_sample(bounce, local.z / kPi)};
+                       matte * job.sky.beside_sample(bounce, drawn.local.z * (1 / kPi))};
         if (vertex.material.kind != MaterialKind::diffuse) {
             constexpr float kLeastRoughness = 0.3F;  // The highlight has only the sun's samples to go by.
             const Microfacets facets = Microfacets::of(glm::max(vertex.material.roughness, +kLeastRoughness));
@@ -100,9 +123,17 @@ struct GenerateDraftRays {
     const std::uint32_t* kept;
     LitQueues queues;
 
-    SVO_HOST_DEVICE void operator()(std::uint32_t slot) const {
+    SVO_HOST_DEVICE void operator()(std::uint32_t slot) const { finish(slot, compute(fetch(slot))); }
+
+    SVO_HOST_DEVICE Sighting fetch(std::uint32_t slot) const { return camera.sighting(kept[slot]); }
+
+    SVO_HOST_DEVICE Entry compute(const Sighting& seen) const {
+        return find_entry(job.scene.tree, seen.ray, seen.cube);
+    }
+
+    SVO_HOST_DEVICE void finish(std::uint32_t slot, const Entry& entry) const {
         const std::uint32_t i = kept[slot];
-        const Vertex vertex = seen_vertex(job, camera.rays[i], camera.hits[i]);
+        const Vertex vertex = seen_vertex(job, camera.rays[i], camera.hits[i], entry);
         const glm::ivec2 pixel = job.pixel(camera.pixels.first + i);
         add_guides(job, job.film_at(pixel), vertex);
 

@@ -77,10 +77,14 @@ struct StartPaths {
     Quad* light;
     Ray* rays;
 
-    SVO_HOST_DEVICE void operator()(std::uint32_t i) const {
-        const glm::ivec2 pixel = job.pixel(pixels.first + i);
-        rays[i] = camera_ray(job, pixel);
-        paths[i] = {.pixel = i, .seed = job.sampler_at(pixel).seed};
+    SVO_HOST_DEVICE void operator()(std::uint32_t i) const { finish(i, compute(fetch(i))); }
+
+    SVO_HOST_DEVICE glm::ivec2 fetch(std::uint32_t i) const { return job.pixel(pixels.first + i); }
+    SVO_HOST_DEVICE Aim compute(glm::ivec2 pixel) const { return aim_at(job, pixel); }
+
+    SVO_HOST_DEVICE void finish(std::uint32_t i, const Aim& aim) const {
+        rays[i] = camera_ray(job, aim);
+        paths[i] = {.pixel = i, .seed = aim.seed};
         light[i] = {glm::vec3(0), 1};
     }
 };

@@ -11,8 +11,19 @@ struct ShadeUnlit {
     CameraHits camera;
 
     SVO_HOST_DEVICE void operator()(std::uint32_t i) const {
+        finish(i, camera.hits[i].found() ? compute(fetch(i)) : Entry{0, glm::ivec3(0), glm::vec3(0)});
+    }
+
+    SVO_HOST_DEVICE Sighting fetch(std::uint32_t i) const { return camera.sighting(i); }
+
+    SVO_HOST_DEVICE Entry compute(const Sighting& seen) const {
+        return find_entry(job.scene.tree, seen.ray, seen.cube);
+    }
+
+    SVO_HOST_DEVICE void finish(std::uint32_t i, const Entry& entry) const {
         const Hit hit = camera.hits[i];
-        const Quad sample = hit.found() ? Quad{colour(seen_vertex(job, camera.rays[i], hit)), 1} : Quad{};
+        const Quad sample =
+            hit.found() ? Quad{colour(seen_vertex(job, camera.rays[i], hit, entry)), 1} : Quad{};
         job.film_at(job.pixel(camera.pixels.first + i)).add_colour(sample);
     }
 
