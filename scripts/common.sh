@@ -46,7 +46,8 @@ find_nvcc() {
 # cuda_architectures NVCC: each one costs a compilation of every kernel, so build for the cards that are here.
 cuda_architectures() {
     local cards
-    cards=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | tr -d . | sort -un) || cards=
+    cards=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | tr -d . |
+        awk '$1 >= 75' | sort -un) || cards= # The kernels need Turing; an older card leaves the work to the CPU.
     if [[ -n ${CUDAARCHS:-} ]]; then
         echo "$CUDAARCHS"
     elif [[ -n $cards ]] && nvcc_accepts "$1" "-arch=sm_$(head -1 <<<"$cards")" &&

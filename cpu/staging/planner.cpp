@@ -78,6 +78,7 @@ void Planner::observe(const Plan& plan, std::uint32_t batch_count, const Outcome
     if (plan.pass_count == 1) return;
     const auto staged = static_cast<float>(
         plan.has_cover ? plan.slice(plan.slice_count - 1, batch_count).first : batch_count);
+    if (staged == 0) return;
     const auto survivors = static_cast<float>(outcome.survivors[0]);
     last_pass_share_ = static_cast<float>(outcome.survivors[plan.pass_count - 2]) / staged;
 

@@ -34,8 +34,10 @@ void* allocate(std::size_t bytes, Place place) {
         place == Place::device ? cudaMalloc(&memory, bytes) : cudaMallocHost(&memory, bytes);
     if (status == cudaErrorMemoryAllocation && place == Place::device) {
         cudaGetLastError();
-        throw GpuError("out of GPU memory: {} MB more are needed, and {} MB are free", bytes / 1'000'000,
-                       free_gpu_memory() / 1'000'000);
+        throw GpuError(
+            "out of GPU memory: {} MB more are needed, and {} MB are free; try a smaller scene or "
+            "image, or --backend cpu",
+            bytes / 1'000'000, free_gpu_memory() / 1'000'000);
     }
     check(status, "allocating memory");
     return memory;

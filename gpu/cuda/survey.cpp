@@ -19,6 +19,10 @@ GpuSurvey look_for_gpus() {
     for (int device = 0; status == cudaSuccess && device < count; ++device) {
         cudaDeviceProp card{};
         status = cudaGetDeviceProperties(&card, device);
+        if (status == cudaSuccess && device == 0 && card.major * 10 + card.minor < 75) {
+            survey.why_none = fmt::format("the {} is older than Turing, which the kernels need", card.name);
+            return survey;
+        }
         survey.gpus.push_back({card.name, fmt::format("{}.{}", card.major, card.minor),
                                card.multiProcessorCount, card.totalGlobalMem});
     }

@@ -48,7 +48,9 @@ void Tracer::trace(Stage stage, const TraceScene& scene, const RayBatch& batch, 
 }
 
 Tracer::Batch Tracer::plan_batch(Stage stage, std::uint32_t count) {
-    const int key = static_cast<int>(stage.kind) << 8 | stage.bounce;
+    // A stage has several batches in a large image, or behind glass. They differ, so each learns for itself.
+    const auto ordinal = std::ranges::count(batches_, stage, &Batch::stage);
+    const std::tuple key(stage.kind, stage.bounce, ordinal);
     auto found = stages_.find(key);
     if (found == stages_.end()) {
         const Planner planner(shop_.launcher.resident_warps(), stage);
@@ -61,8 +63,8 @@ Tracer::Batch Tracer::plan_batch(Stage stage, std::uint32_t count) {
     }
     const Schedule picked = is_spot_check_ ? memory.picker.favourite() : memory.picker.next();
     const Schedule schedule = engine_.schedule == Schedule::automatic ? picked : engine_.schedule;
-    return {&memory, schedule, memory.planners[schedule == Schedule::device].plan(schedule, engine_, count),
-            count};
+    return {stage, &memory, schedule,
+            memory.planners[schedule == Schedule::device].plan(schedule, engine_, count), count};
 }
 
 Outcome Tracer::run(const BatchRun& run, Schedule schedule, std::vector<LateCount>& late_counts) {
@@ -117,16 +119,13 @@ void Tracer::end_frame() {
     wait();
     collect_late_counts();
     shop_.timeline.end();
-    for (auto batch = batches_.begin(); batch != batches_.end(); ++batch) {
-        StageMemory& memory = *batch->memory;
-        // A large image has several batches of each stage. The last one speaks for them.
-        if (std::ranges::find(batch + 1, batches_.end(), &memory, &Batch::memory) != batches_.end()) continue;
-        memory.planners[batch->schedule == Schedule::device].observe(batch->plan, batch->count,
-                                                                     batch->outcome);
+    for (const Batch& batch : batches_) {
+        StageMemory& memory = *batch.memory;
+        memory.planners[batch.schedule == Schedule::device].observe(batch.plan, batch.count, batch.outcome);
         if (engine_.schedule != Schedule::automatic || is_spot_check_) continue;
         float ms = 0;
         cuda::check(cudaEventElapsedTime(&ms, memory.start.get(), memory.end.get()), "timing a stage");
-        memory.picker.observe(static_cast<double>(ms) / batch->count);
+        memory.picker.observe(static_cast<double>(ms) / batch.count);
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <tuple>
 #include <vector>
 
 #include "cpu/staging/planner.hpp"
@@ -50,6 +51,7 @@ private:
     };
 
     struct Batch {
+        Stage stage;
         StageMemory* memory;
         Schedule schedule;
         Plan plan;
@@ -69,7 +71,7 @@ private:
     Workshop shop_;
     Census census_;
     Engine engine_;
-    std::map<int, StageMemory> stages_;
+    std::map<std::tuple<StageKind, std::uint8_t, std::ptrdiff_t>, StageMemory> stages_;
     std::vector<Batch> batches_;  // Of this frame.
     std::vector<LateCount> late_counts_;
     std::size_t late_counts_collected_ = 0;
