@@ -13,6 +13,10 @@ struct ConvertOptions {
 void convert(const ConvertOptions& options) {
     require_writable(options.output);
     require_outputs({options.output});
+    if (std::error_code absent; std::filesystem::equivalent(options.scene.source, options.output, absent)) {
+        throw UsageError("{}: the output would replace the scene that it is made from",
+                         options.output.string());
+    }
     Workspace workspace(options.scene, options.engine);
     workspace.progress.defer_signals();
     save_scene(*workspace.scene, options.output, workspace.progress);

@@ -23,8 +23,13 @@ std::string_view check_stl(std::string_view bytes) {
     // byte.
     const std::string_view text =
         bytes.substr(std::min(bytes.find_first_not_of("\xEF\xBB\xBF \t\r\n"), bytes.size()));
-    if (text.starts_with("solid") && text.substr(0, kHeader).find('\0') == std::string_view::npos)
+    if (text.starts_with("solid") && text.substr(0, kHeader).find('\0') == std::string_view::npos) {
+        const std::size_t end = text.rfind("endsolid");
+        if (end == std::string_view::npos || text.find("endfacet", end) != std::string_view::npos) {
+            throw Error("there is no endsolid after the last facet: the file is cut short");
+        }
         return text;
+    }
 
     ByteReader reader(bytes, "the file");
     reader.take(kHeader - sizeof(std::uint32_t));

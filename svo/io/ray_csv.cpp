@@ -60,7 +60,16 @@ bool RayCsvParser::parse_line(std::string_view line, RayRecord& ray) {
     }
     const char separator = is_first ? find_separator(line) : separator_;
     split_fields(line, separator, fields_);
-    if (fields_.empty()) return false;
+    if (fields_.empty()) {
+        if (has_rays_ && empty_row_ == 0 && !trim(line).empty()) empty_row_ = line_number_;
+        return false;
+    }
+    // A spreadsheet means nothing by such a row and pandas a ray of NaNs. A wrong guess would shift all hits.
+    if (empty_row_ != 0) {
+        throw Error(
+            "line {} before it has only empty cells: delete it, or write nan in them for a ray that misses",
+            empty_row_);
+    }
     separator_ = separator;
     if (is_first && std::all_of(fields_.begin(), fields_.end(), is_name)) {
         parse_header();
@@ -74,6 +83,7 @@ bool RayCsvParser::parse_line(std::string_view line, RayRecord& ray) {
         ray.origin[axis] = parse_field(fields_[columns_[axis]]);
         ray.direction[axis] = parse_field(fields_[columns_[3 + axis]]);
     }
+    has_rays_ = true;
     return true;
 }
 

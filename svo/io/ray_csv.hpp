@@ -35,6 +35,8 @@ private:
     std::uint64_t bytes_read_ = 0;
     std::uint64_t line_number_ = 0;
 
+    bool has_rays_ = false;
+    std::uint64_t empty_row_ = 0;  // The first line after a ray that has separators and nothing else.
     char separator_ = 0;
     std::size_t column_count_ = 6;
     std::array<std::size_t, 6> columns_{0, 1, 2, 3, 4, 5};

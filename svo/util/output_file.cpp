@@ -33,7 +33,11 @@ void OutputFile::write(const void* bytes, std::size_t count) {
 void OutputFile::commit() {
     stream_.close();
     if (!stream_) fail();
-    if (!temporary_.empty() && std::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
+    if (temporary_.empty()) return;
+    std::error_code absent;
+    const auto replaced = std::filesystem::status(target_, absent);
+    if (!absent) std::filesystem::permissions(temporary_, replaced.permissions(), absent);
+    if (std::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
 }
 
 void OutputFile::fail() const {

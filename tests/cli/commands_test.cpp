@@ -69,6 +69,7 @@ TEST_CASE("a wrong call exits with 2 and names the option") {
                         {"render scene.txt -o a.png --camera 0", "--camera"},
                         {"profile no.vox --schedules host,fast", "--schedules"},
                         {"convert no.vox out.obj", "out.obj"},
+                        {"convert scene.txt ./scene.txt", "would replace"},
                         {"raycast no.vox rays.csv -o hits.png", "hits.png"},
                         {"raycast no.vox rays.csv -o rays.csv", "rays.csv"},
                         {"no.vox --frames 0", "--frames"},
@@ -187,7 +188,7 @@ TEST_CASE("raycast agrees with brute force") {
     }
 }
 
-TEST_CASE("--source-space uses the file's axes and units for rays, cameras, normals and depths") {
+TEST_CASE("the option --source-space uses the file's axes and units for rays, cameras, normals and depths") {
     const Sandbox sandbox;
     // Y is up. The cells are 0.5 wide and centred on the points, so the first has its top at y = 20.25.
     sandbox.write(
@@ -204,7 +205,7 @@ TEST_CASE("--source-space uses the file's axes and units for rays, cameras, norm
     CHECK(sandbox.read_npy("n.npy").values == std::vector<double>{0, 1, 0});
 }
 
-TEST_CASE("--timing and --trace hold every step of every sample") {
+TEST_CASE("the options --timing and --trace hold every step of every sample") {
     const Sandbox sandbox;
     const std::string render = "render scene.txt -o a.png --size 64x32 --spp 3 --seed 7";
     sandbox.succeed(render + " --timing t.csv --trace trace.json");

@@ -119,7 +119,7 @@ TEST_CASE("a frame is the same whichever process renders it") {
     }
 }
 
-TEST_CASE("--skip-existing renders only the frames that lack a file") {
+TEST_CASE("the option --skip-existing renders only the frames that lack a file") {
     const Sandbox sandbox;
     for (const char* name : {"f_0000.png", "f_0001.png", "d_0001.npy"}) sandbox.write(name, "kept");
     sandbox.succeed("render scene.txt --size 8x8 --turntable 3 -o f.png --aov depth=d.npy --skip-existing");

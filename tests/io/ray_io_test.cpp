@@ -37,13 +37,18 @@ std::string write_hits(std::string_view name, const std::vector<HitRecord>& hits
 TEST_CASE("CSV rays read the same however they were saved") {
     const std::string text =
         GENERATE("0.5,-2,3,0,0,1\n4,5,6,1e-3,0,0\n",
-                 "\xEF\xBB\xBFOX,OY,OZ,DX,DY,DZ\r\n0.5,-2,3,0,0,1\r\n,,,,,\r\n4,5,6,1E-03,0,0",
+                 "\xEF\xBB\xBFOX,OY,OZ,DX,DY,DZ\r\n0.5,-2,3,0,0,1\r\n\r\n4,5,6,1E-03,0,0\r\n,,,,,",
                  "# ox oy oz\n\n .5  -2 +3 0 0 1\r4 5 6 0.001 0 0\r", "0,5;-2;3;0;0;1;\n4;5;6;0,001;0;0;\n",
                  "x\ty\tz\tu\tv\tw\n\"0.5\"\t-2\t3\t0\t0\t1\n4\t5\t6\t0.001\t0\t0\n",
                  "# dx dy dz ox oy oz\n0 0 1 0.5 -2 3\n0.001 0 0 4 5 6\n",
                  ",dx,dy,dz,ox,oy,oz,note\n0,0,0,1,0.5,-2,3,a\n1,0.001,0,0,4,5,6,\n");
     CAPTURE(text);
     CHECK(read_numbers("r.csv", text) == std::vector<double>{0.5, -2, 3, 0, 0, 1, 4, 5, 6, 0.001, 0, 0});
+}
+
+TEST_CASE("a row of empty cells between rays is ambiguous") {
+    CHECK_THROWS_WITH(read_numbers("r.csv", "1,2,3,0,0,1\n,,,,,\n4,5,6,1,0,0\n"),
+                      MENTIONS("line 2 before it has only empty cells"));
 }
 
 TEST_CASE("CSV rays may be NaN, infinite, none, or more than fit the buffer") {

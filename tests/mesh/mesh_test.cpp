@@ -229,6 +229,7 @@ TEST_CASE("damaged and oversized meshes get an error that names the file and the
         {"a.obj", "these words are no mesh at all\n", "no triangles or points"},
         {"a.obj", vertices + "v 0 1 0\nf 1 2 9\n", "out of range"},
         {"a.obj", vertices + "v 0 nan 0\nf 1 2 3\n", "not a number"},
+        {"a.stl", "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\n", "cut short"},
         {"a.stl", binary_stl(0x8000'0001), "claims 2147483649 triangles"},
         {"a.stl", binary_stl(1).substr(0, 100), "cut short"},
         {"a.stl", binary_stl(0), "fewer than the file holds"},

@@ -121,7 +121,7 @@ TEST_CASE("a flat quad is an unbroken sheet, and a single point is a cell") {
     CHECK(voxelized(point, {}).tree.voxel_count() == 1);
 }
 
-TEST_CASE("--solid copes with a missing side, flipped faces, overlaps and cavities") {
+TEST_CASE("the option --solid copes with a missing side, flipped faces, overlaps and cavities") {
     const VoxelizeOptions options{.voxel_size = 1, .solid = true};
     Mesh mesh;
     add_box(mesh, glm::dvec3(0), glm::dvec3(200));
