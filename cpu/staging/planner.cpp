@@ -40,14 +40,19 @@ Plan Planner::plan(Schedule schedule, const Engine& engine, std::uint32_t batch_
     choose_passes(plan, engine);
     if (schedule == Schedule::host) {
         choose_slices(plan, engine, batch_count);
-        plan.most_rays_for_teams = kMostRaysPerTeamWarp * resident_warps_;
+        plan.most_rays_for_teams = most_rays_for_teams();
         return plan;
     }
     // Without a round trip there is nothing to hide. But the last pass is launched before its size is known.
     plan.slice_count = std::max(engine.slices, 1);
     const auto expected = static_cast<std::uint32_t>(last_pass_share_ * static_cast<float>(batch_count));
-    if (expected > kMostRaysPerTeamWarp * resident_warps_) plan.most_rays_for_teams = 0;
+    if (expected > most_rays_for_teams()) plan.most_rays_for_teams = 0;
     return plan;
+}
+
+std::uint32_t Planner::most_rays_for_teams() const {
+    // Teams break up the runs of coherent rays. Divergent ones have none to lose, and the longer tail.
+    return kMostRaysPerTeamWarp * resident_warps_ * (divergent_ ? 4 : 1);
 }
 
 void Planner::choose_passes(Plan& plan, const Engine& engine) const {
@@ -92,7 +97,7 @@ void Planner::observe(const Plan& plan, std::uint32_t batch_count, const Outcome
     }
 
     constexpr std::uint32_t kEnoughToJudge = 200;
-    if (outcome.survivors[0] < kEnoughToJudge || survivors > staged / 10) return;
+    if (outcome.survivors[0] < kEnoughToJudge || survivors > staged / 4) return;
     const double by_chance = staged / kWarpSize * (1 - std::pow(1.0 - survivors / staged, kWarpSize));
     divergent_ = by_chance / outcome.warps_with_survivors < (divergent_ ? kCoherentAbove : kDivergentBelow);
 }

@@ -17,6 +17,7 @@ public:
     void observe(const Plan& plan, std::uint32_t batch_count, const Outcome& outcome);
 
 private:
+    std::uint32_t most_rays_for_teams() const;
     void choose_passes(Plan& plan, const Engine& engine) const;
     void choose_slices(Plan& plan, const Engine& engine, std::uint32_t batch_count) const;
 

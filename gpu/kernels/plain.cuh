@@ -10,13 +10,11 @@ __global__ void __launch_bounds__(256) trace_single(const __grid_constant__ Pass
     Walker<kQuery, kCounted> self(args);
     const bool has_ray = thread_index() < args.queue.count;
     const std::uint32_t index = args.queue.first + thread_index();
-    if (has_ray) {
-        if (self.start(index) && self.walk.resume(0)) {
-            while (self.walk.step()) {
-            }
+    if (meet(has_ray && self.start(index) && self.walk.resume(0))) {
+        while (self.walk.step()) {
         }
-        self.finish(index);
     }
+    if (meet(has_ray)) self.finish(index);
     self.counter().end_ray(has_ray, index, self.counter().steps());
     self.counter().flush();
 }
@@ -29,12 +27,8 @@ __global__ void __launch_bounds__(256) trace_plain(const __grid_constant__ PassA
     const bool has_ray = thread_index() < self.queue_size();
     std::uint32_t index = 0;
     std::uint32_t steps_left = args.budget;
-    if (has_ray) {
-        if (self.take(thread_index(), index)) {
-            self.run_until([&] { return --steps_left == 0; });
-        }
-        steps_left == 0 ? self.pause(index) : self.finish(index);
-    }
+    if (meet(has_ray && self.take(thread_index(), index))) self.run_until([&] { return --steps_left == 0; });
+    if (meet(has_ray)) steps_left == 0 ? self.pause(index) : self.finish(index);
     add_survivor(args.survivors, steps_left == 0, index);
     self.counter().end_ray(has_ray, index, self.counter().steps());
     self.counter().flush();

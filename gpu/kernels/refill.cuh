@@ -59,8 +59,7 @@ __global__ void __launch_bounds__(256, 4) trace_refill(const __grid_constant__ P
 
         more = !dealer.is_empty();
         const std::uint32_t too_few = more ? kRefillAt : (kBudgeted ? 0 : kTeamsAt);
-        __syncwarp();
-        if (walking) {
+        if (meet(walking)) {
             // Lanes leave the loop as their rays end, so those still in it are the ones walking.
             walking = self.run_until([&] {
                 const bool thin = __popc(__activemask()) <= too_few;

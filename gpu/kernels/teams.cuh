@@ -28,8 +28,9 @@ __device__ __forceinline__ void finish_in_teams(Walker<kQuery, kCounted>& self, 
                           __shfl_sync(kAllLanes, held.stretch, holder)};
 
         const float from = fmaf(static_cast<float>(seat), ray.stretch, ray.t);
-        bool walking = team < teams && self.start(ray.index) && (seat == 0 || from < self.walk.t_end()) &&
-                       self.walk.resume(from) && self.walk.step();
+        bool walking = meet(team < teams && self.start(ray.index) &&
+                            (seat == 0 || from < self.walk.t_end()) && self.walk.resume(from)) &&
+                       self.walk.step();
         const float joint = walking && seat != 0 ? self.walk.t() : kInfinity;
         const float next_joint = __shfl_down_sync(kAllLanes, joint, 1);
         const float target = seat + 1 < seats ? next_joint : kInfinity;

@@ -57,9 +57,9 @@ struct Walker {
     __device__ __forceinline__ void finish(std::uint32_t index) {
         count(Phase::finish);
         const Hit hit = walk.result();
-        __stcs(reinterpret_cast<uint4*>(args.hits + index),
-               uint4{float_bits(hit.t), hit.voxel, static_cast<std::uint32_t>(hit.place),
-                     static_cast<std::uint32_t>(hit.place >> 32)});
+        asm volatile("st.global.cs.v2.u64 [%0], {%1, %2};" ::"l"(__cvta_generic_to_global(args.hits + index)),
+                     "l"(std::uint64_t{hit.voxel} << 32 | float_bits(hit.t)), "l"(hit.place)
+                     : "memory");
     }
 };
 

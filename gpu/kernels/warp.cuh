@@ -14,6 +14,13 @@ __device__ __forceinline__ std::uint32_t thread_index() {
     return blockIdx.x * blockDim.x + threadIdx.x;
 }
 
+/// Waits for the whole warp, then returns `condition`. Lanes that leave a loop at different times are not
+/// always rejoined before the next one, and would then run all of it apart.
+__device__ __forceinline__ bool meet(bool condition) {
+    __syncwarp();
+    return condition;
+}
+
 /// How many of the `lanes` are below this one.
 __device__ __forceinline__ std::uint32_t lanes_below(std::uint32_t lanes) {
     return __popc(lanes & ((1U << lane_index()) - 1));

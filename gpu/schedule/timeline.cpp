@@ -1,13 +1,15 @@
 #include "gpu/schedule/timeline.hpp"
 
 #include <algorithm>
+#include <string>
 
 #include <nvtx3/nvToolsExt.h>
 
 namespace voxstage {
 
 NsightRange::NsightRange(const StepRecord& step) {
-    nvtxRangePushA(name(step.stage.kind).data());
+    nvtxRangePushA(std::string(name(step.stage.kind)).c_str());
+    const std::string step_name(name(step.step));
     nvtxEventAttributes_t inner{};
     inner.version = NVTX_VERSION;
     inner.size = NVTX_EVENT_ATTRIB_STRUCT_SIZE;
@@ -15,7 +17,7 @@ NsightRange::NsightRange(const StepRecord& step) {
     inner.payloadType = NVTX_PAYLOAD_TYPE_INT32;
     inner.payload.iValue = step.pass;
     inner.messageType = NVTX_MESSAGE_TYPE_ASCII;
-    inner.message.ascii = name(step.step).data();
+    inner.message.ascii = step_name.c_str();
     nvtxRangePushEx(&inner);
 }
 

@@ -13,8 +13,6 @@ namespace {
 
 using SharedScene = std::shared_ptr<const Scene>;
 
-const auto kNoFault = Catch::Matchers::Equals("");
-
 auto each_target() {
     return Catch::Generators::from_range(simd_targets().begin(), simd_targets().end());
 }

@@ -7,7 +7,7 @@ namespace {
 
 TEST_CASE("the GPU's pictures agree with the CPU's within their noise", "[large]") {
     SKIP_WITHOUT_GPU();
-    CHECK(compare_backends(*make_gpu_backend(), *make_cpu_backend()) == "");
+    CHECK_THAT(compare_backends(*make_gpu_backend(), *make_cpu_backend()), kNoFault);
 }
 
 TEST_CASE("a picture depends neither on the schedule nor on being measured") {

@@ -108,9 +108,9 @@ TEST_CASE("every schedule finds what brute force finds") {
         gpu->configure(engine);
         for (const Query query : {Query::closest, Query::any, Query::leave, Query::coarse}) {
             CAPTURE(name(engine.schedule), query);
-            CHECK(check_tracer(query, tracer_for(*gpu), seed++) == "");
+            CHECK_THAT(check_tracer(query, tracer_for(*gpu), seed++), kNoFault);
         }
-        CHECK(check_shells(Query::closest, tracer_for(*gpu)) == "");
+        CHECK_THAT(check_shells(Query::closest, tracer_for(*gpu)), kNoFault);
     }
 }
 
@@ -171,7 +171,7 @@ TEST_CASE("a backend goes on after running out of memory", "[fails-a-call]") {
     SKIP_WITHOUT_GPU();
     const auto gpu = make_gpu_backend();
     CHECK_THROWS_AS(gpu->allocate(std::size_t{1} << 46), GpuError);
-    CHECK(check_shells(Query::any, tracer_for(*gpu)) == "");
+    CHECK_THAT(check_shells(Query::any, tracer_for(*gpu)), kNoFault);
 }
 
 TEST_CASE("without a GPU, asking for one says why") {

@@ -174,6 +174,7 @@ TEST_CASE(".qb honours its flags for handedness, colour order and compression") 
 TEST_CASE("Minecraft schematics are Y-up, with indices of any width") {
     const int entries = GENERATE(2, 100, 300);
     std::vector<std::string> palette;
+    palette.reserve(entries);
     for (int i = 0; i < entries; ++i)
         palette.push_back(i == 0 ? "minecraft:air" : fmt::format("mod:block{}", i));
     std::vector<int> blocks = arms("yzx");

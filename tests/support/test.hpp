@@ -22,3 +22,6 @@ using Catch::Approx;
 
 #define SKIP_WITHOUT_CORPUS() \
     if (!std::filesystem::exists(::voxstage::test::corpus_path("expected.json"))) SKIP("no test corpus")
+
+/// For checks that return what is wrong, so that a failure prints it.
+inline const auto kNoFault = Catch::Matchers::Equals("");

@@ -22,11 +22,11 @@ TEST_CASE("the walk finds what brute force finds") {
     const Query query = GENERATE(Query::closest, Query::any, Query::leave, Query::coarse);
     const std::uint32_t seed = GENERATE(0, 1, 2);
     CAPTURE(query);
-    CHECK(check_tracer(query, walk_all, seed) == "");
+    CHECK_THAT(check_tracer(query, walk_all, seed), kNoFault);
 }
 
 TEST_CASE("a closed shell leaks no ray") {
-    CHECK(check_shells(GENERATE(Query::closest, Query::any), walk_all) == "");
+    CHECK_THAT(check_shells(GENERATE(Query::closest, Query::any), walk_all), kNoFault);
 }
 
 TEST_CASE("a walk that is paused after every step ends in the very same hit") {
@@ -57,12 +57,12 @@ TEST_CASE("the oracle rejects wrong hits") {
     const Ray ray{.origin = {-1, 0.5F, 0.5F}, .direction = {1, 0, 0}};
     const Hit right = trace_ray<Query::closest>(view_of(*full.scene), ray);
     REQUIRE(right.cell() == glm::ivec3(0));
-    CHECK(judge(full, Query::closest, ray, right) == "");
-    CHECK(judge(full, Query::closest, ray, Hit{}) != "");
-    CHECK(judge(full, Query::closest, ray, {2, 1, Hit::pack({1, 0, 0})}) != "");
-    CHECK(judge(full, Query::closest, ray, {1, 4, Hit::pack({0, 1, 0})}) != "");
-    CHECK(judge(full, Query::closest, ray, {3, right.voxel, right.place}) != "");
-    CHECK(judge(full, Query::closest, ray, {1, right.voxel + 1, right.place}) != "");
+    CHECK_THAT(judge(full, Query::closest, ray, right), kNoFault);
+    CHECK_THAT(judge(full, Query::closest, ray, Hit{}), !kNoFault);
+    CHECK_THAT(judge(full, Query::closest, ray, {2, 1, Hit::pack({1, 0, 0})}), !kNoFault);
+    CHECK_THAT(judge(full, Query::closest, ray, {1, 4, Hit::pack({0, 1, 0})}), !kNoFault);
+    CHECK_THAT(judge(full, Query::closest, ray, {3, right.voxel, right.place}), !kNoFault);
+    CHECK_THAT(judge(full, Query::closest, ray, {1, right.voxel + 1, right.place}), !kNoFault);
 }
 
 TEST_CASE("a surface gives the face entered and the exact t") {
