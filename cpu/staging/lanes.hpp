@@ -21,13 +21,13 @@ inline constexpr std::uint32_t kTeamRound = 12;
 SVO_HOST_DEVICE constexpr std::uint32_t instructions(Phase phase) {
     switch (phase) {
         case Phase::launch:
-            return 42;
+            return 61;
         case Phase::start:
-            return 53;
+            return 46;
         case Phase::enter:
-            return 66;
+            return 84;
         case Phase::root:
-            return 76;
+            return 90;
         case Phase::turn:
             return 10;
         case Phase::advance:
@@ -39,7 +39,7 @@ SVO_HOST_DEVICE constexpr std::uint32_t instructions(Phase phase) {
         case Phase::push:
             return 19;
         case Phase::finish:
-            return 34;
+            return 40;
         case Phase::refill:
             return 51;
         case Phase::regroup:

@@ -19,7 +19,7 @@ PassPlan Plan::pass_of(int slice, int pass, std::uint32_t rays) const {
     PassPlan how = passes[pass];
     if (pass + 1 == passes_of(slice)) how.budget = kUnlimited;
     if (how.kind == PassKind::teams && rays > most_rays_for_teams) how.kind = PassKind::plain;
-    if (how.kind == PassKind::refill && slice > 0 && pass_count > 1) how.quarters = 3;
+    if (how.kind == PassKind::refill && slice_count > 1 && pass_count > 1) how.quarters = 3;
     if (how.kind == PassKind::teams && slice + 1 < slice_count) how.quarters = 1;
     return how;
 }

@@ -12,12 +12,12 @@ namespace voxstage {
 namespace {
 
 /// Pausing a ray costs as much as five steps, so only the long tail is worth it.
-constexpr float kSurvivorShare = 0.005F;
+constexpr float kSurvivorShare = 0.012F;
 constexpr float kLeastBudget = 16;
 constexpr float kMostBudget = 1024;
 
 /// Teams pay while each warp has few rays, and otherwise only waste instructions.
-constexpr std::uint32_t kBestRaysPerTeamWarp = 3;
+constexpr std::uint32_t kBestRaysPerTeamWarp = 6;
 constexpr std::uint32_t kMostRaysPerTeamWarp = 16;
 
 /// A slice that fills the device this many times takes longer than a compaction and its last pass.

@@ -219,7 +219,7 @@ TEST_CASE("the planner's budget settles where only the long tail survives") {
     for (int frame = 0; frame < 30; ++frame) {
         const Plan plan = planner.plan(schedule, {}, kFrame);
         const double share = std::min(1.0, std::pow(typical_steps / plan.passes[0].budget, falloff));
-        if (frame >= 20) CHECK(share == Approx(0.005).margin(0.002));
+        if (frame >= 20) CHECK(share == Approx(0.012).margin(0.003));
         planner.observe(plan, kFrame, outcome_of(plan, share, true));
     }
 }
