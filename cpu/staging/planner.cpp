@@ -56,7 +56,7 @@ std::uint32_t Planner::most_rays_for_teams() const {
 }
 
 void Planner::choose_passes(Plan& plan, const Engine& engine) const {
-    const auto own_budget = static_cast<std::uint32_t>(budget_);
+    const auto own_budget = static_cast<std::uint32_t>(std::lround(budget_));
     const std::span budgets = engine.budgets.empty() ? std::span(&own_budget, 1) : std::span(engine.budgets);
     // Survivors have been compacted, so only the first pass has lanes to refill.
     PassKind kind = engine.refill.value_or(divergent_) ? PassKind::refill : PassKind::plain;
