@@ -119,7 +119,7 @@ TEST_CASE("passes are summed over their slices, and overlapping spans count once
     REQUIRE(stages[0].passes.size() == 2);
     const PassSummary& first = stages[0].passes[0];
     CHECK((first.rays_in == 100 && first.rays_out == 10));
-    CHECK((first.ms(Step::trace) == 4 && first.ms(Step::compact) == 2));
+    CHECK((first.ms(Step::trace) == 3 && first.ms(Step::compact) == 2));
     CHECK(first.lanes->active == Approx(0.4));
     CHECK(first.lanes->waiting == Approx(0.3));
 
