@@ -3,21 +3,19 @@ find_package(nlohmann_json REQUIRED)
 
 add_library(voxstage_app STATIC)
 voxstage_sources(voxstage_app common)
-target_link_libraries(voxstage_app PUBLIC voxstage_gpu voxstage_io)
+target_link_libraries(voxstage_app PUBLIC voxstage_api)
 
 set(toolchain "${CMAKE_BUILD_TYPE}, ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, no CUDA")
 if(VOXSTAGE_HAS_CUDA)
     string(REPLACE "no CUDA" "CUDA ${CMAKE_CUDA_COMPILER_VERSION}" toolchain "${toolchain}")
 endif()
-set_source_files_properties(common/profile_log.cpp PROPERTIES
-    COMPILE_DEFINITIONS "VOXSTAGE_VERSION=\"${PROJECT_VERSION}\";VOXSTAGE_TOOLCHAIN=\"${toolchain}\"")
+target_compile_definitions(voxstage_app PRIVATE VOXSTAGE_VERSION="${PROJECT_VERSION}" VOXSTAGE_TOOLCHAIN="${toolchain}")
 
 add_executable(voxstage main.cpp)
 voxstage_sources(voxstage cli)
 target_link_libraries(voxstage PRIVATE voxstage_app CLI11::CLI11 nlohmann_json::nlohmann_json)
 # CLI11 and nlohmann take long to optimise, and these files run once.
-set_source_files_properties(cli/command_line.cpp cli/profile_file.cpp PROPERTIES
-    COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(cli/command_line.cpp cli/profile_file.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 if(VOXSTAGE_SANITIZE) # The optimiser takes as long again over instrumented code, and little here is hot.
     target_compile_options(voxstage_app PRIVATE -O0)

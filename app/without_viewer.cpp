@@ -6,7 +6,7 @@
 namespace voxstage {
 
 void run_viewer(const ViewerOptions& /*options*/) {
-    throw Error("this build has no window (VOXSTAGE_VIEWER is off); `voxstage render` writes pictures");
+    throw failure("this build has no window (VOXSTAGE_VIEWER is off); `voxstage render` writes pictures");
 }
 
 }  // namespace voxstage

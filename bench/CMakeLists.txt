@@ -17,18 +17,17 @@ add_executable(voxstage-bench main.cpp options.cpp workload.cpp measure.cpp repo
                               nanovdb_grid.cpp cpu_methods.cpp cpu_nanovdb.cpp ${gpu_sources})
 voxstage_sources(voxstage-bench)
 target_include_directories(voxstage-bench SYSTEM PRIVATE ${NANOVDB_INCLUDE_DIR})
-target_link_libraries(voxstage-bench PRIVATE voxstage_gpu voxstage_io)
+target_link_libraries(voxstage-bench PRIVATE voxstage_api $<$<BOOL:${VOXSTAGE_HAS_CUDA}>:CUDA::cudart_static>)
 target_compile_definitions(voxstage-bench PRIVATE VOXSTAGE_HAS_CUDA=$<BOOL:${VOXSTAGE_HAS_CUDA}>)
 
-option(VOXSTAGE_EMBREE "Compare with Embree 3 in voxstage-bench, if it is found" ON)
+option(VOXSTAGE_EMBREE "Compare with Embree in voxstage-bench, if it is found" ON)
 if(VOXSTAGE_EMBREE)
-    find_package(embree 3 QUIET)
+    find_package(embree QUIET)
 endif()
 if(VOXSTAGE_EMBREE AND embree_FOUND)
     target_sources(voxstage-bench PRIVATE cpu_embree.cpp)
     target_link_libraries(voxstage-bench PRIVATE embree)
-    set_source_files_properties(cpu_methods.cpp PROPERTIES COMPILE_DEFINITIONS VOXSTAGE_HAS_EMBREE)
+    target_compile_definitions(voxstage-bench PRIVATE VOXSTAGE_EMBREE=${embree_VERSION_MAJOR})
 endif()
 
-set_source_files_properties(options.cpp PROPERTIES
-    COMPILE_DEFINITIONS VOXSTAGE_CORPUS="${PROJECT_SOURCE_DIR}/../shared/corpus")
+target_compile_definitions(voxstage-bench PRIVATE VOXSTAGE_CORPUS="${PROJECT_SOURCE_DIR}/../shared/corpus")

@@ -14,10 +14,11 @@ public:
 
     void load(const RaySet& set) override {
         rays_ = place_->backend->share(std::as_bytes(std::span(set.rays)));
-        hits_ = place_->backend->allocate(set.rays.size() * sizeof(Hit));
-        const std::vector<Hit> misses(set.rays.size());  // So that no run pays for the first touch of a page.
+        hits_ = place_->backend->allocate(set.rays.size() * sizeof(WalkHit));
+        const std::vector<WalkHit> misses(
+            set.rays.size());  // So that no run pays for the first touch of a page.
         place_->backend->upload(hits_.get(), std::as_bytes(std::span(misses)));
-        batch_ = {set.query, static_cast<const Ray*>(rays_.get()), static_cast<Hit*>(hits_.get()),
+        batch_ = {set.query, static_cast<const Ray*>(rays_.get()), static_cast<WalkHit*>(hits_.get()),
                   static_cast<std::uint32_t>(set.rays.size())};
     }
 
@@ -27,10 +28,10 @@ public:
     }
 
     std::vector<float> distances() override {
-        std::vector<Hit> hits(batch_.count);
+        std::vector<WalkHit> hits(batch_.count);
         place_->backend->download(std::as_writable_bytes(std::span(hits)), batch_.hits);
         std::vector<float> t(hits.size());
-        std::ranges::transform(hits, t.begin(), &Hit::t);
+        std::ranges::transform(hits, t.begin(), &WalkHit::t);
         return t;
     }
 

@@ -8,6 +8,7 @@
 
 #include "svo/io/scene_io.hpp"
 #include "svo/io/text.hpp"
+#include "svo/util/error.hpp"
 #include "svo/util/memory.hpp"
 #include "svo/util/parallel.hpp"
 
@@ -37,7 +38,7 @@ void report_bytes(std::string_view name, std::uint64_t bytes, std::uint64_t voxe
                static_cast<double>(bytes) / static_cast<double>(voxels));
 }
 
-void measure_file(Scene scene, Progress& progress) {
+void measure_file(SceneData scene, Progress& progress) {
     const struct Scratch {
         std::filesystem::path path;
         ~Scratch() { std::remove(path.c_str()); }
@@ -48,23 +49,23 @@ void measure_file(Scene scene, Progress& progress) {
     report_bytes("file", std::filesystem::file_size(file.path), voxels);
     scene = {};
     report_time("load .svo", [&] { scene = load_scene(file.path, {}, progress); });
-    if (scene.tree.voxel_count() != voxels) throw Error("the saved scene loads with other voxels");
+    if (scene.tree.voxel_count() != voxels) throw failure("the saved scene loads with other voxels");
 }
 
 void run(std::span<char* const> arguments) {
     const auto resolution = arguments.size() >= 2 ? parse_number<int>(arguments[1]) : std::nullopt;
-    if (!resolution) throw UsageError("{}", kUsage);
+    if (!resolution) throw wrong_call("{}", kUsage);
     LoadOptions options;
     options.resolution = *resolution;
     bool save = true;
     for (const std::string_view flag : arguments.subspan(2)) {
-        if (flag != "--solid" && flag != "--no-save") throw UsageError("{}", kUsage);
+        if (flag != "--solid" && flag != "--no-save") throw wrong_call("{}", kUsage);
         options.solid = options.solid || flag == "--solid";
         save = save && flag != "--no-save";
     }
 
     Progress progress;
-    Scene scene;
+    SceneData scene;
     fmt::print("{} at {} on {} threads\n", arguments[0], *resolution, thread_count());
     report_time("build", [&] { scene = load_scene(arguments[0], options, progress); });
     const std::uint64_t voxels = scene.tree.voxel_count();

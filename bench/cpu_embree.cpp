@@ -4,7 +4,11 @@
 #include <atomic>
 #include <numeric>
 
+#if VOXSTAGE_EMBREE >= 4
+#include <embree4/rtcore.h>
+#else
 #include <embree3/rtcore.h>
+#endif
 
 #include "bench/cpu_peer.hpp"
 #include "svo/util/error.hpp"
@@ -37,7 +41,7 @@ public:
                   rtcReleaseDevice),
           corners_(exposed_faces(tree)),
           indices_(corners_.size()) {
-        if (!device_) throw Error("Embree did not start");
+        if (!device_) throw failure("Embree did not start");
         std::iota(indices_.begin(), indices_.end(), 0);
         corners_.emplace_back(0);  // Embree reads 16 bytes at a time.
         rtcSetDeviceMemoryMonitorFunction(device_.get(), count_bytes, &bytes_);
@@ -54,7 +58,7 @@ public:
         rtcReleaseGeometry(quads);
         rtcCommitScene(get());
         if (const RTCError error = rtcGetDeviceError(device_.get()); error != RTC_ERROR_NONE) {
-            throw Error("Embree could not build the scene (its error {})", static_cast<int>(error));
+            throw failure("Embree could not build the scene (its error {})", static_cast<int>(error));
         }
     }
 
@@ -76,10 +80,40 @@ private:
     std::unique_ptr<RTCSceneTy, void (*)(RTCScene)> scene_{nullptr, rtcReleaseScene};
 };
 
+/// One call's arguments, which Embree 3 and 4 take differently.
 struct Call {
     RTCScene scene;
-    RTCIntersectContext context;
     Query query;
+#if VOXSTAGE_EMBREE >= 4
+    RTCIntersectArguments closest{};
+    RTCOccludedArguments any{};
+
+    Call(RTCScene traced, Query asked, bool coherent) : scene(traced), query(asked) {
+        rtcInitIntersectArguments(&closest);
+        rtcInitOccludedArguments(&any);
+        closest.flags = any.flags = coherent ? RTC_RAY_QUERY_FLAG_COHERENT : RTC_RAY_QUERY_FLAG_INCOHERENT;
+        closest.feature_mask = any.feature_mask = RTC_FEATURE_FLAG_QUAD;
+    }
+
+    /// Packets have their mask of `valid` rays in front.
+    void trace(auto intersect, auto occluded, auto& rays, auto... valid) {
+        query == Query::any ? occluded(valid..., scene, &rays.ray, &any)
+                            : intersect(valid..., scene, &rays, &closest);
+    }
+#else
+    RTCIntersectContext context{};
+
+    Call(RTCScene traced, Query asked, bool coherent) : scene(traced), query(asked) {
+        rtcInitIntersectContext(&context);
+        context.flags =
+            coherent ? RTC_INTERSECT_CONTEXT_FLAG_COHERENT : RTC_INTERSECT_CONTEXT_FLAG_INCOHERENT;
+    }
+
+    void trace(auto intersect, auto occluded, auto& rays, auto... valid) {
+        query == Query::any ? occluded(valid..., scene, &context, &rays.ray)
+                            : intersect(valid..., scene, &context, &rays);
+    }
+#endif
 
     /// Embree shortens a ray that hits; an occluded one ends at minus infinity.
     float t_of(const Ray& ray, float end) const {
@@ -108,11 +142,7 @@ void trace_singly(Call call, std::span<const Ray> rays, float* t) {
     for (const Ray& ray : rays) {
         RTCRayHit one;
         set_ray(one, ray);
-        if (call.query == Query::any) {
-            rtcOccluded1(call.scene, &call.context, &one.ray);
-        } else {
-            rtcIntersect1(call.scene, &call.context, &one);
-        }
+        call.trace(rtcIntersect1, rtcOccluded1, one);
         *t++ = call.t_of(ray, one.ray.tfar);
     }
 }
@@ -134,15 +164,12 @@ void trace_packets(Call call, std::span<const Ray> rays, float* t) {
             to.time[i] = 0, to.mask[i] = ~0U, to.flags[i] = 0;
             packet.hit.geomID[i] = RTC_INVALID_GEOMETRY_ID;
         }
-        if (call.query == Query::any) {
-            kOccluded(valid.data(), call.scene, &call.context, &to);
-        } else {
-            kIntersect(valid.data(), call.scene, &call.context, &packet);
-        }
+        call.trace(kIntersect, kOccluded, packet, valid.data());
         for (std::size_t i = 0; i < count; ++i) *t++ = call.t_of(rays[first + i], to.tfar[i]);
     }
 }
 
+#if VOXSTAGE_EMBREE < 4
 void trace_streams(Call call, std::span<const Ray> rays, float* t) {
     std::array<RTCRayHit, 256> stream;
     for (std::size_t first = 0; first < rays.size(); first += stream.size()) {
@@ -156,25 +183,28 @@ void trace_streams(Call call, std::span<const Ray> rays, float* t) {
         for (unsigned i = 0; i < count; ++i) *t++ = call.t_of(rays[first + i], stream[i].ray.tfar);
     }
 }
+#endif
 
 struct Variant {
     const char* name;
     void (*trace)(Call, std::span<const Ray>, float*);
-    RTCIntersectContextFlags hint;
+    bool coherent;
 };
 
 constexpr auto kPackets8 = trace_packets<RTCRayHit8, rtcIntersect8, rtcOccluded8>;
 constexpr auto kPackets16 = trace_packets<RTCRayHit16, rtcIntersect16, rtcOccluded16>;
 
-constexpr std::array<Variant, 7> kVariants{{
-    {"single rays", trace_singly, RTC_INTERSECT_CONTEXT_FLAG_INCOHERENT},
-    {"packets of 8", kPackets8, RTC_INTERSECT_CONTEXT_FLAG_INCOHERENT},
-    {"packets of 16", kPackets16, RTC_INTERSECT_CONTEXT_FLAG_INCOHERENT},
-    {"streams", trace_streams, RTC_INTERSECT_CONTEXT_FLAG_INCOHERENT},
-    {"coherent packets of 8", kPackets8, RTC_INTERSECT_CONTEXT_FLAG_COHERENT},
-    {"coherent packets of 16", kPackets16, RTC_INTERSECT_CONTEXT_FLAG_COHERENT},
-    {"coherent streams", trace_streams, RTC_INTERSECT_CONTEXT_FLAG_COHERENT},
-}};
+constexpr std::array kVariants{
+    Variant{"single rays", trace_singly, false},
+    Variant{"packets of 8", kPackets8, false},
+    Variant{"packets of 16", kPackets16, false},
+    Variant{"coherent packets of 8", kPackets8, true},
+    Variant{"coherent packets of 16", kPackets16, true},
+#if VOXSTAGE_EMBREE < 4
+    Variant{"streams", trace_streams, false},
+    Variant{"coherent streams", trace_streams, true},
+#endif
+};
 
 }  // namespace
 
@@ -189,10 +219,7 @@ std::vector<CpuPeer> embree_peers(const Octree& tree, const SimdTarget& target, 
         peer.info = {
             .name = "embree", .variant = variant.name, .bytes = scene->bytes(), .build_ms = build_ms};
         peer.trace = [scene, variant](Query query, std::span<const Ray> rays, float* t) {
-            Call call{scene->get(), {}, query};
-            rtcInitIntersectContext(&call.context);
-            call.context.flags = variant.hint;
-            variant.trace(call, rays, t);
+            variant.trace(Call(scene->get(), query, variant.coherent), rays, t);
         };
     }
     return peers;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "bench/api_method.hpp"
 #include "bench/cpu_peer.hpp"
 #include "cpu/cpu_backend.hpp"
 #include "svo/util/parallel.hpp"
@@ -38,7 +39,7 @@ std::vector<CpuPeer> make_peers(const Octree& tree, const Options& options) {
     std::vector<CpuPeer> peers;
     if (options.methods.allows("nanovdb")) peers = nanovdb_peers(tree, options.simd);
     if (options.methods.allows("embree")) {
-#ifdef VOXSTAGE_HAS_EMBREE
+#ifdef VOXSTAGE_EMBREE
         const std::vector<CpuPeer> variants = embree_peers(tree, options.simd, options.quick);
         peers.insert(peers.end(), variants.begin(), variants.end());
 #else
@@ -53,7 +54,7 @@ std::vector<CpuPeer> make_peers(const Octree& tree, const Options& options) {
 Methods cpu_methods(const LoadedScene& scene, const Options& options) {
     std::vector<int> thread_counts{options.threads > 0 ? std::min(options.threads, thread_count()) : 1};
     if (options.threads == 0 && thread_count() > 1) thread_counts.push_back(thread_count());
-    const std::vector<CpuPeer> peers = make_peers(scene.scene->tree, options);
+    const std::vector<CpuPeer> peers = make_peers(scene.tree(), options);
 
     Methods methods;
     for (const int threads : thread_counts) {
@@ -66,6 +67,9 @@ Methods cpu_methods(const LoadedScene& scene, const Options& options) {
         };
         add_ours("simd", options.simd.trace);
         add_ours("scalar", options.simd.trace_scalar);
+        if (options.methods.includes("api"))
+            methods.push_back(std::make_unique<ApiMethod>(MethodInfo{.name = "api", .threads = threads},
+                                                          scene, BackendChoice::cpu));
         for (CpuPeer peer : peers) {
             peer.info.threads = threads;
             methods.push_back(std::make_unique<PeerMethod>(std::move(peer)));

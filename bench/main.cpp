@@ -4,7 +4,6 @@
 #include "bench/report.hpp"
 #include "cpu/cpu_backend.hpp"
 #include "gpu/gpu_backend.hpp"
-#include "svo/io/scene_io.hpp"
 #include "svo/util/output_file.hpp"
 
 namespace voxstage::bench {
@@ -32,13 +31,9 @@ std::optional<LoadedScene> load(const SceneSpec& spec, int resolution, const Opt
             return {};
         }
     }
-    LoadOptions how;
-    how.resolution = resolution;
-    Progress silent;
-    LoadedScene loaded;
-    loaded.load_ms =
-        time_ms([&] { loaded.scene = std::make_shared<Scene>(load_scene(source, how, silent)); });
-    return loaded;
+    const FrameProfile clock;
+    const Scene scene = Scene::load(source, {.resolution = resolution});
+    return LoadedScene{scene, clock.now_ms()};
 }
 
 std::vector<Result> run_suite(const Suite& suite, const Options& options) {
@@ -87,7 +82,7 @@ void run(const Options& options) {
         const std::vector<Result> rows = run_suite(suite, options);
         results.insert(results.end(), rows.begin(), rows.end());
     }
-    if (results.empty()) throw Error("there was nothing to measure");
+    if (results.empty()) throw failure("there was nothing to measure");
     if (csv) {
         csv->write(to_csv(results));
         csv->commit();

@@ -51,7 +51,9 @@ Methods gpu_methods(const LoadedScene& scene, const Options& options);
 /// A backend with a scene in its memory, which several methods may share.
 struct SceneOnBackend {
     SceneOnBackend(std::unique_ptr<Backend> owned, const LoadedScene& loaded)
-        : backend(std::move(owned)), scene(*backend, loaded.scene), load_ms(loaded.load_ms) {}
+        : backend(std::move(owned)),
+          scene(*Internals::resident(loaded.scene, *backend)),
+          load_ms(loaded.load_ms) {}
 
     std::unique_ptr<Backend> backend;
     ResidentScene scene;

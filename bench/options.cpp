@@ -25,8 +25,10 @@ Usage: voxstage-bench [OPTIONS]
   --corpus FOLDER     holds mesh/sponza.ply and mesh/stanford-bunny.obj
   --scenes A,B        of sponza, bunny, forest
   --rays A,B          of primary, shadow, diffuse
-  --methods A,B       of simd, scalar, nanovdb, embree, the GPU's schedules, and
-                      `host` with a part taken away: one-pass, no-refill, no-cover
+  --methods A,B       of simd, scalar, nanovdb, embree, and the GPU's schedules; and only by name:
+                        one-pass, no-refill, no-cover   `host` with a part taken away
+                        api                             the library, with rays in host memory
+                        api-SCHEDULE                    the library, with rays in device memory
   --repeats N         timed runs of each method, of which the median counts
   --resolution N      default: 1024 on the CPU, 4096 on the GPU
   --threads N         for the CPU methods; default: one, and all
@@ -59,7 +61,7 @@ Filter parse_filter(std::string_view flag, const std::string& list, const Names&
     Filter filter;
     std::istringstream stream(list);
     for (std::string name; std::getline(stream, name, ',');) {
-        if (std::ranges::count(known, name) == 0) throw UsageError("--{}: '{}' is not known", flag, name);
+        if (std::ranges::count(known, name) == 0) throw wrong_call("--{}: '{}' is not known", flag, name);
         filter.names.push_back(name);
     }
     return filter;
@@ -69,13 +71,13 @@ int parse_count(std::string_view flag, std::string_view text, int most) {
     int count = 0;
     const auto [end, error] = std::from_chars(text.begin(), text.end(), count);
     if (error != std::errc() || end != text.end() || count < 1 || count > most) {
-        throw UsageError("--{} takes a whole number from 1 to {}, not '{}'", flag, most, text);
+        throw wrong_call("--{} takes a whole number from 1 to {}, not '{}'", flag, most, text);
     }
     return count;
 }
 
 Where parse_backend(std::string_view text) {
-    if (text != "cpu" && text != "gpu") throw UsageError("--backend is cpu or gpu, not '{}'", text);
+    if (text != "cpu" && text != "gpu") throw wrong_call("--backend is cpu or gpu, not '{}'", text);
     return text == "cpu" ? Where::cpu : Where::gpu;
 }
 
@@ -85,7 +87,7 @@ SimdTarget parse_simd(std::string_view text) {
         if (target.name == text) return target;
         known += fmt::format(" {}", target.name);
     }
-    throw UsageError("--simd: '{}' is not among this processor's:{}", text, known);
+    throw wrong_call("--simd: '{}' is not among this processor's:{}", text, known);
 }
 
 }  // namespace
@@ -98,7 +100,8 @@ std::optional<Options> parse_options(int argc, char** argv) {
     Options options;
     options.corpus = VOXSTAGE_CORPUS;
     const Names methods =
-        names_of(kSchedules, {"simd", "scalar", "nanovdb", "embree", "one-pass", "no-refill", "no-cover"});
+        names_of(kSchedules, {"simd", "scalar", "nanovdb", "embree", "one-pass", "no-refill", "no-cover",
+                              "api", "api-host", "api-device", "api-single", "api-refill", "api-auto"});
     for (int key = 0, row = 0; (key = getopt_long(argc, argv, ":h", kOptions.data(), &row)) != -1;) {
         const std::string_view flag = kOptions[row].name;
         // clang-format off
@@ -115,12 +118,12 @@ std::optional<Options> parse_options(int argc, char** argv) {
             case 't': options.threads = parse_count(flag, optarg, 1024); break;
             case 'i': options.simd = parse_simd(optarg); break;
             case 'h': fmt::print("{}", kHelp); return {};
-            case ':': throw UsageError("{} needs a value", argv[optind - 1]);
-            default: throw UsageError("{} is not an option", argv[optind - 1]);
+            case ':': throw wrong_call("{} needs a value", argv[optind - 1]);
+            default: throw wrong_call("{} is not an option", argv[optind - 1]);
         }
         // clang-format on
     }
-    if (optind < argc) throw UsageError("{} is not an option", argv[optind]);
+    if (optind < argc) throw wrong_call("{} is not an option", argv[optind]);
     return options;
 }
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "cpu/simd/targets.hpp"
-#include "svo/render/profile.hpp"
+#include "voxstage/profile.hpp"
 
 namespace voxstage::bench {
 
@@ -16,6 +16,8 @@ struct Filter {
     std::vector<std::string> names;
 
     bool allows(std::string_view name) const;
+    /// For what runs only if it is asked for by name.
+    bool includes(std::string_view name) const { return !names.empty() && allows(name); }
 };
 
 struct Options {

@@ -15,8 +15,8 @@ namespace voxstage::bench {
 namespace {
 
 /// Fills in the set's reference, and returns the hits it came from.
-std::vector<Hit> trace_reference(const TraceScene& scene, RaySet& set) {
-    std::vector<Hit> hits(set.rays.size());
+std::vector<WalkHit> trace_reference(const TraceScene& scene, RaySet& set) {
+    std::vector<WalkHit> hits(set.rays.size());
     set.reference_t.resize(hits.size());
     parallel_ranges(hits.size(), 4096, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
@@ -59,7 +59,7 @@ std::array<RaySet, 3> make_ray_sets(const TraceScene& scene, const SceneSpec& sp
     RaySet diffuse{kRayKinds[2], Query::closest};
 
     const glm::vec3 sun = glm::normalize(glm::vec3(0.3F, 0.2F, 0.9F));
-    const std::vector<Hit> hits = trace_reference(scene, primary);
+    const std::vector<WalkHit> hits = trace_reference(scene, primary);
     std::mt19937 random(1);
     for (std::size_t i = 0; i < hits.size(); ++i) {
         if (!hits[i].found()) continue;

@@ -1,14 +1,13 @@
 #pragma once
 
 #include <array>
-#include <memory>
 #include <string_view>
 #include <vector>
 
 #include <glm/vec2.hpp>
 
-#include "svo/trace/ray.hpp"
-#include "svo/tree/scene.hpp"
+#include "api/internals.hpp"
+#include "svo/trace/host_view.hpp"
 
 namespace voxstage::bench {
 
@@ -36,10 +35,14 @@ struct RaySet {
 };
 
 struct LoadedScene {
-    std::shared_ptr<const Scene> scene;
+    Scene scene;
     double load_ms = 0;  // From the source to the tree, voxelizing included.
 
-    TraceScene view() const { return {scene->tree.view(), scene->attributes.view()}; }
+    /// One that shares no memory on the GPU with this.
+    LoadedScene copy() const { return {Internals::unshared(scene), load_ms}; }
+
+    const Octree& tree() const { return Internals::data(scene).tree; }
+    TraceScene view() const { return host_view(Internals::data(scene)); }
 };
 
 /// One set for each of kRayKinds: a camera ray per pixel, then a shadow ray and a bounce for each that hits.

@@ -1,5 +1,8 @@
 # Enables CUDA where there is an nvcc, and sets VOXSTAGE_HAS_CUDA.
 
+# GLM miscompiles silently without relaxed constexpr, and 20012 is its harmless __host__ on defaulted members.
+set(VOXSTAGE_NVCC_FOR_GLM --expt-relaxed-constexpr -diag-suppress=20012)
+
 set(VOXSTAGE_HAS_CUDA OFF)
 if(VOXSTAGE_CUDA)
     include(CheckLanguage)
@@ -35,8 +38,7 @@ set(CMAKE_CUDA_STANDARD 20)
 set(CMAKE_CUDA_STANDARD_REQUIRED ON)
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 
-# GLM miscompiles silently without relaxed constexpr, and 20012 is its harmless __host__ on defaulted members.
 # The walk's positions are denormals, which must not be flushed.
-set(cuda_flags --expt-relaxed-constexpr -ftz=false -diag-suppress=20012 -lineinfo -Xcompiler=-Wall,-Wextra,-ffp-contract=off
+set(cuda_flags ${VOXSTAGE_NVCC_FOR_GLM} -ftz=false -lineinfo -Xcompiler=-fPIC,-Wall,-Wextra,-ffp-contract=off
                $<$<BOOL:${VOXSTAGE_WERROR}>:-Werror=all-warnings>)
 add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")

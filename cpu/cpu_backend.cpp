@@ -8,6 +8,7 @@
 
 #include "cpu/executors.hpp"
 #include "svo/render/frame.hpp"
+#include "svo/render/stages/answer.hpp"
 #include "svo/util/memory.hpp"
 
 namespace voxstage {
@@ -78,8 +79,19 @@ public:
 
     void trace(const TraceScene& scene, const RayBatch& batch, FrameProfile* profile) override {
         const TileBody cast = [&](TileExecutor& executor, PixelBatch tile) {
-            executor.trace({StageKind::raycast}, scene,
-                           {batch.query, batch.rays + tile.first, batch.hits + tile.first, tile.count});
+            const Ray* rays = batch.rays + tile.first;
+            const Answers answers = batch.answers.from(tile.first);
+            WalkHit* hits =
+                answers.wanted()
+                    ? scratch(Scratch::bytes_for(kTileRays, sizeof(WalkHit))).take<WalkHit>(tile.count)
+                    : batch.hits + tile.first;
+            executor.trace({StageKind::raycast}, scene, {batch.query, rays, hits, tile.count});
+            if (answers.hits != nullptr) {
+                executor.for_each({StageKind::raycast}, Step::shade, tile.count,
+                                  AnswerRays{scene, rays, hits, answers.hits});
+            } else if (answers.flags != nullptr) {
+                std::transform(hits, hits + tile.count, answers.flags, std::mem_fn(&WalkHit::found));
+            }
         };
         const double start_ms = begin_tally(profile);
         for_each_tile({0, batch.count}, profile, cast);

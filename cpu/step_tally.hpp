@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "svo/render/profile.hpp"
+#include "voxstage/profile.hpp"
 
 namespace voxstage {
 

@@ -11,6 +11,22 @@ namespace {
 constexpr std::uint32_t kBatchPixels = 1 << 22;
 constexpr std::uint32_t kBatchRays = 1 << 24;
 
+template <cuda::Place kPlace>
+Memory allocate_in(std::size_t bytes) {
+    return {cuda::allocate(bytes, kPlace), [](void* memory) { cuda::release(memory, kPlace); }};
+}
+
+/// CUDA runs a thread's work on its current device, and ours is all on the first.
+void require_first_device() {
+    int device = 0;
+    cuda::check(cudaGetDevice(&device), "asking for the device");
+    if (device != 0)
+        throw wrong_call(
+            "voxstage uses CUDA device 0, and this thread is on {}; choose the card with "
+            "CUDA_VISIBLE_DEVICES",
+            device);
+}
+
 class GpuBackend final : public Backend {
 public:
     BackendInfo info() const override {
@@ -20,10 +36,8 @@ public:
 
     void configure(const Engine& engine) override { tracer_.configure(engine); }
 
-    Memory allocate(std::size_t bytes) override {
-        return {cuda::allocate(bytes, cuda::Place::device),
-                [](void* memory) { cuda::release(memory, cuda::Place::device); }};
-    }
+    Memory allocate(std::size_t bytes) override { return allocate_in<cuda::Place::device>(bytes); }
+    Memory allocate_for_copies(std::size_t bytes) override { return allocate_in<cuda::Place::pinned>(bytes); }
 
     Memory share(std::span<const std::byte> host) override {
         Memory memory = allocate(host.size());
@@ -42,8 +56,7 @@ public:
     void run(const SampleJob& job, FrameProfile* profile) override {
         const std::uint32_t pixels = job.pixel_count();
         const std::uint32_t batch = std::min(pixels, kBatchPixels);
-        scratch_.reserve(scratch_bytes(job, batch));
-        tracer_.shop().reserve(batch);
+        reserve(batch, scratch_bytes(job, batch));
         tracer_.run_frame({StageKind::camera}, profile, [&](bool replay) {
             for (std::uint32_t first = 0; first < pixels; first += batch) {
                 run_stages(tracer_, replay ? job.replay() : job, {first, std::min(batch, pixels - first)},
@@ -57,31 +70,56 @@ public:
     }
 
     void trace(const TraceScene& scene, const RayBatch& batch, FrameProfile* profile) override {
-        tracer_.shop().reserve(std::min(batch.count, kBatchRays));
+        const std::uint32_t most = std::min(batch.count, kBatchRays);
+        reserve(most, batch.answers.flags != nullptr ? most * sizeof(WalkHit) : 0);
         tracer_.run_frame({StageKind::raycast}, profile, [&](bool /*replay*/) {
-            for (std::uint64_t first = 0; first < batch.count; first += kBatchRays) {
+            for (std::uint64_t first = 0; first < batch.count; first += most) {
                 const auto count =
-                    static_cast<std::uint32_t>(std::min<std::uint64_t>(kBatchRays, batch.count - first));
+                    static_cast<std::uint32_t>(std::min<std::uint64_t>(most, batch.count - first));
                 tracer_.trace({StageKind::raycast}, scene,
-                              {batch.query, batch.rays + first, batch.hits + first, count}, nullptr);
+                              {batch.query, batch.rays + first, walk_hits(batch, first), count,
+                               batch.answers.from(first)},
+                              nullptr);
             }
         });
     }
 
+    void use_stream(std::optional<CudaStream> stream) override {
+        tracer_.shop().borrow(stream ? std::optional(static_cast<cudaStream_t>(stream->handle))
+                                     : std::nullopt);
+    }
+
+    bool is_running() const override { return tracer_.is_running(); }
+
 private:
+    void reserve(std::uint32_t rays, std::size_t scratch_bytes) {
+        require_first_device();
+        tracer_.settle();
+        scratch_.reserve(scratch_bytes);
+        tracer_.shop().reserve(rays);
+    }
+
+    /// Where paused rays keep their t. A Hit has room for it, and a flag does not.
+    WalkHit* walk_hits(const RayBatch& batch, std::size_t first) const {
+        if (batch.answers.flags != nullptr) return reinterpret_cast<WalkHit*>(scratch_.data());
+        return (batch.answers.hits != nullptr ? reinterpret_cast<WalkHit*>(batch.answers.hits) : batch.hits) +
+               first;
+    }
+
     void copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) {
         cuda::check(cudaMemcpyAsync(to, from, bytes, kind, tracer_.shop().stream()), "copying memory");
         tracer_.wait();
     }
 
-    Tracer tracer_;
     cuda::Buffer<std::byte> scratch_;
+    Tracer tracer_;  // Last, so that it waits for its work before anything is freed.
 };
 
 }  // namespace
 
 std::unique_ptr<Backend> make_gpu_backend() {
-    if (const GpuSurvey survey = survey_gpus(); survey.gpus.empty()) throw GpuError("{}", survey.why_none);
+    if (const GpuSurvey survey = survey_gpus(); survey.gpus.empty()) throw gpu_failure("{}", survey.why_none);
+    require_first_device();
     return std::make_unique<GpuBackend>();
 }
 

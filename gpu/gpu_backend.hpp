@@ -14,12 +14,6 @@ struct cudaGraphicsResource;
 // What the rest of the program sees of CUDA. A build without it has these too, and finds no GPU.
 namespace voxstage {
 
-/// A CUDA call failed, for lack of memory perhaps. The CPU backend can take over.
-class GpuError : public Error {
-public:
-    using Error::Error;
-};
-
 struct GpuInfo {
     std::string name;
     std::string capability;  // Such as "9.0".
@@ -38,6 +32,9 @@ GpuSurvey survey_gpus();
 
 /// Of the GPU that the backend uses. Throws GpuError without one.
 std::uint64_t free_gpu_memory();
+
+/// Whether kernels can use `memory`: CUDA has allocated or registered it.
+bool is_visible_to_gpu(const void* memory);
 
 /// Throws GpuError, saying why, if there is no usable GPU.
 std::unique_ptr<Backend> make_gpu_backend();

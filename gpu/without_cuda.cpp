@@ -8,13 +8,17 @@ namespace {
 constexpr const char* kWhy = "this build has no CUDA support";
 
 [[noreturn]] void refuse() {
-    throw GpuError("{}", kWhy);
+    throw gpu_failure("{}", kWhy);
 }
 
 }  // namespace
 
 GpuSurvey survey_gpus() {
     return {.gpus = {}, .why_none = kWhy, .driver = {}, .toolkit = {}};
+}
+
+bool is_visible_to_gpu(const void* /*memory*/) {
+    return false;
 }
 
 std::uint64_t free_gpu_memory() {

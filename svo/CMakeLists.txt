@@ -1,10 +1,9 @@
 find_package(fmt REQUIRED)
-find_package(glm REQUIRED)
 find_package(TBB REQUIRED)
 
 add_library(voxstage_svo STATIC)
 voxstage_sources(voxstage_svo util tree tree/builtin trace render)
-target_include_directories(voxstage_svo PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(voxstage_svo PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(voxstage_svo PUBLIC fmt::fmt glm::glm PRIVATE TBB::tbb)
 
 add_subdirectory(io)

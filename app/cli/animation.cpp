@@ -8,7 +8,7 @@
 #include <glm/geometric.hpp>
 
 #include "app/cli/values.hpp"
-#include "app/common/user_space.hpp"
+#include "svo/trace/user_space.hpp"
 #include "svo/util/error.hpp"
 
 namespace voxstage {
@@ -21,7 +21,7 @@ FrameRange parse_range(std::string_view text) {
     };
     const FrameRange range{frame(ends.front()), frame(ends.back())};
     if (ends.size() > 2 || range.count() < 1)
-        throw UsageError("expected A:B with A at most B, not '{}'", text);
+        throw wrong_call("expected A:B with A at most B, not '{}'", text);
     return range;
 }
 
@@ -33,7 +33,7 @@ glm::dvec3 turned(glm::dvec3 vector, double turns) {
 }
 
 /// Like frame_scene(), but just far enough away for the voxels to stay in view all the way round.
-Camera frame_turning_scene(const Scene& scene, glm::ivec2 image_size, double fov_degrees) {
+Camera frame_turning_scene(const SceneData& scene, glm::ivec2 image_size, double fov_degrees) {
     constexpr double kMargin = 1.05;
     constexpr int kFinestTier = 3;
     Camera camera = frame_scene(scene, 1.0 * image_size.x / image_size.y, fov_degrees);
@@ -67,7 +67,7 @@ Camera frame_turning_scene(const Scene& scene, glm::ivec2 image_size, double fov
 FrameRange AnimationOptions::frames() const {
     const int length = path ? path->frame_count() : turntable.value_or(range ? kMaxFrames : 1);
     if (range && range->last >= length)
-        throw UsageError("--frames: the animation has frames 0 to {}", length - 1);
+        throw wrong_call("--frames: the animation has frames 0 to {}", length - 1);
     return range.value_or(FrameRange{0, length - 1});
 }
 
@@ -84,7 +84,7 @@ OptionGroup animation_options(AnimationOptions& to) {
     return group;
 }
 
-Animation::Animation(const AnimationOptions& options, const CameraChoice& choice, const Scene& scene,
+Animation::Animation(const AnimationOptions& options, const CameraChoice& choice, const SceneData& scene,
                      std::string_view source, glm::ivec2 image_size)
     : options_(options), choice_(choice), scene_(scene) {
     if (options.turntable && !choice.stored) {
@@ -97,7 +97,7 @@ Animation::Animation(const AnimationOptions& options, const CameraChoice& choice
 
 Camera Animation::camera(int frame) const {
     if (options_.path) {
-        const UserSpace space(scene_, choice_.source_space);
+        const UserSpace space(scene_, choice_.space);
         return adjust_camera(space.camera_to_cells(options_.path->at(frame)), scene_, choice_);
     }
     Camera camera = start_;

@@ -35,7 +35,7 @@ OptionGroup animation_options(AnimationOptions& to);
 /// The camera of each frame, which depends on nothing but its number. It refers to its arguments.
 class Animation {
 public:
-    Animation(const AnimationOptions& options, const CameraChoice& choice, const Scene& scene,
+    Animation(const AnimationOptions& options, const CameraChoice& choice, const SceneData& scene,
               std::string_view source, glm::ivec2 image_size);
 
     Camera camera(int frame) const;
@@ -43,7 +43,7 @@ public:
 private:
     const AnimationOptions& options_;
     const CameraChoice& choice_;
-    const Scene& scene_;
+    const SceneData& scene_;
     Camera start_;
 };
 

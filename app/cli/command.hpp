@@ -22,6 +22,7 @@ struct Option {
     Take take;
     Count count = Count::optional;
     std::vector<std::string> excludes{};  // Earlier options that cannot be given with this one.
+    std::string choices{};  // Such as "a|b", for completion. By default `value`, if it is such a list.
 };
 
 struct OptionGroup {

@@ -7,6 +7,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "app/cli/command.hpp"
+#include "app/cli/completion.hpp"
 #include "app/common/profile_log.hpp"
 #include "svo/util/error.hpp"
 
@@ -32,7 +33,7 @@ void add_option(CLI::App& parser, const std::string& group, const Option& option
         try {
             for (const std::string& value : values) option.take(value);
         } catch (const UsageError& error) {
-            throw UsageError("{}: {}", option.name.substr(0, option.name.find(',')), error.what());
+            throw wrong_call("{}: {}", option.name.substr(0, option.name.find(',')), error.what());
         }
         return true;
     };
@@ -59,7 +60,7 @@ bool omits_command(const std::vector<std::string>& arguments, const std::vector<
     if (first == "-h" || first == "--help" || first == "--version") return false;
     if (first.starts_with('-') || first.find_first_of(".:/") != std::string::npos) return true;
     if (std::none_of(commands.begin(), commands.end(), [&](const Command& c) { return c.name == first; })) {
-        throw UsageError("'{}' is neither a command nor a scene (see `voxstage --help`)", first);
+        throw wrong_call("'{}' is neither a command nor a scene (see `voxstage --help`)", first);
     }
     return false;
 }
@@ -77,6 +78,11 @@ void OptionGroup::add_flag(std::string name, std::string help, bool& to, bool va
 
 void run_command_line(std::vector<std::string> arguments) {
     const std::vector<Command> commands = all_commands();
+    if (!arguments.empty() && arguments.front() == "--complete") {
+        for (const std::string& word : complete(commands, std::span(arguments).subspan(1)))
+            fmt::print("{}\n", word);
+        return;
+    }
     CLI::App program("A sparse voxel octree renderer. With no command, it opens the window.", "voxstage");
     program.formatter(std::make_shared<HelpFormatter>());
     program.get_formatter()->column_width(28);
@@ -97,7 +103,7 @@ void run_command_line(std::vector<std::string> arguments) {
         program.exit(help);
         return;
     } catch (const CLI::ParseError& error) {
-        throw UsageError("{} (see `voxstage {} --help`)", error.what(), chosen);
+        throw wrong_call("{} (see `voxstage {} --help`)", error.what(), chosen);
     }
     for (const Command& command : commands) {
         if (command.name == chosen) command.run();

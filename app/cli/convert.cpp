@@ -1,5 +1,6 @@
 #include "app/cli/values.hpp"
 #include "app/cli/workspace.hpp"
+#include "svo/util/error.hpp"
 
 namespace voxstage {
 namespace {
@@ -14,12 +15,12 @@ void convert(const ConvertOptions& options) {
     require_writable(options.output);
     require_outputs({options.output});
     if (std::error_code absent; std::filesystem::equivalent(options.scene.source, options.output, absent)) {
-        throw UsageError("{}: the output would replace the scene that it is made from",
+        throw wrong_call("{}: the output would replace the scene that it is made from",
                          options.output.string());
     }
     Workspace workspace(options.scene, options.engine);
     workspace.progress.defer_signals();
-    save_scene(*workspace.scene, options.output, workspace.progress);
+    workspace.scene.save(options.output, &workspace.progress);
 }
 
 }  // namespace

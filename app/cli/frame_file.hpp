@@ -9,7 +9,7 @@
 #include "svo/io/image_exr.hpp"
 #include "svo/io/image_png.hpp"
 #include "svo/io/npy.hpp"
-#include "svo/render/data_images.hpp"
+#include "voxstage/image.hpp"
 
 namespace voxstage {
 

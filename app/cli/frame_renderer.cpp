@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "api/internals.hpp"
 #include "app/cli/values.hpp"
+#include "svo/util/parallel.hpp"
 
 namespace voxstage {
 namespace {
@@ -33,8 +35,8 @@ FrameRenderer::FrameRenderer(Workspace& workspace, const Options& options, Profi
     : workspace_(workspace),
       options_(options),
       log_(log),
-      renderer_(*workspace.backend, workspace.scene),
-      space_(*workspace.scene, options.source_space) {}
+      renderer_(workspace.scene, workspace.choice(), options.engine),
+      space_(Internals::data(workspace.scene), options.space) {}
 
 void FrameRenderer::render(RenderSettings settings, const std::vector<Output>& outputs) {
     const glm::ivec2 size = settings.size;
@@ -90,11 +92,11 @@ void FrameRenderer::render_picture(const RenderSettings& settings, bool linear, 
         renderer_.add_sample(padded, measured);
         if (sample + 1 == samples && linear) {
             band.light.resize(film.size.x * film.size.y);
-            renderer_.read_linear(develop, band.light, measured);
+            renderer_.read_linear(band.light, develop, measured);
             crop(band.light, film, settings.film_window());
         } else if (sample + 1 == samples) {
             band.pixels.resize(film.size.x * film.size.y);
-            renderer_.read_pixels(develop, band.pixels, measured);
+            renderer_.read_pixels(band.pixels, develop, measured);
             crop(band.pixels, film, settings.film_window());
         }
         if (log_ != nullptr) log_->add(std::move(profile));
@@ -106,7 +108,7 @@ void FrameRenderer::render_data(const RenderSettings& settings, Band& band) {
     FrameProfile profile{.count_lanes = workspace_.on_gpu()};
     band.data = renderer_.read_data(settings, log_ != nullptr ? &profile : nullptr);
     if (log_ != nullptr) log_->add(std::move(profile));
-    if (!options_.source_space) return;
+    if (options_.space == Space::cells) return;
 
     const Projection<double> camera = camera_rays<double>(settings.camera, settings.size);
     const Window window = settings.film_window();

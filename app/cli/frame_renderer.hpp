@@ -6,8 +6,8 @@
 
 #include "app/cli/frame_file.hpp"
 #include "app/cli/workspace.hpp"
-#include "app/common/user_space.hpp"
-#include "svo/render/renderer.hpp"
+#include "svo/trace/user_space.hpp"
+#include "voxstage/renderer.hpp"
 
 namespace voxstage {
 
@@ -16,9 +16,10 @@ namespace voxstage {
 class FrameRenderer {
 public:
     struct Options {
+        Engine engine;
         FilmOptions film;
         std::optional<int> band_rows;
-        bool source_space = false;
+        Space space = Space::cells;
         int frame_count = 1;  // For the progress bar.
     };
 

@@ -1,8 +1,8 @@
 #include <glm/common.hpp>
 
+#include "api/internals.hpp"
 #include "app/cli/values.hpp"
 #include "app/cli/workspace.hpp"
-#include "cpu/cpu_backend.hpp"
 #include "gpu/gpu_backend.hpp"
 #include "svo/io/json_text.hpp"
 #include "svo/io/text.hpp"
@@ -31,26 +31,27 @@ std::string json_array(glm::vec<kCount, T> vector) {
 }
 
 void print_scene_json(const std::string& source, const Scene& scene) {
+    const SceneData& data = Internals::data(scene);
     const auto row = [&](int i) {
-        const glm::dmat4& matrix = scene.source_from_cells;
+        const glm::dmat4 matrix = scene.source_from_cells();
         return json_array(glm::dvec4(matrix[0][i], matrix[1][i], matrix[2][i], matrix[3][i]));
     };
     const auto camera = [&](int i) {
-        const SceneCamera& stored = scene.cameras[i];
+        const SceneCamera& stored = scene.cameras()[i];
         return fmt::format(R"({{"name": {}, "eye": {}, "target": {}, "fov": {}, "ortho": {}}})",
                            json_string(stored.name), json_array(stored.eye), json_array(stored.target),
                            stored.fov_degrees, stored.ortho_height);
     };
     fmt::print("{{\n  \"scene\": {},\n", json_string(source));
-    fmt::print("  \"voxels\": {},\n", scene.tree.voxel_count());
-    fmt::print("  \"size\": {},\n", json_array(scene.tree.size()));
-    fmt::print("  \"depth\": {},\n", scene.tree.depth());
-    fmt::print("  \"nodes\": {},\n", scene.tree.masks().size());
-    fmt::print("  \"geometry_bytes\": {},\n", scene.tree.bytes());
-    fmt::print("  \"attribute_bytes\": {},\n", scene.attributes.bytes());
-    fmt::print("  \"materials\": {},\n", scene.materials.size());
+    fmt::print("  \"voxels\": {},\n", scene.voxel_count());
+    fmt::print("  \"size\": {},\n", json_array(scene.size()));
+    fmt::print("  \"depth\": {},\n", data.tree.depth());
+    fmt::print("  \"nodes\": {},\n", data.tree.masks().size());
+    fmt::print("  \"geometry_bytes\": {},\n", data.tree.bytes());
+    fmt::print("  \"attribute_bytes\": {},\n", data.attributes.bytes());
+    fmt::print("  \"materials\": {},\n", scene.materials().size());
     fmt::print("  \"source_from_cells\": {},\n", json_array(4, row));
-    fmt::print("  \"cameras\": {}\n}}\n", json_array(scene.cameras.size(), camera));
+    fmt::print("  \"cameras\": {}\n}}\n", json_array(scene.cameras().size(), camera));
 }
 
 void print_row(std::string_view label, std::string_view text) {
@@ -62,27 +63,28 @@ std::string as_option(glm::dvec3 point) {
 }
 
 void print_scene(const std::string& source, const Scene& scene) {
-    const std::uint64_t voxels = scene.tree.voxel_count();
+    const SceneData& data = Internals::data(scene);
+    const std::uint64_t voxels = scene.voxel_count();
     const auto memory = [&](std::uint64_t count) {
         const auto bytes = static_cast<double>(count);
         if (voxels == 0) return format_bytes(bytes);
         return fmt::format("{} ({:.2f} bytes per voxel)", format_bytes(bytes),
                            bytes / static_cast<double>(voxels));
     };
-    const glm::ivec3 size = scene.tree.size();
-    const glm::dvec3 first(scene.source_from_cells[3]);
-    const glm::dvec3 last(scene.source_from_cells * glm::dvec4(size, 1));
+    const glm::ivec3 size = scene.size();
+    const glm::dvec3 first(scene.source_from_cells()[3]);
+    const glm::dvec3 last(scene.source_from_cells() * glm::dvec4(size, 1));
     print_row("scene", source);
     print_row("voxels", std::to_string(voxels));
     print_row("size", fmt::format("{} x {} x {}", size.x, size.y, size.z));
     print_row("source box",
               fmt::format("{} to {}", as_option(glm::min(first, last)), as_option(glm::max(first, last))));
-    print_row("octree", fmt::format("{} levels, {} nodes", scene.tree.depth(), scene.tree.masks().size()));
-    print_row("geometry", memory(scene.tree.bytes()));
-    print_row("attributes", memory(scene.attributes.bytes()));
-    print_row("materials", std::to_string(scene.materials.size()));
-    for (std::size_t i = 0; i < scene.cameras.size(); ++i) {
-        const SceneCamera& camera = scene.cameras[i];
+    print_row("octree", fmt::format("{} levels, {} nodes", data.tree.depth(), data.tree.masks().size()));
+    print_row("geometry", memory(data.tree.bytes()));
+    print_row("attributes", memory(data.attributes.bytes()));
+    print_row("materials", std::to_string(scene.materials().size()));
+    for (std::size_t i = 0; i < scene.cameras().size(); ++i) {
+        const SceneCamera& camera = scene.cameras()[i];
         const bool ortho = camera.ortho_height > 0;
         print_row(fmt::format("camera {}", i),
                   fmt::format("{}: --eye {} --target {} {} {:g}", excerpt(camera.name), as_option(camera.eye),
@@ -126,10 +128,10 @@ void print_machine(const GpuSurvey& survey, const BackendInfo& cpu) {
 
 void print_info(const InfoOptions& options) {
     if (options.scene.source.empty()) {
-        (options.json ? print_machine_json : print_machine)(survey_gpus(), make_cpu_backend()->info());
+        (options.json ? print_machine_json : print_machine)(survey_gpus(), find_backend(BackendChoice::cpu));
     } else {
         const Workspace workspace(options.scene, options.engine);
-        (options.json ? print_scene_json : print_scene)(options.scene.source, *workspace.scene);
+        (options.json ? print_scene_json : print_scene)(options.scene.source, workspace.scene);
     }
 }
 

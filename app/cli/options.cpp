@@ -3,9 +3,10 @@
 #include <limits>
 
 #include "app/cli/values.hpp"
-#include "svo/io/environment_file.hpp"
 #include "svo/io/text.hpp"
 #include "svo/tree/builtin/builtin.hpp"
+#include "svo/util/error.hpp"
+#include "voxstage/settings.hpp"
 
 namespace voxstage {
 namespace {
@@ -24,7 +25,7 @@ double parse_fov(std::string_view text) {
 
 glm::vec3 parse_direction(std::string_view text) {
     const glm::vec3 direction = parse_vector(text);
-    if (direction == glm::vec3(0)) throw UsageError("a direction cannot be 0,0,0");
+    if (direction == glm::vec3(0)) throw wrong_call("a direction cannot be 0,0,0");
     return direction;
 }
 
@@ -33,25 +34,25 @@ std::vector<std::uint32_t> parse_budgets(std::string_view text) {
     for (const std::string_view part : split(text, ',')) {
         budgets.push_back(static_cast<std::uint32_t>(parse_integer(part, 1, kMostSteps)));
     }
-    if (budgets.size() >= kMaxPasses) throw UsageError("expected at most {} budgets", kMaxPasses - 1);
+    if (budgets.size() >= kMaxPasses) throw wrong_call("expected at most {} budgets", kMaxPasses - 1);
     return budgets;
 }
 
 int parse_block_size(std::string_view text) {
     const auto threads = static_cast<int>(parse_integer(text, kWarpSize, 256));
-    if (threads % kWarpSize != 0) throw UsageError("expected a multiple of {}, not {}", kWarpSize, threads);
+    if (threads % kWarpSize != 0) throw wrong_call("expected a multiple of {}, not {}", kWarpSize, threads);
     return threads;
 }
 
 Ground parse_ground(std::string_view text) {
     if (text.starts_with('#')) text.remove_prefix(1);
     const auto rgb = parse_number<std::uint32_t>(text, 16);
-    if (!rgb || text.size() != 6) throw UsageError("expected a colour such as 99aa88, not '{}'", text);
+    if (!rgb || text.size() != 6) throw wrong_call("expected a colour such as 99aa88, not '{}'", text);
     return {true, glm::vec3(*rgb >> 16, (*rgb >> 8) & 0xFF, *rgb & 0xFF) / 255.0F};
 }
 
 Cutaway parse_cutaway(std::string_view text) {
-    if (split(text, ',').size() != 4) throw UsageError("expected a plane as X,Y,Z,D, not '{}'", text);
+    if (split(text, ',').size() != 4) throw wrong_call("expected a plane as X,Y,Z,D, not '{}'", text);
     const std::size_t last = text.rfind(',');
     return {true, parse_direction(text.substr(0, last)),
             static_cast<float>(parse_real(trim(text.substr(last + 1))))};
@@ -68,7 +69,7 @@ template <class Table, class Enum>
 void add_choice(OptionGroup& group, const std::string& name, const Table& table, Enum& to) {
     std::string help = fmt::format("One of these ({}):", table[static_cast<int>(to)].name);
     for (const auto& row : table) help += fmt::format("\n  {:<9}{}", row.name, row.summary);
-    group.add(name, "NAME", help, take_choice(to, choices_of(table)));
+    group.add(name, "NAME", help, take_choice(to, choices_of(table))).choices = choices_of(table);
 }
 
 }  // namespace
@@ -107,7 +108,7 @@ OptionGroup camera_options(CameraChoice& to) {
     group.add("--aperture", "D", "The lens's diameter, for depth of field (0)", take_real(to.aperture, 0));
     group.add("--focus", "D", "The distance that is sharp (the target's)",
               take(to.focus_distance, parse_positive));
-    add_source_space(group, to.source_space);
+    add_source_space(group, to.space);
     return group;
 }
 
@@ -196,8 +197,9 @@ OptionGroup timing_options(ProfilePaths& to) {
     return group;
 }
 
-void add_source_space(OptionGroup& group, bool& to) {
-    group.add_flag("--source-space", "Use the units and axes of the scene's file, not cells", to);
+void add_source_space(OptionGroup& group, Space& to) {
+    group.add("--source-space", "", "Use the units and axes of the scene's file, not cells",
+              [&to](std::string_view) { to = Space::source; });
 }
 
 void add_threads(OptionGroup& group, int& to) {

@@ -4,7 +4,6 @@
 #include <string>
 
 #include "app/cli/command.hpp"
-#include "app/common/backend_choice.hpp"
 #include "app/common/camera_choice.hpp"
 #include "app/common/profile_log.hpp"
 #include "svo/io/scene_io.hpp"
@@ -37,7 +36,7 @@ OptionGroup film_options(FilmOptions& to);
 OptionGroup engine_options(EngineOptions& to);
 OptionGroup timing_options(ProfilePaths& to);
 
-void add_source_space(OptionGroup& group, bool& to);
+void add_source_space(OptionGroup& group, Space& to);
 void add_threads(OptionGroup& group, int& to);
 
 }  // namespace voxstage

@@ -1,9 +1,11 @@
 #include <array>
 
+#include "api/internals.hpp"
 #include "app/cli/animation.hpp"
 #include "app/cli/profile_report.hpp"
 #include "app/cli/values.hpp"
 #include "app/cli/workspace.hpp"
+#include "svo/util/error.hpp"
 
 namespace voxstage {
 namespace {
@@ -34,7 +36,7 @@ std::vector<Schedule> parse_schedules(std::string_view text) {
     return schedules;
 }
 
-ComparisonPlan make_plan(const ProfileOptions& options, FrameRange frames, const Scene& scene) {
+ComparisonPlan make_plan(const ProfileOptions& options, FrameRange frames, const SceneData& scene) {
     ComparisonPlan plan{.views = {}, .engines = {}, .warm_up = options.warm_up};
     plan.repeats = options.repeats.value_or(frames.count() == 1 ? plan.repeats : kAnimationRepeats);
     const Animation animation(options.animation, options.camera, scene, options.scene.source,
@@ -62,8 +64,8 @@ std::vector<Engine> swept_engines(const Engine& staged) {
 }
 
 RunInfo describe_plan(const ProfileOptions& options, const ComparisonPlan& plan, const Workspace& workspace) {
-    RunInfo run = describe_run(*workspace.backend, options.engine.engine, options.scene.source,
-                               *workspace.scene, plan.views.front());
+    RunInfo run = describe_run(workspace.backend, options.engine.engine, options.scene.source,
+                               Internals::data(workspace.scene), plan.views.front());
     std::string labels;
     for (const Engine& engine : plan.engines)
         labels.append(labels.empty() ? "" : ",").append(name(engine.schedule));
@@ -76,8 +78,8 @@ RunInfo describe_plan(const ProfileOptions& options, const ComparisonPlan& plan,
 
 void check_baseline(const Baseline& baseline, const RunInfo& run, Workspace& workspace) {
     if (baseline.modelled == workspace.on_gpu()) {
-        throw Error("--baseline: its figures are {}, and cannot be compared with this run's",
-                    baseline.modelled ? "modelled" : "from a GPU");
+        throw failure("--baseline: its figures are {}, and cannot be compared with this run's",
+                      baseline.modelled ? "modelled" : "from a GPU");
     }
     std::string names;
     for (const std::string& name : differences(run, baseline))
@@ -88,25 +90,29 @@ void check_baseline(const Baseline& baseline, const RunInfo& run, Workspace& wor
 void profile(const ProfileOptions& options) {
     const Schedule swept = options.engine.engine.schedule;
     if (options.sweep && swept != Schedule::host && swept != Schedule::device) {
-        throw UsageError("--sweep: --schedule must be host or device, which have budgets");
+        throw wrong_call("--sweep: --schedule must be host or device, which have budgets");
     }
     const FrameRange frames = options.animation.frames();
     require_outputs({options.json, options.profile.timing, options.profile.trace},
                     {options.scene.source, options.animation.path_file});
     Workspace workspace(options.scene, options.engine);
-    ComparisonPlan plan = make_plan(options, frames, *workspace.scene);
+    ComparisonPlan plan = make_plan(options, frames, Internals::data(workspace.scene));
     ProfileReport report{describe_plan(options, plan, workspace), {}, {}};
     if (options.baseline) check_baseline(*options.baseline, report.run, workspace);
 
     workspace.progress.defer_signals();
-    Renderer renderer(*workspace.backend, workspace.scene);
+    Renderer renderer(workspace.scene, workspace.choice());
+    const auto compare = [&] {
+        return compare_schedules(Internals::backend(renderer), Internals::accumulator(renderer), plan,
+                                 workspace.progress);
+    };
     ProfileLog log(options.profile, report.run);
     plan.on_frame = [&](const FrameProfile& frame) { log.add(frame); };
-    report.comparison = compare_schedules(*workspace.backend, renderer, plan, workspace.progress);
+    report.comparison = compare();
     if (options.sweep) {
         plan.engines = swept_engines(options.engine.engine);
         plan.on_frame = nullptr;
-        report.sweep = {compare_schedules(*workspace.backend, renderer, plan, workspace.progress)};
+        report.sweep = {compare()};
     }
 
     workspace.progress.clear();
@@ -115,7 +121,7 @@ void profile(const ProfileOptions& options) {
     print_report(report);
     if (options.baseline) print_changes(report, *options.baseline);
     if (!report.comparison.identical() || (report.sweep && !report.sweep->runs.identical())) {
-        throw Error("the schedules do not give the same hits");
+        throw failure("the schedules do not give the same hits");
     }
 }
 
@@ -125,7 +131,8 @@ Command profile_command() {
     const auto to = std::make_shared<ProfileOptions>();
     const auto read = [](std::string_view file) { return read_baseline(file); };
     OptionGroup own{"Options"};
-    own.add("--schedules", "A,B", "The schedules to compare (all)", take(to->schedules, parse_schedules));
+    own.add("--schedules", "A,B", "The schedules to compare (all)", take(to->schedules, parse_schedules))
+        .choices = choices_of(kSchedules);
     own.add("--warm-up", "N", fmt::format("Frames before the timing starts ({})", to->warm_up),
             take_integer(to->warm_up, 0, 10'000));
     own.add("--repeats", "N",

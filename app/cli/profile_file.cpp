@@ -3,6 +3,7 @@
 #include "app/cli/profile_report.hpp"
 #include "svo/io/input_file.hpp"
 #include "svo/io/json_text.hpp"
+#include "svo/util/error.hpp"
 #include "svo/util/output_file.hpp"
 
 namespace voxstage {
@@ -56,7 +57,7 @@ void add_comparison(Json& object, const Comparison& comparison) {
 
 Baseline baseline_of(const Json& document) {
     if (document.at("version") != kVersion)
-        throw Error("this release reads version {}, and it has another", kVersion);
+        throw failure("this release reads version {}, and it has another", kVersion);
     Baseline baseline{document.at("modelled").get<bool>(), document.dump(), {}};
     for (const Json& saved : document.at("schedules")) {
         ScheduleResult result;
@@ -96,9 +97,9 @@ Baseline read_baseline(const std::filesystem::path& path) {
         require_file(path);
         return baseline_of(Json::parse(MappedFile(path).bytes()));
     } catch (const Json::exception& error) {
-        throw Error("{}: not written by `voxstage profile --json`: {}", path.string(), json_cause(error));
+        throw failure("{}: not written by `voxstage profile --json`: {}", path.string(), json_cause(error));
     } catch (const Error& error) {
-        throw Error("{}: {}", path.string(), error.what());
+        throw failure("{}: {}", path.string(), error.what());
     }
 }
 

@@ -1,6 +1,12 @@
-#include "app/cli/ray_caster.hpp"
+#include <array>
+#include <future>
+
 #include "app/cli/values.hpp"
 #include "app/cli/workspace.hpp"
+#include "svo/io/ray_io.hpp"
+#include "svo/util/error.hpp"
+#include "svo/util/parallel.hpp"
+#include "voxstage/ray_caster.hpp"
 
 namespace voxstage {
 namespace {
@@ -10,7 +16,8 @@ struct RaycastOptions {
     EngineOptions engine;
     std::filesystem::path rays;
     std::filesystem::path hits;  // Empty: standard output.
-    bool source_space = false;
+    Space space = Space::cells;
+    PreciseRay range;  // Only its t_min and t_max count.
 };
 
 std::filesystem::path parse_hits(std::string_view text) {
@@ -18,22 +25,48 @@ std::filesystem::path parse_hits(std::string_view text) {
     return std::filesystem::path(text).has_extension() ? parse_output(text, ".npy|.csv|.txt") : text;
 }
 
+/// Some rays on their way from one file to the other.
+struct Batch {
+    static constexpr std::size_t kMostRays = 1 << 18;
+
+    std::vector<PreciseRay> rays;
+    std::vector<PreciseHit> hits;
+    std::shared_future<void> written;  // Last, so that it waits for its thread before the arrays go.
+};
+
 void raycast(const RaycastOptions& options) {
+    if (!(options.range.t_min < options.range.t_max)) throw wrong_call("--t-max must be above --t-min");
     require_outputs({options.hits}, {options.scene.source, options.rays});
     RayReader reader(options.rays);
     Workspace workspace(options.scene, options.engine);
-    RayCaster caster(*workspace.backend, workspace.scene, options.source_space);
+    const RayCaster caster(workspace.scene, workspace.choice(), options.engine.engine);
+    std::optional<HitWriter> writer;
 
-    // A pipe may have no rays for a long time, so Ctrl-C is deferred only once there is a file to remove.
-    std::span<const RayRecord> rays = reader.read(RayCaster::kMostRays);
-    if (!options.hits.empty()) workspace.progress.defer_signals();
-
-    HitWriter writer(options.hits);
-    for (; !rays.empty(); rays = reader.read(RayCaster::kMostRays)) {
-        writer.write(caster.cast(rays));
+    // While one batch is read, the one before is cast and the one before that written.
+    std::array<Batch, 3> batches;
+    std::shared_future<void> written;
+    const std::launch launch = thread_count() > 1 ? std::launch::async : std::launch::deferred;
+    for (std::size_t n = 0;; ++n) {
+        Batch& batch = batches[n % batches.size()];
+        if (batch.written.valid()) batch.written.get();
+        const bool more = reader.read(batch.rays, Batch::kMostRays, options.range);
+        if (!writer) {
+            // A pipe may have no rays for a long time, so Ctrl-C is deferred only once there is a file to
+            // remove.
+            if (!options.hits.empty()) workspace.progress.defer_signals();
+            writer.emplace(options.hits);
+        }
+        if (!more) break;
+        batch.written = written = std::async(launch, [&, before = written]() mutable {
+            batch.hits.resize(batch.rays.size());
+            caster.closest(batch.rays, batch.hits, options.space);
+            if (before.valid()) std::exchange(before, {}).get();
+            writer->write(batch.hits);
+        });
         if (!options.hits.empty()) workspace.progress.report("casting rays", reader.fraction_read());
     }
-    writer.commit();
+    if (written.valid()) written.get();
+    writer->commit();
 }
 
 }  // namespace
@@ -46,7 +79,10 @@ Command raycast_command() {
         .count = Option::Count::required;
     own.add("-o,--output", "HITS", "N x 8 .npy, or .csv (CSV to standard output)",
             take(to->hits, parse_hits));
-    add_source_space(own, to->source_space);
+    own.add("--t-min", "T", "Look only at o + t*d for t from this (0)",
+            take_real(to->range.t_min, -kLargestNumber));
+    own.add("--t-max", "T", "and below this (no limit)", take_real(to->range.t_max, -kLargestNumber));
+    add_source_space(own, to->space);
     return {"raycast",
             "Find what your own rays hit",
             {scene_options(to->scene), own, engine_options(to->engine)},

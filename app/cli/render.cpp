@@ -1,8 +1,10 @@
 #include <algorithm>
 
+#include "api/internals.hpp"
 #include "app/cli/animation.hpp"
 #include "app/cli/frame_renderer.hpp"
 #include "app/cli/values.hpp"
+#include "svo/util/error.hpp"
 
 namespace voxstage {
 namespace {
@@ -27,7 +29,7 @@ Output parse_picture(std::string_view text) {
 Output parse_data_image(std::string_view text) {
     const std::size_t equals = text.find('=');
     if (equals == std::string_view::npos)
-        throw UsageError("expected KIND=FILE, such as depth=d.npy, not '{}'", text);
+        throw wrong_call("expected KIND=FILE, such as depth=d.npy, not '{}'", text);
     return {static_cast<Layer>(parse_choice(text.substr(0, equals), kDataLayers)),
             parse_output(text.substr(equals + 1), ".npy|.exr")};
 }
@@ -53,7 +55,7 @@ bool is_skipped(const RenderOptions& options, int frame) {
 }
 
 std::vector<int> frames_to_render(const RenderOptions& options) {
-    if (options.outputs.empty()) throw UsageError("-o or --aov is required (see `voxstage render --help`)");
+    if (options.outputs.empty()) throw wrong_call("-o or --aov is required (see `voxstage render --help`)");
     const FrameRange range = options.animation.frames();
     std::vector<std::filesystem::path> paths{options.profile.timing, options.profile.trace};
     for (const Output& output : outputs_of(options, range.first)) paths.push_back(output.path);
@@ -74,18 +76,19 @@ void render(const RenderOptions& options) {
     if (is_heat_map(options.settings.shading) && !workspace.on_gpu())
         workspace.progress.warn(
             "without a GPU the heat map is modelled: 32-lane warps over the real traversal");
-    const Animation animation(options.animation, options.camera, *workspace.scene, options.scene.source,
+    const SceneData& scene = Internals::data(workspace.scene);
+    const Animation animation(options.animation, options.camera, scene, options.scene.source,
                               options.settings.size);
     RenderSettings settings = options.settings;
     settings.camera = animation.camera(frames.front());
 
     workspace.progress.defer_signals();
-    ProfileLog log(options.profile, describe_run(*workspace.backend, options.engine.engine,
-                                                 options.scene.source, *workspace.scene, settings));
-    FrameRenderer renderer(
-        workspace,
-        {options.film, options.band_rows, options.camera.source_space, static_cast<int>(frames.size())},
-        options.profile.any() ? &log : nullptr);
+    ProfileLog log(options.profile, describe_run(workspace.backend, options.engine.engine,
+                                                 options.scene.source, scene, settings));
+    FrameRenderer renderer(workspace,
+                           {options.engine.engine, options.film, options.band_rows, options.camera.space,
+                            static_cast<int>(frames.size())},
+                           options.profile.any() ? &log : nullptr);
     for (const int frame : frames) {
         if (is_skipped(options, frame)) {  // Another process has done it since.
             renderer.skip();

@@ -10,6 +10,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "svo/util/error.hpp"
+
 namespace voxstage {
 namespace {
 
@@ -94,7 +96,7 @@ void end_by_deferred_signal() {
 
 void flush_standard_output() {
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
-        throw Error("standard output: cannot write: {}", std::strerror(errno));
+        throw failure("standard output: cannot write: {}", std::strerror(errno));
     }
 }
 

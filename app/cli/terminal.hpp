@@ -4,7 +4,7 @@
 #include <mutex>
 #include <string>
 
-#include "svo/util/progress.hpp"
+#include "voxstage/progress.hpp"
 
 namespace voxstage {
 

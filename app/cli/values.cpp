@@ -34,7 +34,7 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 std::int64_t parse_integer(std::string_view text, std::int64_t least, std::int64_t most) {
     const auto value = parse_number<std::int64_t>(text);
     if (!value || *value < least || *value > most) {
-        throw UsageError("expected a whole number from {} to {}, not '{}'", least, most, text);
+        throw wrong_call("expected a whole number from {} to {}, not '{}'", least, most, text);
     }
     return *value;
 }
@@ -42,33 +42,33 @@ std::int64_t parse_integer(std::string_view text, std::int64_t least, std::int64
 double parse_real(std::string_view text, double least, double most) {
     const auto value = parse_number<double>(text);
     if (value && *value >= least && *value <= most) return *value;
-    throw UsageError("expected a number from {:g} to {:g}, not '{}'", least, most, text);
+    throw wrong_call("expected a number from {:g} to {:g}, not '{}'", least, most, text);
 }
 
 double parse_positive(std::string_view text) {
     const auto value = parse_number<double>(text);
     if (value && *value > 0 && *value <= kLargestNumber) return *value;
-    throw UsageError("expected a number above 0, not '{}'", text);
+    throw wrong_call("expected a number above 0, not '{}'", text);
 }
 
 glm::dvec3 parse_vector(std::string_view text) {
     const std::vector<std::string_view> parts = split(text, ',');
     if (parts.size() != 3)
-        throw UsageError("expected three numbers with commas between them, not '{}'", text);
+        throw wrong_call("expected three numbers with commas between them, not '{}'", text);
     return {parse_real(parts[0]), parse_real(parts[1]), parse_real(parts[2])};
 }
 
 glm::ivec2 parse_size(std::string_view text) {
     const std::string lower = lower_case(text);
     const std::vector<std::string_view> parts = split(lower, 'x');
-    if (parts.size() != 2) throw UsageError("expected a size such as 1920x1080, not '{}'", text);
+    if (parts.size() != 2) throw wrong_call("expected a size such as 1920x1080, not '{}'", text);
     return {parse_integer(parts[0], 1, kMaxImageSide), parse_integer(parts[1], 1, kMaxImageSide)};
 }
 
 int parse_choice(std::string_view text, std::string_view choices) {
     const std::vector<std::string_view> names = split(choices, '|');
     const auto found = std::find(names.begin(), names.end(), lower_case(text));
-    if (found == names.end()) throw UsageError("expected {}, not '{}'", in_words(choices), text);
+    if (found == names.end()) throw wrong_call("expected {}, not '{}'", in_words(choices), text);
     return static_cast<int>(found - names.begin());
 }
 
@@ -80,7 +80,7 @@ std::filesystem::path parse_output(std::string_view text, std::string_view exten
     for (const std::string_view extension : split(extensions, '|')) {
         if (has_extension(text, extension)) return text;
     }
-    throw UsageError("expected a file name that ends in {}, not '{}'", in_words(extensions), text);
+    throw wrong_call("expected a file name that ends in {}, not '{}'", in_words(extensions), text);
 }
 
 void require_outputs(const std::vector<std::filesystem::path>& paths,
@@ -93,10 +93,10 @@ void require_outputs(const std::vector<std::filesystem::path>& paths,
     std::transform(inputs.begin(), inputs.end(), std::back_inserter(taken), place);
     for (const std::filesystem::path& path : paths) {
         if (path.empty() || is_other(path, unknown)) continue;  // To try a pipe would close it.
-        if (is_directory(path, unknown)) throw Error("{}: cannot write: it is a folder", path.string());
+        if (is_directory(path, unknown)) throw failure("{}: cannot write: it is a folder", path.string());
         const OutputFile trial(path);
         if (std::find(taken.begin(), taken.end(), place(path)) != taken.end()) {
-            throw UsageError("{}: this output would replace another file of the same call", path.string());
+            throw wrong_call("{}: this output would replace another file of the same call", path.string());
         }
         taken.push_back(place(path));
     }

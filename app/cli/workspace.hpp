@@ -1,11 +1,10 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 
 #include "app/cli/options.hpp"
 #include "app/cli/terminal.hpp"
-#include "svo/util/parallel.hpp"
+#include "voxstage/scene.hpp"
 
 namespace voxstage {
 
@@ -15,10 +14,11 @@ struct Workspace {
 
     TerminalProgress progress;
     std::optional<ThreadLimit> threads;
-    std::unique_ptr<Backend> backend;
-    std::shared_ptr<const Scene> scene;
+    BackendInfo backend;
+    Scene scene;
 
-    bool on_gpu() const { return backend->info().where == Where::gpu; }
+    bool on_gpu() const { return backend.where == Where::gpu; }
+    BackendChoice choice() const { return on_gpu() ? BackendChoice::gpu : BackendChoice::cpu; }
 };
 
 }  // namespace voxstage

@@ -1,23 +1,23 @@
 #include "app/common/camera_choice.hpp"
 
-#include "app/common/user_space.hpp"
 #include "svo/io/text.hpp"
+#include "svo/trace/user_space.hpp"
 #include "svo/util/error.hpp"
 
 namespace voxstage {
 namespace {
 
-const SceneCamera& find_stored(const Scene& scene, const std::string& wanted) {
+const SceneCamera& find_stored(const SceneData& scene, const std::string& wanted) {
     const auto index = parse_number<std::size_t>(wanted);
     if (index && *index < scene.cameras.size()) return scene.cameras[*index];
     for (const SceneCamera& camera : scene.cameras) {
         if (lower_case(camera.name) == lower_case(wanted)) return camera;
     }
-    throw UsageError("--camera: the scene has no camera '{}'; `voxstage info` lists its {} cameras", wanted,
+    throw wrong_call("--camera: the scene has no camera '{}'; `voxstage info` lists its {} cameras", wanted,
                      scene.cameras.size());
 }
 
-Camera starting_camera(const Scene& scene, std::string_view source, double aspect,
+Camera starting_camera(const SceneData& scene, std::string_view source, double aspect,
                        const CameraChoice& choice) {
     if (choice.stored) return to_camera(find_stored(scene, *choice.stored));
     const bool placed = choice.eye || choice.target || choice.ortho_height;
@@ -29,19 +29,20 @@ Camera starting_camera(const Scene& scene, std::string_view source, double aspec
 
 }  // namespace
 
-Camera choose_camera(const Scene& scene, std::string_view source, double aspect, const CameraChoice& choice) {
+Camera choose_camera(const SceneData& scene, std::string_view source, double aspect,
+                     const CameraChoice& choice) {
     return adjust_camera(starting_camera(scene, source, aspect, choice), scene, choice);
 }
 
-Camera adjust_camera(Camera camera, const Scene& scene, const CameraChoice& choice) {
-    const UserSpace space(scene, choice.source_space);
+Camera adjust_camera(Camera camera, const SceneData& scene, const CameraChoice& choice) {
+    const UserSpace space(scene, choice.space);
     if (choice.eye) camera.eye = space.point_to_cells(*choice.eye);
     if (choice.target) camera.target = space.point_to_cells(*choice.target);
     if (choice.fov_degrees) camera.fov_degrees = *choice.fov_degrees, camera.ortho_height = 0;
     if (choice.ortho_height) camera.ortho_height = space.length_to_cells(*choice.ortho_height);
     if (choice.aperture) camera.aperture = space.length_to_cells(*choice.aperture);
     if (choice.focus_distance) camera.focus_distance = space.length_to_cells(*choice.focus_distance);
-    if (camera.eye == camera.target) throw UsageError("--eye and --target are the same point");
+    if (camera.eye == camera.target) throw wrong_call("--eye and --target are the same point");
     return camera;
 }
 

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "svo/render/camera.hpp"
-#include "svo/tree/scene.hpp"
+#include "svo/tree/scene_data.hpp"
 
 namespace voxstage {
 
@@ -18,15 +18,15 @@ struct CameraChoice {
     std::optional<double> ortho_height;
     std::optional<double> aperture;
     std::optional<double> focus_distance;
-    bool source_space = false;  // The points and lengths are in the units of the scene's file.
+    Space space = Space::cells;  // Of the points and the lengths.
 };
 
 /// The default is a built-in scene's first camera, and otherwise a view of the whole scene in an image of
 /// that width-to-height ratio. `source` is what the scene was loaded from. Throws UsageError.
-Camera choose_camera(const Scene& scene, std::string_view source, double aspect,
+Camera choose_camera(const SceneData& scene, std::string_view source, double aspect,
                      const CameraChoice& choice = {});
 
 /// `camera` with the parts that `choice` gives, apart from a stored camera.
-Camera adjust_camera(Camera camera, const Scene& scene, const CameraChoice& choice);
+Camera adjust_camera(Camera camera, const SceneData& scene, const CameraChoice& choice);
 
 }  // namespace voxstage

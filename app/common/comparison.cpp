@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/core.h>
+
 #include "app/common/hit_check.hpp"
 
 namespace voxstage {
@@ -25,7 +27,7 @@ std::optional<LaneUse> per_frame(std::optional<LaneUse> lanes, double frames) {
 
 class Measurement {
 public:
-    Measurement(Renderer& renderer, const ComparisonPlan& plan, Progress& progress, bool modelled)
+    Measurement(Accumulator& renderer, const ComparisonPlan& plan, Progress& progress, bool modelled)
         : renderer_(renderer), plan_(plan), progress_(progress), modelled_(modelled) {
         const std::size_t timed = plan.warm_up + 2 * plan.repeats * plan.views.size();
         frames_total_ = plan.engines.size() * (plan.views.size() + (modelled ? 0 : timed));
@@ -108,7 +110,7 @@ private:
         }
     }
 
-    Renderer& renderer_;
+    Accumulator& renderer_;
     const ComparisonPlan& plan_;
     Progress& progress_;
     bool modelled_;
@@ -116,7 +118,7 @@ private:
     std::size_t frames_total_ = 0;
 };
 
-void check_hits(Backend& backend, Renderer& renderer, const ComparisonPlan& plan, Progress& progress,
+void check_hits(Backend& backend, Accumulator& renderer, const ComparisonPlan& plan, Progress& progress,
                 Comparison& comparison) {
     const std::size_t views = std::min(plan.views.size(), kMostCheckedViews);
     const std::size_t engines = plan.engines.size();
@@ -172,7 +174,7 @@ std::string label(Stage stage) {
                              : fmt::format("{} {}", name(stage.kind), stage.bounce);
 }
 
-Comparison compare_schedules(Backend& backend, Renderer& renderer, const ComparisonPlan& plan,
+Comparison compare_schedules(Backend& backend, Accumulator& renderer, const ComparisonPlan& plan,
                              Progress& progress) {
     Comparison comparison;
     comparison.modelled = backend.info().where == Where::cpu;

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "svo/render/renderer.hpp"
-#include "svo/util/progress.hpp"
+#include "svo/render/accumulator.hpp"
+#include "voxstage/progress.hpp"
 
 namespace voxstage {
 
@@ -71,7 +71,7 @@ std::string label(Stage stage);
 
 /// Runs the same rays through each engine. `renderer` must be on `backend`. Afterwards its film is empty and
 /// the backend is configured with one of the plan's engines.
-Comparison compare_schedules(Backend& backend, Renderer& renderer, const ComparisonPlan& plan,
+Comparison compare_schedules(Backend& backend, Accumulator& renderer, const ComparisonPlan& plan,
                              Progress& progress);
 
 }  // namespace voxstage

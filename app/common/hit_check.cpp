@@ -4,17 +4,18 @@
 #include <bit>
 #include <random>
 
+#include "svo/trace/host_view.hpp"
 #include "svo/trace/surface.hpp"
 
 namespace voxstage {
 namespace {
 
 /// No walk gives this, so a ray that a schedule drops cannot pass for traced.
-constexpr Hit kUntraced{.t = -1};
+constexpr WalkHit kUntraced{.t = -1};
 
 }  // namespace
 
-HitCheck::HitCheck(Backend& backend, Renderer& renderer, const RenderSettings& view)
+HitCheck::HitCheck(Backend& backend, Accumulator& renderer, const RenderSettings& view)
     : backend_(backend), renderer_(renderer), view_(view) {
     // These heat maps are meant to differ between schedules.
     if (is_heat_map(view_.shading)) view_.shading = Shading::flat;
@@ -26,14 +27,14 @@ HitCheck::HitCheck(Backend& backend, Renderer& renderer, const RenderSettings& v
     }
     add_set(Query::closest, primary);
 
-    const Scene& scene = renderer.scene().host();
-    const TraceScene host{scene.tree.view(), scene.attributes.view()};
+    const SceneData& scene = renderer.scene().host();
+    const TraceScene host = host_view(scene);
     std::minstd_rand random(view.seed);
     std::uniform_real_distribution<float> jitter(-0.99F, 0.99F);
     std::vector<Ray> shadow;
     std::vector<Ray> bounce;
     for (std::size_t i = 0; i < primary.size(); ++i) {
-        const Hit& hit = sets_.front().hits[i];
+        const WalkHit& hit = sets_.front().hits[i];
         if (!hit.found() || hit == kUntraced) continue;
         const Surface<float> surface = find_surface(host, primary[i], hit);
         const glm::vec3 origin = spawn_point(host.tree, primary[i], surface);
@@ -55,7 +56,7 @@ std::uint64_t HitCheck::ray_count() const {
 std::uint64_t HitCheck::count_differing_hits() const {
     std::uint64_t count = 0;
     for (const RaySet& set : sets_) {
-        const std::vector<Hit> hits = trace(set);
+        const std::vector<WalkHit> hits = trace(set);
         for (std::size_t i = 0; i < hits.size(); ++i) {
             const bool same = set.query == Query::any ? hits[i].t == set.hits[i].t : hits[i] == set.hits[i];
             if (!same || hits[i] == kUntraced) ++count;
@@ -76,18 +77,18 @@ std::uint64_t HitCheck::count_differing_pixels() const {
 
 void HitCheck::add_set(Query query, const std::vector<Ray>& rays) {
     if (rays.empty()) return;
-    RaySet set{query, backend_.allocate(rays.size() * sizeof(Ray)), std::vector<Hit>(rays.size())};
+    RaySet set{query, backend_.allocate(rays.size() * sizeof(Ray)), std::vector<WalkHit>(rays.size())};
     backend_.upload(set.rays.get(), std::as_bytes(std::span(rays)));
     set.hits = trace(set);
     sets_.push_back(std::move(set));
 }
 
-std::vector<Hit> HitCheck::trace(const RaySet& set) const {
-    std::vector<Hit> hits(set.hits.size(), kUntraced);
-    const Memory there = backend_.allocate(hits.size() * sizeof(Hit));
+std::vector<WalkHit> HitCheck::trace(const RaySet& set) const {
+    std::vector<WalkHit> hits(set.hits.size(), kUntraced);
+    const Memory there = backend_.allocate(hits.size() * sizeof(WalkHit));
     backend_.upload(there.get(), std::as_bytes(std::span(hits)));
     backend_.trace(renderer_.scene().view(),
-                   {set.query, static_cast<const Ray*>(set.rays.get()), static_cast<Hit*>(there.get()),
+                   {set.query, static_cast<const Ray*>(set.rays.get()), static_cast<WalkHit*>(there.get()),
                     static_cast<std::uint32_t>(hits.size())},
                    nullptr);
     backend_.download(std::as_writable_bytes(std::span(hits)), there.get());

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "svo/render/renderer.hpp"
+#include "svo/render/accumulator.hpp"
 
 namespace voxstage {
 
@@ -11,7 +11,7 @@ namespace voxstage {
 /// the hits of its camera rays and of a shadow ray and a bounce from each, and the light of one whole sample.
 class HitCheck {
 public:
-    HitCheck(Backend& backend, Renderer& renderer, const RenderSettings& view);
+    HitCheck(Backend& backend, Accumulator& renderer, const RenderSettings& view);
 
     std::uint64_t ray_count() const;
     std::uint64_t count_differing_hits() const;
@@ -21,15 +21,15 @@ private:
     struct RaySet {
         Query query;
         Memory rays;
-        std::vector<Hit> hits;
+        std::vector<WalkHit> hits;
     };
 
     void add_set(Query query, const std::vector<Ray>& rays);
-    std::vector<Hit> trace(const RaySet& set) const;
+    std::vector<WalkHit> trace(const RaySet& set) const;
     std::vector<glm::vec4> render() const;
 
     Backend& backend_;
-    Renderer& renderer_;
+    Accumulator& renderer_;
     RenderSettings view_;
     std::vector<RaySet> sets_;
     std::vector<glm::vec4> light_;

@@ -14,9 +14,8 @@ std::string describe_build() {
     return "voxstage " VOXSTAGE_VERSION " (" VOXSTAGE_TOOLCHAIN ")";
 }
 
-RunInfo describe_run(const Backend& backend, const Engine& engine, std::string_view source,
-                     const Scene& scene, const RenderSettings& settings) {
-    const BackendInfo device = backend.info();
+RunInfo describe_run(const BackendInfo& device, const Engine& engine, std::string_view source,
+                     const SceneData& scene, const RenderSettings& settings) {
     return {.card = device.device,
             .driver = device.detail,
             .build = describe_build(),

@@ -7,17 +7,17 @@
 
 #include "svo/io/timing_writer.hpp"
 #include "svo/io/trace_writer.hpp"
-#include "svo/render/backend.hpp"
+#include "svo/render/engine.hpp"
 #include "svo/render/settings.hpp"
-#include "svo/tree/scene.hpp"
+#include "svo/tree/scene_data.hpp"
 
 namespace voxstage {
 
 /// Such as "voxstage 0.1.0 (Release, GNU 12.2.0, CUDA 13.0)".
 std::string describe_build();
 
-RunInfo describe_run(const Backend& backend, const Engine& engine, std::string_view source,
-                     const Scene& scene, const RenderSettings& settings);
+RunInfo describe_run(const BackendInfo& device, const Engine& engine, std::string_view source,
+                     const SceneData& scene, const RenderSettings& settings);
 
 /// `--timing` and `--trace`. Either may be empty.
 struct ProfilePaths {

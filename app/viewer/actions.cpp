@@ -17,8 +17,8 @@ namespace {
 constexpr float kExposureStep = 0.25F;
 constexpr double kCutawaySteps = 64;  // Across the scene.
 
-const Scene& scene_of(const Session& session) {
-    if (session.document.scene == nullptr) throw Error("there is no scene yet");
+const SceneData& scene_of(const Session& session) {
+    if (session.document.scene == nullptr) throw failure("there is no scene yet");
     return *session.document.scene;
 }
 

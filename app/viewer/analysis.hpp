@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "svo/render/profile.hpp"
+#include "voxstage/profile.hpp"
 
 // Turns a frame's step records into what the panels show.
 namespace voxstage::viewer {

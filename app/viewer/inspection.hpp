@@ -4,7 +4,7 @@
 
 #include "svo/render/settings.hpp"
 #include "svo/trace/surface.hpp"
-#include "svo/tree/scene.hpp"
+#include "svo/tree/scene_data.hpp"
 
 namespace voxstage::viewer {
 
@@ -15,7 +15,7 @@ struct PickedVoxel {
 };
 
 /// What the centre of a pixel sees.
-std::optional<PickedVoxel> pick(const Scene& scene, const RenderSettings& settings, glm::ivec2 pixel);
+std::optional<PickedVoxel> pick(const SceneData& scene, const RenderSettings& settings, glm::ivec2 pixel);
 
 /// A pixel that the user has clicked.
 struct Inspection {
@@ -24,6 +24,6 @@ struct Inspection {
     std::optional<PickedVoxel> voxel{};
 };
 
-Inspection inspect(const Scene& scene, const RenderSettings& settings, glm::ivec2 pixel);
+Inspection inspect(const SceneData& scene, const RenderSettings& settings, glm::ivec2 pixel);
 
 }  // namespace voxstage::viewer

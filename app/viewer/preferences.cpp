@@ -91,7 +91,7 @@ SavedView read_view(const Json& json) {
     read(json, "ortho", view.camera.ortho_height, 0, kFar);
     read(json, "aperture", view.camera.aperture, 0, kFar);
     read(json, "focus", view.camera.focus_distance, 0, kFar);
-    if (view.camera.eye == view.camera.target) throw Error("the view '{}' looks at its own eye", view.name);
+    if (view.camera.eye == view.camera.target) throw failure("the view '{}' looks at its own eye", view.name);
     return view;
 }
 
@@ -108,7 +108,7 @@ Json write_view(const SavedView& view) {
 }
 
 Preferences parse(const Json& json) {
-    if (json.at("version").get<int>() > kVersion) throw Error("it was written by a later voxstage");
+    if (json.at("version").get<int>() > kVersion) throw failure("it was written by a later voxstage");
     Preferences preferences;
     if (json.contains("look")) preferences.look = read_look(json["look"]);
     read(json, "panels", preferences.panels);
@@ -140,7 +140,7 @@ Preferences read_preferences(const std::filesystem::path& path) {
     try {
         return std::filesystem::exists(path) ? parse(Json::parse(std::ifstream(path))) : Preferences();
     } catch (const std::exception& error) {
-        throw Error("{}: {}", path.string(), error.what());
+        throw failure("{}: {}", path.string(), error.what());
     }
 }
 

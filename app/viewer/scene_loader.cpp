@@ -3,6 +3,8 @@
 #include <mutex>
 #include <thread>
 
+#include <fmt/core.h>
+
 namespace voxstage::viewer {
 
 class SceneLoader::Job final : public Progress {
@@ -41,13 +43,14 @@ private:
 
     void load() {
         try {
-            result_.scene = std::make_shared<const Scene>(load_scene(result_.source, result_.options, *this));
+            result_.scene =
+                std::make_shared<const SceneData>(load_scene(result_.source, result_.options, *this));
         } catch (const Error& error) {
             result_.error = error.what();
             result_.failure = std::current_exception();
         } catch (const std::exception& error) {
             result_.error = fmt::format("{}: {}", result_.source, error.what());
-            result_.failure = std::make_exception_ptr(Error("{}", result_.error));
+            result_.failure = std::make_exception_ptr(Error(result_.error));
         }
     }
 

@@ -25,8 +25,8 @@ public:
     struct Result {
         std::string source;
         LoadOptions options;
-        std::shared_ptr<const Scene> scene{};  // Null after a failure,
-        std::string error{};                   // and then this says why.
+        std::shared_ptr<const SceneData> scene{};  // Null after a failure,
+        std::string error{};                       // and then this says why.
         std::exception_ptr failure{};
         std::vector<std::string> warnings{};
     };

@@ -7,7 +7,7 @@
 
 #include "app/viewer/clock.hpp"
 #include "app/viewer/window.hpp"
-#include "svo/io/environment_file.hpp"
+#include "voxstage/settings.hpp"
 
 namespace voxstage::viewer {
 namespace {
@@ -24,7 +24,7 @@ constexpr std::size_t kShortLog = 100;
 constexpr std::size_t kLongLog = 10'000;
 
 /// A scene's cells count from the corner of its tight box, which an edit may move.
-Camera carry_over(Camera camera, const Scene& from, const Scene& to) {
+Camera carry_over(Camera camera, const SceneData& from, const SceneData& to) {
     if (from.source_from_cells == to.source_from_cells) return camera;
     const glm::dmat4 change = glm::inverse(to.source_from_cells) * from.source_from_cells;
     const double scale = glm::length(glm::dvec3(change[2]));
@@ -160,9 +160,9 @@ std::vector<SavedView> Session::views() const {
 }
 
 void Session::write_log(const ProfilePaths& paths) const {
-    if (instruments.log.empty()) throw Error("no frame has been timed yet");
+    if (instruments.log.empty()) throw failure("no frame has been timed yet");
     ProfileLog log(paths,
-                   describe_run(frames.tracer().backend(), engine, document.source, *document.scene, render));
+                   describe_run(frames.tracer().info(), engine, document.source, *document.scene, render));
     for (const FrameProfile& profile : instruments.log) log.add(profile);
     log.commit();
 }

@@ -16,7 +16,7 @@ namespace voxstage::viewer {
 struct Document {
     std::string source;
     LoadOptions options;
-    std::shared_ptr<const Scene> scene;  // Null until the first one has loaded.
+    std::shared_ptr<const SceneData> scene;  // Null until the first one has loaded.
     FileWatch watch;
 
     /// The file's name without its folder.

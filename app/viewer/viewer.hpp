@@ -8,8 +8,8 @@
 #include "app/common/camera_choice.hpp"
 #include "svo/io/scene_io.hpp"
 #include "svo/render/engine.hpp"
-#include "svo/render/profile.hpp"
 #include "svo/render/settings.hpp"
+#include "voxstage/profile.hpp"
 
 namespace voxstage {
 

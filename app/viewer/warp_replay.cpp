@@ -20,7 +20,7 @@ struct TurnProbe {
 
 }  // namespace
 
-WarpReplay replay_warp(const Scene& scene, const RenderSettings& settings, glm::ivec2 pixel) {
+WarpReplay replay_warp(const SceneData& scene, const RenderSettings& settings, glm::ivec2 pixel) {
     const WalkScene walk_scene(TraceScene{scene.tree.view(), scene.attributes.view()});
     const std::uint32_t own = ray_of_pixel(pixel, settings.size);
     const std::uint32_t first = own - own % WarpReplay::kLanes;

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "svo/render/settings.hpp"
-#include "svo/tree/scene.hpp"
+#include "svo/tree/scene_data.hpp"
 
 namespace voxstage::viewer {
 
@@ -29,6 +29,6 @@ struct WarpReplay {
 };
 
 /// The rays go through the pixels' centres.
-WarpReplay replay_warp(const Scene& scene, const RenderSettings& settings, glm::ivec2 pixel);
+WarpReplay replay_warp(const SceneData& scene, const RenderSettings& settings, glm::ivec2 pixel);
 
 }  // namespace voxstage::viewer

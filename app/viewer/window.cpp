@@ -27,7 +27,7 @@ GLFWwindow* create_window(glm::ivec2 size, bool scale_to_monitor) {
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "voxstage");
     glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "voxstage");
     GLFWwindow* window = glfwCreateWindow(size.x, size.y, "voxstage", nullptr, nullptr);
-    if (window == nullptr) throw Error("cannot open a window with OpenGL 3.3: {}", last_error());
+    if (window == nullptr) throw failure("cannot open a window with OpenGL 3.3: {}", last_error());
     return window;
 }
 
@@ -35,7 +35,7 @@ GLFWwindow* create_window(glm::ivec2 size, bool scale_to_monitor) {
 
 MainWindow::Library::Library() {
     if (glfwInit() != GLFW_TRUE) {
-        throw Error("cannot open a window: {}; `voxstage render` needs no display", last_error());
+        throw failure("cannot open a window: {}; `voxstage render` needs no display", last_error());
     }
 }
 
@@ -46,7 +46,7 @@ MainWindow::Library::~Library() {
 MainWindow::MainWindow(glm::ivec2 size, bool scale_to_monitor)
     : window_(create_window(size, scale_to_monitor), glfwDestroyWindow) {
     glfwMakeContextCurrent(handle());
-    if (gladLoadGL(glfwGetProcAddress) == 0) throw Error("cannot load OpenGL: {}", last_error());
+    if (gladLoadGL(glfwGetProcAddress) == 0) throw failure("cannot load OpenGL: {}", last_error());
 }
 
 glm::ivec2 MainWindow::size() const {

@@ -112,7 +112,7 @@ std::vector<RayStats> survey(const Subject& subject) {
         rays.insert(rays.end(), subject.batch.rays + first,
                     subject.batch.rays + std::min<std::uint64_t>(first + kWarpSize, count));
     }
-    std::vector<Hit> hits(rays.size());
+    std::vector<WalkHit> hits(rays.size());
     const RayBatch batch{subject.batch.query, rays.data(), hits.data(),
                          static_cast<std::uint32_t>(rays.size())};
     return run_plan({subject.gpu, subject.stage, subject.scene, batch, 1}, Schedule::single, {}).stats;

@@ -20,7 +20,7 @@ struct JoinedRays : TracedRays {
     std::vector<std::size_t> first_of_tile;
 
     ModelledBatch model(const ModelledGpu& gpu, const TraceScene& scene, double weight) const {
-        std::vector<Hit> hits(rays.size());
+        std::vector<WalkHit> hits(rays.size());
         const RayBatch batch{query, rays.data(), hits.data(), static_cast<std::uint32_t>(rays.size())};
         return model_batch(gpu, stage, scene, batch, weight);
     }

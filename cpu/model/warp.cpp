@@ -61,7 +61,7 @@ public:
 
     float t(std::uint32_t lane) const override { return walks_[lane].t(); }
     float t_end(std::uint32_t lane) const override { return walks_[lane].t_end(); }
-    Hit result(std::uint32_t lane) const override { return walks_[lane].result(); }
+    WalkHit result(std::uint32_t lane) const override { return walks_[lane].result(); }
 
 private:
     using LaneWalk = Walk<kQuery, LocalMemory, CountingProbe>;

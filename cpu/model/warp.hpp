@@ -49,7 +49,7 @@ public:
 
     virtual float t(std::uint32_t lane) const = 0;
     virtual float t_end(std::uint32_t lane) const = 0;
-    virtual Hit result(std::uint32_t lane) const = 0;
+    virtual WalkHit result(std::uint32_t lane) const = 0;
 
     /// Starts the counts afresh, as another warp.
     void launch();

@@ -29,7 +29,7 @@ public:
 
     /// Writes the hits that it finds. Rays that reach a place where the beam has grown too wide stay live in
     /// the packet, with their t_start there. Returns whether any do.
-    HWY_INLINE bool run(Hit* hits) {
+    HWY_INLINE bool run(WalkHit* hits) {
         const int shift = cell_shift_ + 2 * (scene_.tree.tiers - 1);
         visit({0, shift, glm::vec3(0)}, beam_.root_gaps(shift));
         std::uint64_t in_voxel = 0;
@@ -74,7 +74,7 @@ private:
         if (vectors == 0) return;
 
         if (node.shift == cell_shift_) {
-            leaves_[leaf_count_] = {mask, Hit::pack(glm::ivec3(node.corner) >> node.shift),
+            leaves_[leaf_count_] = {mask, WalkHit::pack(glm::ivec3(node.corner) >> node.shift),
                                     scene_.tree.links[node.index]};
             leaf_count_ += stop_at(node, children, vectors, leaf_count_ * 64) ? 1 : 0;
         } else if (Beam::is_wider(gaps, kWidestBeam) || children_may_do(node)) {
@@ -206,12 +206,13 @@ private:
         return best;
     }
 
-    HWY_INLINE void write_hit(int ray, Hit* hits) const {
+    HWY_INLINE void write_hit(int ray, WalkHit* hits) const {
         const auto found = static_cast<std::uint32_t>(found_[ray]);
         const Leaf& leaf = leaves_[found / 64];
-        hits[ray] = {.t = packet_.caller_t(ray),
-                     .voxel = leaf.link + children_before(leaf.mask, found % 64),
-                     .place = leaf.place + Hit::pack(child_offset(found % 64)) - Hit::pack(glm::ivec3(0))};
+        hits[ray] = {
+            .t = packet_.caller_t(ray),
+            .voxel = leaf.link + children_before(leaf.mask, found % 64),
+            .place = leaf.place + WalkHit::pack(child_offset(found % 64)) - WalkHit::pack(glm::ivec3(0))};
     }
 
     const TraceScene& scene_;

@@ -13,7 +13,7 @@ template <Query kQuery>
 class Pool {
 public:
     /// `hits` must start as misses.
-    Pool(const TraceScene& scene, Hit* hits)
+    Pool(const TraceScene& scene, WalkHit* hits)
         : scene_(scene),
           hits_(hits),
           cell_shift_(fixed::kBits - scene.tree.depth),
@@ -181,12 +181,13 @@ private:
 
     /// The ray has just gone down into what it hit.
     HWY_INLINE void write_hit(int i) {
-        Hit& hit = hits_[number_[i]];
+        WalkHit& hit = hits_[number_[i]];
         hit.t = rays_.caller_t(i);
         if constexpr (kQuery == Query::any) return;
         hit.voxel = stacks_[entry_[i]];
-        hit.place = Hit::pack(glm::ivec3(position_[0][i], position_[1][i], position_[2][i]) >> cell_shift_,
-                              kQuery == Query::coarse ? shift_[i] + 2 - cell_shift_ : 0);
+        hit.place =
+            WalkHit::pack(glm::ivec3(position_[0][i], position_[1][i], position_[2][i]) >> cell_shift_,
+                          kQuery == Query::coarse ? shift_[i] + 2 - cell_shift_ : 0);
     }
 
     /// From the top down, so that the last ray is never one that is yet to be removed.
@@ -203,7 +204,7 @@ private:
     }
 
     const TraceScene scene_;
-    Hit* const hits_;
+    WalkHit* const hits_;
     const int cell_shift_, root_shift_;
     int count_ = 0;
 

@@ -46,8 +46,8 @@ void trace_scalar(const TraceScene& scene, const RayBatch& batch) {
 }
 
 template <Query kQuery>
-void trace_part(const TraceScene& scene, const Ray* rays, Hit* hits, int count) {
-    std::fill_n(hits, count, Hit{});
+void trace_part(const TraceScene& scene, const Ray* rays, WalkHit* hits, int count) {
+    std::fill_n(hits, count, WalkHit{});
     Pool<kQuery> pool(scene, hits);
     const WalkSpace space(scene.tree);
     Packet packet;

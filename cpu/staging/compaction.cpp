@@ -25,8 +25,6 @@ SVO_HOST_DEVICE std::uint32_t sideways_sum(std::uint32_t bits) {
     return (bits + (bits >> 16)) & 0xFF;
 }
 
-}  // namespace
-
 SVO_CLONED void scan_groups(const std::uint32_t* mask, std::uint32_t words, Compaction& result) {
     std::uint32_t survivors = 0;
     std::uint32_t words_with_survivors = 0;
@@ -42,6 +40,8 @@ SVO_CLONED void scan_groups(const std::uint32_t* mask, std::uint32_t words, Comp
     result.survivors = survivors;
     result.words_with_survivors = words_with_survivors;
 }
+
+}  // namespace
 
 void compact(std::span<const std::uint32_t> mask, Compaction& result) {
     const auto words = static_cast<std::uint32_t>(mask.size());

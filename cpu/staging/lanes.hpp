@@ -3,9 +3,10 @@
 #include <cstdint>
 
 #include "cpu/staging/plan.hpp"
-#include "svo/render/profile.hpp"
 #include "svo/trace/phase.hpp"
 #include "svo/trace/ray.hpp"
+#include "svo/trace/ray_stats.hpp"
+#include "voxstage/profile.hpp"
 
 // What the kernels and the CPU's model of them must agree on.
 namespace voxstage {

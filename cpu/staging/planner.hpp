@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cpu/staging/plan.hpp"
-#include "svo/render/profile.hpp"
+#include "voxstage/profile.hpp"
 
 namespace voxstage {
 

@@ -9,7 +9,7 @@ namespace voxstage::cuda {
 void check(cudaError_t status, const char* doing) {
     if (status == cudaSuccess) return;
     cudaGetLastError();  // Or the next launch would be blamed for it.
-    throw GpuError("CUDA failed while {}: {}", doing, cudaGetErrorString(status));
+    throw gpu_failure("CUDA failed while {}: {}", doing, cudaGetErrorString(status));
 }
 
 Stream make_stream(int rank) {
@@ -34,7 +34,7 @@ void* allocate(std::size_t bytes, Place place) {
         place == Place::device ? cudaMalloc(&memory, bytes) : cudaMallocHost(&memory, bytes);
     if (status == cudaErrorMemoryAllocation && place == Place::device) {
         cudaGetLastError();
-        throw GpuError(
+        throw gpu_failure(
             "out of GPU memory: {} MB more are needed, and {} MB are free; try a smaller scene or "
             "image, or --backend cpu",
             bytes / 1'000'000, free_gpu_memory() / 1'000'000);

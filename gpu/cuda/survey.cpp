@@ -48,6 +48,12 @@ GpuSurvey survey_gpus() {
     return survey;
 }
 
+bool is_visible_to_gpu(const void* memory) {
+    cudaPointerAttributes attributes{};
+    cuda::check(cudaPointerGetAttributes(&attributes, memory), "asking where an array lies");
+    return attributes.type != cudaMemoryTypeUnregistered;
+}
+
 std::uint64_t free_gpu_memory() {
     std::size_t free = 0;
     std::size_t total = 0;

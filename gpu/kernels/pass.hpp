@@ -41,7 +41,8 @@ struct Counting {
 struct PassArgs {
     WalkScene scene;
     const Ray* rays = nullptr;
-    Hit* hits = nullptr;
+    WalkHit* hits = nullptr;
+    Answers answers{};  // If they are wanted, `hits` only holds the t of paused rays.
     RayQueue queue{};
     std::uint32_t budget = kUnlimited;
     Survivors survivors{};

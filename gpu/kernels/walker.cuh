@@ -2,6 +2,7 @@
 
 #include "gpu/kernels/lane_counter.cuh"
 #include "gpu/kernels/shared_memory.cuh"
+#include "svo/trace/surface.hpp"
 
 namespace voxstage {
 
@@ -26,13 +27,7 @@ struct Walker {
         return args.queue.counted->rays;
     }
 
-    /// Rays and hits pass through once, so they are marked to leave the caches to the tree.
-    __device__ __forceinline__ bool start(std::uint32_t index) {
-        const auto* halves = reinterpret_cast<const float4*>(args.rays + index);
-        const float4 low = __ldcs(halves);
-        const float4 high = __ldcs(halves + 1);
-        return walk.start({{low.x, low.y, low.z}, low.w, {high.x, high.y, high.z}, high.w});
-    }
+    __device__ __forceinline__ bool start(std::uint32_t index) { return walk.start(load_ray(index)); }
 
     /// Takes up the ray at `position` of the queue, new or paused. False if its walk has already ended.
     __device__ __forceinline__ bool take(std::uint32_t position, std::uint32_t& index) {
@@ -56,10 +51,46 @@ struct Walker {
 
     __device__ __forceinline__ void finish(std::uint32_t index) {
         count(Phase::finish);
-        const Hit hit = walk.result();
-        asm volatile("st.global.cs.v2.u64 [%0], {%1, %2};" ::"l"(__cvta_generic_to_global(args.hits + index)),
-                     "l"(std::uint64_t{hit.voxel} << 32 | float_bits(hit.t)), "l"(hit.place)
+        const WalkHit hit = walk.result();
+        if constexpr (kQuery == Query::face) {
+            Hit answer;
+            if (hit.found() && !walk.find_plain_hit(answer))
+                answer = find_hit(args.scene, load_ray(index), hit);
+            store(args.answers.hits + index, answer);
+        } else if (kQuery == Query::any && args.answers.flags != nullptr) {
+            args.answers.flags[index] = hit.found() ? 1 : 0;
+        } else {
+            store(args.hits + index, hit);
+        }
+    }
+
+private:
+    // Rays and hits pass through once, so they are marked to leave the caches to the tree.
+
+    __device__ __forceinline__ Ray load_ray(std::uint32_t index) const {
+        const auto* halves = reinterpret_cast<const float4*>(args.rays + index);
+        const float4 low = __ldcs(halves);
+        const float4 high = __ldcs(halves + 1);
+        return {{low.x, low.y, low.z}, low.w, {high.x, high.y, high.z}, high.w};
+    }
+
+    __device__ __forceinline__ static void store(void* to, std::uint64_t low, std::uint64_t high) {
+        asm volatile("st.global.cs.v2.u64 [%0], {%1, %2};" ::"l"(__cvta_generic_to_global(to)), "l"(low),
+                     "l"(high)
                      : "memory");
+    }
+
+    __device__ __forceinline__ static void store(WalkHit* to, const WalkHit& hit) {
+        store(to, std::uint64_t{hit.voxel} << 32 | float_bits(hit.t), hit.place);
+    }
+
+    __device__ __forceinline__ static void store(Hit* to, const Hit& hit) {
+        const auto pair = [](std::uint32_t low, std::uint32_t high) -> std::uint64_t {
+            constexpr std::uint32_t kLowHalves = 0x5410;
+            return __byte_perm(low, high, kLowHalves);
+        };
+        store(to, pair(hit.cell.x, hit.cell.y) << 32 | float_bits(hit.t),
+              pair(hit.normal.y, hit.normal.z) << 32 | pair(hit.cell.z, hit.normal.x));
     }
 };
 

@@ -7,6 +7,7 @@ std::size_t BatchRun::launch(int slice, int pass, PassPlan how, const RayQueue& 
     const PassArgs args{.scene = scene,
                         .rays = batch.rays,
                         .hits = batch.hits,
+                        .answers = batch.answers,
                         .queue = queue,
                         .budget = how.budget,
                         .survivors = survivors,

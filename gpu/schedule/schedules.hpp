@@ -32,7 +32,7 @@ Outcome trace_with_host_compaction(const BatchRun& run);
 /// Lets each pass append its survivors to the next one's list, without waiting. Serves plans of one pass too.
 void trace_with_device_compaction(const BatchRun& run, std::vector<LateCount>& late_counts);
 
-/// Lists the bits that a kernel on the first stream is setting in the mask, and waits for their number.
+/// Lists the bits that a kernel on the main stream is setting in the mask, and waits for their number.
 std::uint32_t compact_selection(Workshop& shop, Stage stage, std::uint32_t count, std::uint32_t* list);
 
 }  // namespace voxstage

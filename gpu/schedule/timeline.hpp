@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "gpu/cuda/resources.hpp"
-#include "svo/render/profile.hpp"
+#include "voxstage/profile.hpp"
 
 namespace voxstage {
 

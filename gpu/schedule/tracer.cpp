@@ -4,11 +4,13 @@ namespace voxstage {
 
 void Tracer::configure(const Engine& engine) {
     check_engine(engine);
+    settle();
     engine_ = engine;
     shop_.launcher.set_block_size(engine.block_size);
 }
 
 void Tracer::begin_frame(Stage first, FrameProfile* profile) {
+    settle();
     batches_.clear();
     late_counts_.clear();
     late_counts_collected_ = batches_replayed_ = 0;
@@ -29,7 +31,7 @@ void Tracer::trace(Stage stage, const TraceScene& scene, const RayBatch& batch, 
                            stats);
     }
 
-    Batch& planned = batches_.emplace_back(plan_batch(stage, batch.count));
+    Batch& planned = batches_.emplace_back(plan_batch(stage, batch));
     const BatchRun timed{shop_, stage, WalkScene(scene), batch, planned.plan, nullptr};
     const bool picked = engine_.schedule == Schedule::automatic;
     if (picked) cuda::check(cudaEventRecord(planned.memory->start.get(), shop_.stream()), "timing a stage");
@@ -47,10 +49,11 @@ void Tracer::trace(Stage stage, const TraceScene& scene, const RayBatch& batch, 
         });
 }
 
-Tracer::Batch Tracer::plan_batch(Stage stage, std::uint32_t count) {
+Tracer::Batch Tracer::plan_batch(Stage stage, const RayBatch& batch) {
+    const std::uint32_t count = batch.count;
     // A stage has several batches in a large image, or behind glass. They differ, so each learns for itself.
     const auto ordinal = std::ranges::count(batches_, stage, &Batch::stage);
-    const std::tuple key(stage.kind, stage.bounce, ordinal);
+    const std::tuple key(stage.kind, stage.bounce, batch.query, ordinal);
     auto found = stages_.find(key);
     if (found == stages_.end()) {
         const Planner planner(shop_.launcher.resident_warps(), stage);
@@ -115,8 +118,22 @@ void Tracer::wait() {
     cuda::check(cudaStreamSynchronize(shop_.stream()), "running a frame");
 }
 
+void Tracer::leave_running() {
+    cuda::check(cudaEventRecord(frame_end_.get(), shop_.stream()), "launching a frame");
+    left_running_ = true;
+}
+
+bool Tracer::is_running() const {
+    return left_running_ && cudaEventQuery(frame_end_.get()) == cudaErrorNotReady;
+}
+
+void Tracer::settle() {
+    if (!std::exchange(left_running_, false)) return;
+    cuda::check(cudaEventSynchronize(frame_end_.get()), "running a frame");
+    end_frame();
+}
+
 void Tracer::end_frame() {
-    wait();
     collect_late_counts();
     shop_.timeline.end();
     for (const Batch& batch : batches_) {

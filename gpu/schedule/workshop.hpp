@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "gpu/kernels/pass.hpp"
 #include "gpu/kernels/survivor_mask.hpp"
@@ -17,10 +18,18 @@ public:
     /// For batches of up to `rays`.
     void reserve(std::uint32_t rays);
 
-    /// A stream for each slice, of falling priority. All else runs on the first.
-    cudaStream_t stream(int slice = 0) const { return streams_[slice].get(); }
+    /// Makes a caller's stream the main one, or with none our own.
+    void borrow(std::optional<cudaStream_t> stream) { borrowed_ = stream; }
+    bool is_borrowing() const { return borrowed_.has_value(); }
 
-    /// Makes the other slices' streams wait for what is on the first, and the first for them.
+    /// The main stream, on which all but the slices runs.
+    cudaStream_t stream() const { return borrowed_.value_or(streams_[0].get()); }
+
+    /// A stream for each slice, of falling priority. One of them is the main one: our own comes first, and a
+    /// caller's, which mostly has the lowest priority, last.
+    cudaStream_t stream(int slice) const { return slice == main_slice_ ? stream() : streams_[slice].get(); }
+
+    /// Makes the other slices' streams wait for what is on the main one, and that for them.
     void fork(int slices);
     void join(int slices);
 
@@ -34,6 +43,8 @@ public:
 
 private:
     std::array<cuda::Stream, kMaxSlices> streams_;
+    std::optional<cudaStream_t> borrowed_;
+    int main_slice_ = 0;
     cuda::Event meeting_ = cuda::make_event(cudaEventDisableTiming);
     std::array<cuda::Buffer<std::uint32_t>, 2> lists_;
 };

@@ -13,6 +13,7 @@ target_link_libraries(voxstage_io PRIVATE nlohmann_json::nlohmann_json OpenEXR::
 find_package(ZLIB REQUIRED)
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 target_link_libraries(voxstage_io PRIVATE ZLIB::ZLIB PkgConfig::ZSTD)
+target_compile_definitions(voxstage_io PRIVATE ZLIB_CONST)
 
 # The table of Minecraft blocks becomes a string literal.
 set(block_table ${PROJECT_SOURCE_DIR}/assets/blocks.txt)
@@ -32,6 +33,7 @@ if(VOXSTAGE_OPENVDB)
         find_package(OpenVDB REQUIRED)
     endblock()
     target_sources(voxstage_io PRIVATE vdb/vdb.cpp)
+    set_source_files_properties(vdb/vdb.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     target_link_libraries(voxstage_io PRIVATE OpenVDB::openvdb)
 else()
     target_sources(voxstage_io PRIVATE vdb/absent.cpp)

@@ -45,7 +45,8 @@ public:
 
     /// The bytes of `count` items.
     std::string_view take(std::uint64_t count, std::size_t item_size = 1) {
-        if (count > rest_.size() / item_size) throw Error("{} ends early: it is cut short or damaged", what_);
+        if (count > rest_.size() / item_size)
+            throw failure("{} ends early: it is cut short or damaged", what_);
         const std::string_view taken = rest_.substr(0, count * item_size);
         rest_.remove_prefix(taken.size());
         return taken;
@@ -69,7 +70,7 @@ public:
             value |= (byte & 0x7FU) << shift;
             if (byte < 0x80) return value;
         }
-        throw Error("{} holds a number of over 32 bits", what_);
+        throw failure("{} holds a number of over 32 bits", what_);
     }
 
     /// What append_string() wrote.

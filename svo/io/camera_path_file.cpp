@@ -34,13 +34,13 @@ constexpr std::array kNumberKeys{
 double read_number(const json& value, std::string_view key, double least, double most) {
     if (value.is_number() && value.get<double>() >= least && value.get<double>() <= most)
         return value.get<double>();
-    throw Error("\"{}\" must be a number from {:g} to {:g}", key, least, most);
+    throw failure("\"{}\" must be a number from {:g} to {:g}", key, least, most);
 }
 
 glm::dvec3 read_point(const json& keyframe, const char* key) {
     const auto found = keyframe.find(key);
     if (found == keyframe.end() || !found->is_array() || found->size() != 3) {
-        throw Error("\"{}\" must be given as [x, y, z]", key);
+        throw failure("\"{}\" must be given as [x, y, z]", key);
     }
     const auto coordinate = [&](int axis) { return read_number((*found)[axis], key, -kLargest, kLargest); };
     return {coordinate(0), coordinate(1), coordinate(2)};
@@ -48,7 +48,7 @@ glm::dvec3 read_point(const json& keyframe, const char* key) {
 
 Keyframe read_keyframe(const json& object, int earliest_frame) {
     Keyframe key{earliest_frame, {.eye = read_point(object, "eye"), .target = read_point(object, "target")}};
-    if (key.camera.eye == key.camera.target) throw Error("the eye and the target are the same point");
+    if (key.camera.eye == key.camera.target) throw failure("the eye and the target are the same point");
     for (const auto& [name, value] : object.items()) {
         const auto* number = std::find_if(kNumberKeys.begin(), kNumberKeys.end(),
                                           [&](const NumberKey& known) { return known.name == name; });
@@ -57,22 +57,22 @@ Keyframe read_keyframe(const json& object, int earliest_frame) {
         } else if (name == "frame") {
             const double frame = read_number(value, name, earliest_frame, kMaxFrames - 1);
             key.frame = static_cast<int>(frame);
-            if (key.frame != frame) throw Error("\"frame\" must be a whole number");
+            if (key.frame != frame) throw failure("\"frame\" must be a whole number");
         } else if (name != "eye" && name != "target" && name != "name") {
-            throw Error("unknown key \"{}\"", excerpt(name));
+            throw failure("unknown key \"{}\"", excerpt(name));
         }
     }
-    if (key.frame >= kMaxFrames) throw Error("a path has at most {} frames", kMaxFrames);
+    if (key.frame >= kMaxFrames) throw failure("a path has at most {} frames", kMaxFrames);
     return key;
 }
 
 CameraPath read_document(const json& document) {
     const auto keyframes = document.find("keyframes");
     if (const auto version = document.find("version"); version != document.end() && *version != kVersion) {
-        throw Error("this release reads camera paths of version {}, and the file has another", kVersion);
+        throw failure("this release reads camera paths of version {}, and the file has another", kVersion);
     }
     if (keyframes == document.end() || !keyframes->is_array() || keyframes->empty()) {
-        throw Error(
+        throw failure(
             R"(a camera path needs "keyframes": [{{"frame": 0, "eye": [x, y, z], "target": [x, y, z]}}, ...])");
     }
     CameraPath path;
@@ -80,7 +80,7 @@ CameraPath read_document(const json& document) {
         try {
             path.keyframes.push_back(read_keyframe(object, path.keyframes.empty() ? 0 : path.frame_count()));
         } catch (const Error& error) {
-            throw Error("keyframe {}: {}", path.keyframes.size(), error.what());
+            throw failure("keyframe {}: {}", path.keyframes.size(), error.what());
         }
     }
     return path;
@@ -93,9 +93,9 @@ CameraPath read_camera_path(const std::filesystem::path& path) {
         require_file(path);
         return read_document(json::parse(without_byte_order_mark(MappedFile(path).bytes())));
     } catch (const json::exception& error) {
-        throw Error("{}: {}", path.string(), json_cause(error));
+        throw failure("{}: {}", path.string(), json_cause(error));
     } catch (const Error& error) {
-        throw Error("{}: {}", path.string(), error.what());
+        throw failure("{}: {}", path.string(), error.what());
     }
 }
 

@@ -1,5 +1,3 @@
-#include "svo/io/environment_file.hpp"
-
 #include <algorithm>
 #include <climits>
 
@@ -11,8 +9,10 @@
 #include <stb_image.h>
 
 #include "svo/io/input_file.hpp"
+#include "svo/render/environment.hpp"
 #include "svo/util/error.hpp"
 #include "svo/util/memory.hpp"
+#include "voxstage/settings.hpp"
 
 namespace voxstage {
 namespace {
@@ -21,8 +21,8 @@ constexpr int kMaxEnvironmentSide = 32768;
 
 void require_room(std::int64_t width, std::int64_t height) {
     if (std::min(width, height) < 1 || std::max(width, height) > kMaxEnvironmentSide) {
-        throw Error("an environment has 1 to {} pixels per side, not {}x{}", kMaxEnvironmentSide, width,
-                    height);
+        throw failure("an environment has 1 to {} pixels per side, not {}x{}", kMaxEnvironmentSide, width,
+                      height);
     }
     constexpr double kBytesPerPixel = 32;  // The decoder's copy and ours.
     require_memory(static_cast<double>(width * height) * kBytesPerPixel, "the image");
@@ -50,23 +50,23 @@ struct HdrSource {
 };
 
 Environment read_hdr(std::string_view file) {
-    if (file.size() > INT_MAX) throw Error("a Radiance image may have at most 2 GB");
+    if (file.size() > INT_MAX) throw failure("a Radiance image may have at most 2 GB");
     const auto* bytes = reinterpret_cast<const unsigned char*>(file.data());
     const auto count = static_cast<int>(file.size());
     if (stbi_is_hdr_from_memory(bytes, count) == 0) {
-        throw Error("an environment is a Radiance .hdr or an OpenEXR image, and this is neither");
+        throw failure("an environment is a Radiance .hdr or an OpenEXR image, and this is neither");
     }
     glm::ivec2 size;
     if (stbi_info_from_memory(bytes, count, &size.x, &size.y, nullptr) == 0) {
-        throw Error("not a Radiance image of RGBE pixels in the usual order (-Y, +X)");
+        throw failure("not a Radiance image of RGBE pixels in the usual order (-Y, +X)");
     }
     require_room(size.x, size.y);
     HdrSource source{file};
     const stbi_io_callbacks callbacks{HdrSource::read, nullptr, HdrSource::at_end};
     const std::unique_ptr<float, decltype(&stbi_image_free)> values(
         stbi_loadf_from_callbacks(&callbacks, &source, &size.x, &size.y, nullptr, 3), stbi_image_free);
-    if (source.cut_short) throw Error("the file ends before its last pixel");
-    if (values == nullptr) throw Error("damaged Radiance image: {}", stbi_failure_reason());
+    if (source.cut_short) throw failure("the file ends before its last pixel");
+    if (values == nullptr) throw failure("damaged Radiance image: {}", stbi_failure_reason());
     const auto* pixels = reinterpret_cast<const glm::vec3*>(values.get());
     return {size, std::vector(pixels, pixels + static_cast<std::size_t>(size.x) * size.y)};
 }
@@ -82,7 +82,7 @@ Environment read_exr(const std::filesystem::path& path) try {
     int channel = 0;
     for (const char* name : {"R", "G", "B"}) {
         if (file.header().channels().findChannel(name) == nullptr)
-            throw Error("the image has no channel {}", name);
+            throw failure("the image has no channel {}", name);
         slices.insert(name,
                       Imf::Slice::Make(Imf::FLOAT, &radiance.front()[channel++], box, sizeof(glm::vec3)));
     }
@@ -90,7 +90,7 @@ Environment read_exr(const std::filesystem::path& path) try {
     file.readPixels(box.min.y, box.max.y);
     return {size, std::move(radiance)};
 } catch (const Iex::BaseExc& error) {
-    throw Error("damaged OpenEXR image: {}", error.what());
+    throw failure("damaged OpenEXR image: {}", error.what());
 }
 
 }  // namespace
@@ -103,7 +103,7 @@ std::shared_ptr<const Environment> load_environment(const std::filesystem::path&
         return std::make_shared<Environment>(file.bytes().starts_with(kExrMagic) ? read_exr(path)
                                                                                  : read_hdr(file.bytes()));
     } catch (const Error& error) {
-        throw Error("{}: {}", path.string(), error.what());
+        throw failure("{}: {}", path.string(), error.what());
     }
 }
 

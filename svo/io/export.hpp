@@ -2,15 +2,15 @@
 
 #include <string>
 
-#include "svo/tree/scene.hpp"
+#include "svo/tree/scene_data.hpp"
 #include "svo/util/output_file.hpp"
-#include "svo/util/progress.hpp"
+#include "voxstage/progress.hpp"
 
 namespace voxstage {
 
 /// Writes a record for each voxel, which `append(bytes, cell, attribute)` adds to a buffer of bounded size.
 template <class Append>
-void write_voxel_records(const Scene& scene, OutputFile& file, Progress& progress, Append append) {
+void write_voxel_records(const SceneData& scene, OutputFile& file, Progress& progress, Append append) {
     constexpr std::size_t kBufferBytes = 1 << 20;
     const AttributeView attributes = scene.attributes.view();
     std::string bytes;

@@ -53,10 +53,14 @@ void PngWriter::write_rows(std::span<const Rgba8> pixels) {
 void PngWriter::check(int status) {
     if (status == SPNG_OK || status == SPNG_EOI) return;
     if (!file_.stream()) file_.commit();  // Throws, with the file's name and the cause.
-    throw Error("cannot encode a PNG: {}", spng_strerror(status));
+    throw failure("cannot encode a PNG: {}", spng_strerror(status));
 }
 
 void write_png(const std::filesystem::path& path, glm::ivec2 size, std::span<const Rgba8> pixels) {
+    if (std::min(size.x, size.y) < 1 || std::ssize(pixels) != std::int64_t{size.x} * size.y) {
+        throw wrong_call("{}: {} pixels are not an image of {}x{}", path.string(), pixels.size(), size.x,
+                         size.y);
+    }
     const bool opaque = std::all_of(pixels.begin(), pixels.end(), [](Rgba8 pixel) { return pixel.a == 255; });
     PngWriter writer(path, size, opaque ? Alpha::drop : Alpha::keep);
     writer.write_rows(pixels);

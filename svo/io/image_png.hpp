@@ -34,7 +34,4 @@ private:
     std::vector<std::uint8_t> row_;
 };
 
-/// Keeps the alpha channel if any pixel needs it.
-void write_png(const std::filesystem::path& path, glm::ivec2 size, std::span<const Rgba8> pixels);
-
 }  // namespace voxstage

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "svo/tree/region_bins.hpp"
+#include "svo/util/error.hpp"
 #include "svo/util/memory.hpp"
 
 namespace voxstage {
@@ -16,7 +17,7 @@ Box z_up_box(const Box& box, UpAxis up) {
 }
 
 /// Extends the scene's transform from Z-up cells, whose zero is at `origin`, to the file's.
-void add_source_axes(Scene& scene, UpAxis up, glm::ivec3 origin) {
+void add_source_axes(SceneData& scene, UpAxis up, glm::ivec3 origin) {
     const glm::dmat4 y_up_from_z_up{{1, 0, 0, 0}, {0, 0, -1, 0}, {0, 1, 0, 0}, {0, 0, 0, 1}};
     scene.source_from_cells[3] += glm::dvec4(origin, 0);
     if (up == UpAxis::y) scene.source_from_cells = y_up_from_z_up * scene.source_from_cells;
@@ -43,8 +44,8 @@ std::uint8_t intern_material(std::vector<Material>& materials, const Material& m
 glm::ivec3 checked_size(glm::dvec3 size) {
     for (int axis = 0; axis < 3; ++axis) {
         if (size[axis] >= 0 && size[axis] <= kMaxSide && size[axis] == std::floor(size[axis])) continue;
-        throw Error("{}x{}x{} cells is outside the limit of 0 to {} per axis", size.x, size.y, size.z,
-                    kMaxSide);
+        throw failure("{}x{}x{} cells is outside the limit of 0 to {} per axis", size.x, size.y, size.z,
+                      kMaxSide);
     }
     return size;
 }
@@ -52,13 +53,13 @@ glm::ivec3 checked_size(glm::dvec3 size) {
 glm::ivec3 checked_position(glm::dvec3 position) {
     for (int axis = 0; axis < 3; ++axis) {
         if (std::abs(position[axis]) <= kMaxCoordinate) continue;
-        throw Error("the coordinate {} is past the limit of {}", position[axis], kMaxCoordinate);
+        throw failure("the coordinate {} is past the limit of {}", position[axis], kMaxCoordinate);
     }
     return position;
 }
 
 void require_room_for_voxels(double voxels, double blocks, double bytes_per_colour) {
-    if (voxels > kMaxVoxels) throw Error("{:.0f} voxels is past the limit of {}", voxels, kMaxVoxels);
+    if (voxels > kMaxVoxels) throw failure("{:.0f} voxels is past the limit of {}", voxels, kMaxVoxels);
     // While it builds, a scene has two copies of its masks and its colours.
     constexpr double kBytesPerBlock = 2 * sizeof(std::uint64_t) + sizeof(std::uint32_t);
     require_memory(kBytesPerBlock * blocks + 2 * bytes_per_colour * voxels,
@@ -76,7 +77,7 @@ void refuse_endless_overlap(const Box& bounds, double voxels) {
     constexpr double kMaxLayers = 16;
     const double cells = bounds.volume();
     if (voxels > kAlwaysQuick && voxels > kMaxLayers * cells) {
-        throw Error("the file piles {:.0f} voxels into {:.0f} cells", voxels, cells);
+        throw failure("the file piles {:.0f} voxels into {:.0f} cells", voxels, cells);
     }
 }
 
@@ -92,8 +93,8 @@ void Canvas::fill(const Box& box, Attribute attribute) {
     region_.set_box(turned.low - origin_, turned.high - origin_, attribute);
 }
 
-Scene import_parts(std::span<const Box> parts, const std::function<void(std::size_t, Canvas&)>& draw,
-                   const LoadOptions& options, Progress& progress) {
+SceneData import_parts(std::span<const Box> parts, const std::function<void(std::size_t, Canvas&)>& draw,
+                       const LoadOptions& options, Progress& progress) {
     const UpAxis up = options.up.value_or(UpAxis::z);
     const Box bounds = z_up_box(bounds_of(parts), up);
     if (bounds.empty()) return {};
@@ -119,15 +120,15 @@ Scene import_parts(std::span<const Box> parts, const std::function<void(std::siz
         Canvas canvas(region, up, bounds.low);
         bins.for_each_item(index, [&](std::size_t part) { draw(part, canvas); });
     };
-    Scene scene = build_scene(bins.sort(), fill, progress);
+    SceneData scene = build_scene(bins.sort(), fill, progress);
     add_source_axes(scene, up, bounds.low);
     return scene;
 }
 
-Scene import_voxels(std::vector<Voxel> voxels, const LoadOptions& options, Progress& progress) {
+SceneData import_voxels(std::vector<Voxel> voxels, const LoadOptions& options, Progress& progress) {
     const UpAxis up = options.up.value_or(UpAxis::z);
     for (Voxel& voxel : voxels) voxel.cell = z_up_cell(voxel.cell, up);
-    Scene scene = build_scene(voxels, progress);
+    SceneData scene = build_scene(voxels, progress);
     add_source_axes(scene, up, glm::ivec3(0));
     return scene;
 }

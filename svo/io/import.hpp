@@ -90,9 +90,9 @@ private:
 
 /// Builds a scene region by region from a file's parts, given the box that each stays within. `draw(part,
 /// canvas)` is called on any thread, for each region that the part reaches. Later parts cover earlier ones.
-Scene import_parts(std::span<const Box> parts, const std::function<void(std::size_t, Canvas&)>& draw,
-                   const LoadOptions& options, Progress& progress);
+SceneData import_parts(std::span<const Box> parts, const std::function<void(std::size_t, Canvas&)>& draw,
+                       const LoadOptions& options, Progress& progress);
 
-Scene import_voxels(std::vector<Voxel> voxels, const LoadOptions& options, Progress& progress);
+SceneData import_voxels(std::vector<Voxel> voxels, const LoadOptions& options, Progress& progress);
 
 }  // namespace voxstage

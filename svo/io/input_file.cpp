@@ -12,24 +12,24 @@
 namespace voxstage {
 
 void require_file(const std::filesystem::path& path) {
-    if (access(path.c_str(), R_OK) != 0) throw Error("cannot open: {}", std::strerror(errno));
-    if (std::filesystem::is_directory(path)) throw Error("this is a folder, not a file");
+    if (access(path.c_str(), R_OK) != 0) throw failure("cannot open: {}", std::strerror(errno));
+    if (std::filesystem::is_directory(path)) throw failure("this is a folder, not a file");
 }
 
 std::uint64_t regular_file_size(const std::filesystem::path& path) {
     require_file(path);
-    if (!std::filesystem::is_regular_file(path)) throw Error("this is not a regular file");
+    if (!std::filesystem::is_regular_file(path)) throw failure("this is not a regular file");
     return std::filesystem::file_size(path);
 }
 
 MappedFile::MappedFile(const std::filesystem::path& path) : size_(regular_file_size(path)) {
-    if (size_ == 0) throw Error("the file is empty");
+    if (size_ == 0) throw failure("the file is empty");
 
     const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
     address_ = mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, descriptor, 0);
     const int cause = errno;
     close(descriptor);
-    if (address_ == MAP_FAILED) throw Error("cannot read: {}", std::strerror(cause));
+    if (address_ == MAP_FAILED) throw failure("cannot read: {}", std::strerror(cause));
 }
 
 MappedFile::~MappedFile() {

@@ -46,7 +46,7 @@ public:
           words_(region["BlockStates"].array(nbt::Type::long_array)) {
         while ((std::size_t{1} << bits_) < palette_.size()) ++bits_;
         if (box_.volume() * bits_ > 8 * static_cast<double>(words_.size())) {
-            throw Error("a region has less block data than its {:.0f} blocks need", box_.volume());
+            throw failure("a region has less block data than its {:.0f} blocks need", box_.volume());
         }
     }
 
@@ -59,7 +59,7 @@ public:
             const std::size_t index =
                 index_at((std::size_t(inside.y) * size.z + inside.z) * size.x + inside.x);
             if (index >= palette_.size())
-                throw Error("a block has the number {}, which the palette lacks", index);
+                throw failure("a block has the number {}, which the palette lacks", index);
             if (palette_[index]) canvas.set(cell, *palette_[index]);
         });
     }
@@ -84,7 +84,7 @@ private:
 
 }  // namespace
 
-Scene read_litematic(std::string_view bytes, const LoadOptions& options, Progress& progress) {
+SceneData read_litematic(std::string_view bytes, const LoadOptions& options, Progress& progress) {
     const std::string unpacked = nbt::unpack(bytes);
     const nbt::Compound tags(nbt::root(unpacked)["Regions"]);
     BlockTable table;
@@ -94,7 +94,7 @@ Scene read_litematic(std::string_view bytes, const LoadOptions& options, Progres
         boxes.push_back(regions.emplace_back(nbt::Compound(tag), table).box());
 
     const auto draw = [&](std::size_t region, Canvas& canvas) { regions[region].draw(canvas); };
-    Scene scene = import_parts(boxes, draw, options, progress);
+    SceneData scene = import_parts(boxes, draw, options, progress);
     scene.materials = BlockTable::materials();
     table.warn_of_unknown_blocks(progress);
     return scene;

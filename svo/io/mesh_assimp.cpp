@@ -14,6 +14,7 @@
 #include "svo/io/mesh_formats.hpp"
 #include "svo/io/mesh_texture.hpp"
 #include "svo/io/text.hpp"
+#include "svo/util/error.hpp"
 #include "svo/util/memory.hpp"
 
 namespace voxstage {
@@ -94,7 +95,7 @@ private:
             if (node == nullptr) continue;
             const glm::dmat4 transform = parent * matrix_of(node->mTransformation);
             for (const unsigned part : std::span(node->mMeshes, node->mNumMeshes)) {
-                if (part >= parts().size()) throw Error("a node uses mesh {}, which is not there", part);
+                if (part >= parts().size()) throw failure("a node uses mesh {}, which is not there", part);
                 instances.push_back({part, transform});
             }
             for (unsigned child = node->mNumChildren; child-- > 0;)
@@ -115,7 +116,7 @@ private:
         constexpr std::size_t kVertexBytes = sizeof(glm::dvec3) + sizeof(Rgba) + sizeof(glm::vec2);
         require_memory(static_cast<double>(vertices * kVertexBytes + faces * sizeof(Triangle)),
                        fmt::format("a mesh of {} faces", faces));
-        if (std::max(vertices, faces) >= UINT32_MAX) throw Error("{} faces are too many", faces);
+        if (std::max(vertices, faces) >= UINT32_MAX) throw failure("{} faces are too many", faces);
         mesh_.positions.reserve(vertices);
         mesh_.triangles.reserve(faces);
     }
@@ -146,7 +147,7 @@ private:
     }
 
     /// Returns the set of texture coordinates that they use.
-    unsigned add_textures(const aiMesh& part, const aiMaterial& material, Surface& surface) {
+    unsigned add_textures(const aiMesh& part, const aiMaterial& material, MeshSurface& surface) {
         aiString name;
         unsigned uv_set = 0;
         std::array<aiTextureMapMode, 3> modes{};
@@ -165,9 +166,9 @@ private:
 
     void add_surface(const aiMesh& part) {
         if (part.mMaterialIndex >= scene_.mNumMaterials)
-            throw Error("a mesh uses a material that is not there");
+            throw failure("a mesh uses a material that is not there");
         const aiMaterial& material = *scene_.mMaterials[part.mMaterialIndex];
-        Surface& surface = mesh_.surfaces.emplace_back();
+        MeshSurface& surface = mesh_.surfaces.emplace_back();
         uv_sets_.push_back(add_textures(part, material, surface));
 
         const glm::vec4 base = colour_of(property(material, AI_MATKEY_COLOR_DIFFUSE, aiColor4D(1, 1, 1, 1)));
@@ -185,7 +186,7 @@ private:
     }
 
     /// Transparency and glow, which change the surface as well.
-    Material apply_effects(const aiMaterial& material, bool painted, Surface& surface) const {
+    Material apply_effects(const aiMaterial& material, bool painted, MeshSurface& surface) const {
         Material look;
         const std::string mode = property(material, AI_MATKEY_GLTF_ALPHAMODE, aiString()).C_Str();
         if ((mode == "BLEND" && surface.colour.a < 255) ||
@@ -242,7 +243,7 @@ private:
             for (int corner = 0; corner < 3; ++corner) {
                 const unsigned vertex = face.mIndices[mirrored ? 2 - corner : corner];
                 if (vertex >= part.mNumVertices)
-                    throw Error("a face uses vertex {}, but there are only {}", vertex, part.mNumVertices);
+                    throw failure("a face uses vertex {}, but there are only {}", vertex, part.mNumVertices);
                 triangle.vertices[corner] = first + vertex;
             }
             mesh_.triangles.push_back(triangle);
@@ -274,13 +275,13 @@ Mesh import_mesh(const std::filesystem::path& path, Progress& progress) {
     importer.SetIOHandler(files);  // Takes ownership.
     const aiScene* scene =
         importer.ReadFile(model.string(), aiProcess_Triangulate | aiProcess_TransformUVCoords);
-    if (scene == nullptr) throw Error("cannot read the mesh: {}", importer.GetErrorString());
+    if (scene == nullptr) throw failure("cannot read the mesh: {}", importer.GetErrorString());
     if (!files->missing().empty())
         progress.warn(fmt::format("\"{}\" is missing, so its materials are left out", files->missing()));
 
     Mesh mesh = Flattener(*scene, model.parent_path(), extension.starts_with(".gl"), progress).flatten();
     if (mesh.triangles.size() < checked.least_triangles)
-        throw Error("some faces use vertices that are not there");
+        throw failure("some faces use vertices that are not there");
     return mesh;
 }
 

@@ -26,7 +26,7 @@ std::string_view check_stl(std::string_view bytes) {
     if (text.starts_with("solid") && text.substr(0, kHeader).find('\0') == std::string_view::npos) {
         const std::size_t end = text.rfind("endsolid");
         if (end == std::string_view::npos || text.find("endfacet", end) != std::string_view::npos) {
-            throw Error("there is no endsolid after the last facet: the file is cut short");
+            throw failure("there is no endsolid after the last facet: the file is cut short");
         }
         return text;
     }
@@ -35,11 +35,11 @@ std::string_view check_stl(std::string_view bytes) {
     reader.take(kHeader - sizeof(std::uint32_t));
     const auto triangles = reader.read<std::uint32_t>();
     if (triangles > reader.rest().size() / kTriangle) {
-        throw Error("the header claims {} triangles, more than the file holds: it is cut short or damaged",
-                    triangles);
+        throw failure("the header claims {} triangles, more than the file holds: it is cut short or damaged",
+                      triangles);
     }
     if (reader.rest().size() - triangles * kTriangle >= kTriangle) {
-        throw Error("the header claims {} triangles, fewer than the file holds: it is damaged", triangles);
+        throw failure("the header claims {} triangles, fewer than the file holds: it is damaged", triangles);
     }
     return bytes.substr(0, kHeader + triangles * kTriangle);  // Some writers pad the end.
 }
@@ -47,9 +47,9 @@ std::string_view check_stl(std::string_view bytes) {
 std::string_view json_of_glb(std::string_view bytes) {
     ByteReader reader(bytes, "the file");
     if (reader.take(4) != "glTF" || reader.read<std::uint32_t>() != 2)
-        throw Error("not a binary glTF 2 file");
+        throw failure("not a binary glTF 2 file");
     if (reader.read<std::uint32_t>() > bytes.size())
-        throw Error("the file ends early: it is cut short or damaged");
+        throw failure("the file ends early: it is cut short or damaged");
     const auto length = reader.read<std::uint32_t>();
     reader.take(4);
     return reader.take(length);
@@ -73,7 +73,7 @@ std::uint64_t check_gltf_mesh(const json& file, const json& mesh) {
         if (!attributes.contains("POSITION")) continue;
         const json& positions = accessor(attributes.at("POSITION"));
         if (positions.at("type") != "VEC3" || positions.at("componentType") != kFloat)
-            throw Error("a mesh's positions are not three floats each");
+            throw failure("a mesh's positions are not three floats each");
         if (primitive.value("mode", kTriangles) != kTriangles) continue;
         const json& corners = primitive.contains("indices") ? accessor(primitive.at("indices")) : positions;
         triangles += corners.at("count").get<std::uint32_t>() / 3;
@@ -88,15 +88,15 @@ void check_gltf_nodes(const json& nodes) {
     for (std::size_t node = 0; node < nodes.size(); ++node) {
         for (const json& entry : list(nodes.at(node), "children")) {
             const auto child = entry.get<std::size_t>();
-            if (child >= nodes.size()) throw Error("node {} has a child that is not there", node);
-            if (std::exchange(parents[child], node) != kNone) throw Error("node {} has two parents", child);
+            if (child >= nodes.size()) throw failure("node {} has a child that is not there", node);
+            if (std::exchange(parents[child], node) != kNone) throw failure("node {} has two parents", child);
         }
     }
     for (std::size_t node = 0; node < nodes.size(); ++node) {
         int depth = 0;
         for (std::size_t above = node; above != kNone; above = parents[above]) {
             if (++depth > kMaxNodeDepth)
-                throw Error("nodes form a loop or are nested over {} deep", kMaxNodeDepth);
+                throw failure("nodes form a loop or are nested over {} deep", kMaxNodeDepth);
         }
     }
 }
@@ -104,12 +104,12 @@ void check_gltf_nodes(const json& nodes) {
 /// Returns how many separate triangles the default scene has.
 std::uint64_t check_gltf(const json& file) {
     if (!file.at("asset").at("version").get<std::string>().starts_with("2"))
-        throw Error("only glTF 2 can be read");
+        throw failure("only glTF 2 can be read");
     for (const json& extension : list(file, "extensionsRequired")) {
         const auto name = extension.get<std::string>();
         if (name.ends_with("_meshopt_compression") || name == "KHR_mesh_quantization" ||
             name == "EXT_mesh_gpu_instancing") {
-            throw Error("it needs the extension {}; export it without", excerpt(name));
+            throw failure("it needs the extension {}; export it without", excerpt(name));
         }
     }
     std::vector<std::uint64_t> mesh_triangles;
@@ -122,11 +122,11 @@ std::uint64_t check_gltf(const json& file) {
     for (std::size_t visited = 1; !pending.empty(); ++visited) {
         const json& node = file.at("nodes").at(pending.back());
         pending.pop_back();
-        if (visited > file.at("nodes").size()) throw Error("the scene lists a node twice");
+        if (visited > file.at("nodes").size()) throw failure("the scene lists a node twice");
         for (const json& child : list(node, "children")) pending.push_back(child.get<std::size_t>());
         if (!node.contains("mesh")) continue;
         const auto mesh = node.at("mesh").get<std::size_t>();
-        if (mesh >= mesh_triangles.size()) throw Error("a node uses mesh {}, which is not there", mesh);
+        if (mesh >= mesh_triangles.size()) throw failure("a node uses mesh {}, which is not there", mesh);
         triangles += mesh_triangles[mesh];
     }
     return triangles;
@@ -134,7 +134,7 @@ std::uint64_t check_gltf(const json& file) {
 
 void check_nesting(const json& value, int depth) {
     if (!value.is_structured()) return;
-    if (depth > kMaxJsonDepth) throw Error("its JSON is nested over {} deep", kMaxJsonDepth);
+    if (depth > kMaxJsonDepth) throw failure("its JSON is nested over {} deep", kMaxJsonDepth);
     for (const json& item : value) check_nesting(item, depth + 1);
 }
 
@@ -144,7 +144,7 @@ std::uint64_t check_gltf_text(std::string_view text) {
         check_nesting(file, 0);
         return check_gltf(file);
     } catch (const json::exception& error) {
-        throw Error("not valid glTF: {:.200}", json_cause(error));
+        throw failure("not valid glTF: {:.200}", json_cause(error));
     }
 }
 
@@ -152,7 +152,7 @@ std::uint64_t check_gltf_text(std::string_view text) {
 
 CheckedMesh check_mesh_file(std::string_view bytes, std::string_view extension) {
     constexpr double kAssimpBytesPerByte = 6;
-    if (bytes.empty()) throw Error("the file is empty");
+    if (bytes.empty()) throw failure("the file is empty");
     require_memory(kAssimpBytesPerByte * static_cast<double>(bytes.size()), "reading the mesh");
     if (extension == ".stl") return {.bytes = check_stl(bytes)};
     if (extension == ".glb") return {.bytes = bytes, .least_triangles = check_gltf_text(json_of_glb(bytes))};

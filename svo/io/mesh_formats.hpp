@@ -16,7 +16,7 @@ Mesh import_mesh(const std::filesystem::path& path, Progress& progress);
 Mesh parse_ply(std::string_view bytes, const std::filesystem::path& folder, Progress& progress);
 
 // The readers behind the table in scene_io.cpp.
-Scene read_mesh(const std::filesystem::path& path, const LoadOptions& options, Progress& progress);
-Scene read_ply(const std::filesystem::path& path, const LoadOptions& options, Progress& progress);
+SceneData read_mesh(const std::filesystem::path& path, const LoadOptions& options, Progress& progress);
+SceneData read_ply(const std::filesystem::path& path, const LoadOptions& options, Progress& progress);
 
 }  // namespace voxstage

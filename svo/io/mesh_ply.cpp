@@ -6,6 +6,7 @@
 #include "svo/io/mesh_formats.hpp"
 #include "svo/io/mesh_ply_file.hpp"
 #include "svo/io/mesh_texture.hpp"
+#include "svo/util/error.hpp"
 #include "svo/util/memory.hpp"
 
 namespace voxstage {
@@ -84,9 +85,9 @@ private:
         const auto u = element.find({"s", "u", "texture_u", "texture_s"});
         const auto v = element.find({"t", "v", "texture_v", "texture_t"});
         const ColourColumns colours(element);
-        if (!x || !y || !z) throw Error("the vertices lack x, y or z");
-        if (!mesh_.positions.empty()) throw Error("there are two tables of vertices");
-        if (element.rows >= UINT32_MAX) throw Error("{} vertices are too many", element.rows);
+        if (!x || !y || !z) throw failure("the vertices lack x, y or z");
+        if (!mesh_.positions.empty()) throw failure("there are two tables of vertices");
+        if (element.rows >= UINT32_MAX) throw failure("{} vertices are too many", element.rows);
         require_memory(static_cast<double>(element.rows) * (sizeof(glm::dvec3) + sizeof(Rgba)),
                        fmt::format("reading {} vertices", element.rows));
         mesh_.positions.reserve(element.rows);
@@ -104,8 +105,8 @@ private:
         const auto uvs = textures_.empty() ? std::nullopt : element.find({"texcoord"}, true);
         const auto texture = element.find({"texnumber"});
         const ColourColumns colours(element);
-        if (!indices) throw Error("the faces lack vertex_indices");
-        if (!mesh_.triangles.empty()) throw Error("there are two tables of faces");
+        if (!indices) throw failure("the faces lack vertex_indices");
+        if (!mesh_.triangles.empty()) throw failure("there are two tables of faces");
         require_memory(static_cast<double>(element.rows) * sizeof(Triangle),
                        fmt::format("reading {} faces", element.rows));
         mesh_.triangles.reserve(element.rows);
@@ -129,12 +130,12 @@ private:
             };
             element.name == "face" ? split_polygon(list, add) : split_strips(list, add);
         });
-        if (mesh_.triangles.empty()) throw Error("no face has three corners");
+        if (mesh_.triangles.empty()) throw failure("no face has three corners");
     }
 
     std::uint32_t checked_vertex(double index) const {
         if (!(index >= 0 && index < static_cast<double>(mesh_.positions.size()))) {
-            throw Error("a face uses vertex {}, but there are only {}", index, mesh_.positions.size());
+            throw failure("a face uses vertex {}, but there are only {}", index, mesh_.positions.size());
         }
         return static_cast<std::uint32_t>(index);
     }
@@ -196,7 +197,7 @@ private:
             if (textures_[i] && !mesh_.triangles.empty())
                 mesh_.colours.clear();  // They are the same picture, coarser.
         }
-        for (Surface& surface : mesh_.surfaces) {
+        for (MeshSurface& surface : mesh_.surfaces) {
             if (surface.texture || !mesh_.colours.empty()) surface.colour = glm::vec4(255);
         }
     }

@@ -22,7 +22,7 @@ constexpr TypeInfo type_info(std::string_view name, std::string_view sized_name)
 }
 
 /// In the order of PlyFile::Type.
-constexpr std::array kTypes{
+constexpr std::array kPlyTypes{
     type_info<std::int8_t>("char", "int8"),    type_info<std::uint8_t>("uchar", "uint8"),
     type_info<std::int16_t>("short", "int16"), type_info<std::uint16_t>("ushort", "uint16"),
     type_info<std::int32_t>("int", "int32"),   type_info<std::uint32_t>("uint", "uint32"),
@@ -30,14 +30,15 @@ constexpr std::array kTypes{
 };
 
 PlyFile::Type type_named(std::string_view name) {
-    for (std::size_t i = 0; i < kTypes.size(); ++i) {
-        if (name == kTypes[i].name || name == kTypes[i].sized_name) return static_cast<PlyFile::Type>(i);
+    for (std::size_t i = 0; i < kPlyTypes.size(); ++i) {
+        if (name == kPlyTypes[i].name || name == kPlyTypes[i].sized_name)
+            return static_cast<PlyFile::Type>(i);
     }
-    throw Error("the header has the unknown type \"{}\"", excerpt(name));
+    throw failure("the header has the unknown type \"{}\"", excerpt(name));
 }
 
 [[noreturn]] void fail_short() {
-    throw Error("the file ends early: it is cut short or damaged");
+    throw failure("the file ends early: it is cut short or damaged");
 }
 
 bool is_space(char c) {
@@ -57,15 +58,15 @@ std::optional<std::size_t> PlyFile::Element::find(std::initializer_list<std::str
 
 PlyFile::PlyFile(std::string_view bytes) : rest_(without_byte_order_mark(bytes)) {
     const std::string_view first_line = take_line(rest_);
-    if (lower_case(trim(first_line)) != "ply") throw Error("not a PLY file");
+    if (lower_case(trim(first_line)) != "ply") throw failure("not a PLY file");
     const bool ends_lines_with_cr = rest_.data()[-1] == '\r';
     for (std::string_view line; lower_case(trim(line = take_line(rest_))) != "end_header";) {
-        if (rest_.empty()) throw Error("the header has no end_header");
+        if (rest_.empty()) throw failure("the header has no end_header");
         read_header_line(trim(line));
     }
     // Binary data that starts with the byte 10 would have passed for the second half of a CRLF.
     if (ends_lines_with_cr && rest_.data()[-1] == '\n') rest_ = {rest_.data() - 1, rest_.size() + 1};
-    if (encoding_ == Encoding::unknown) throw Error("the header names no known format");
+    if (encoding_ == Encoding::unknown) throw failure("the header names no known format");
     check_row_counts();
 }
 
@@ -82,12 +83,12 @@ void PlyFile::read_header_line(std::string_view line) {
         texture_names_.emplace_back(trim(line.substr(lower.find(words[1]) + words[1].size())));
     } else if (words[0] == "element") {
         const auto rows = words.size() == 3 ? parse_number<std::uint64_t>(words[2]) : std::nullopt;
-        if (!rows) throw Error("the header has the malformed line \"{}\"", excerpt(line));
+        if (!rows) throw failure("the header has the malformed line \"{}\"", excerpt(line));
         elements_.push_back({.name = std::string(words[1]), .rows = *rows, .properties = {}});
     } else if (words[0] == "property") {
         const bool list = words[1] == "list";
         if (elements_.empty() || words.size() < (list ? 5U : 3U)) {
-            throw Error("the header has the malformed line \"{}\"", excerpt(line));
+            throw failure("the header has the malformed line \"{}\"", excerpt(line));
         }
         elements_.back().properties.push_back(
             {.name = std::string(words[list ? 4 : 2]),
@@ -97,7 +98,7 @@ void PlyFile::read_header_line(std::string_view line) {
 }
 
 std::size_t PlyFile::least_bytes(Type type) const {
-    return encoding_ == Encoding::text ? 2 : kTypes[static_cast<std::size_t>(type)].bytes;
+    return encoding_ == Encoding::text ? 2 : kPlyTypes[static_cast<std::size_t>(type)].bytes;
 }
 
 void PlyFile::check_row_counts() const {
@@ -109,7 +110,7 @@ void PlyFile::check_row_counts() const {
         for (const Property& property : element.properties)
             row_bytes += least_bytes(property.length_type.value_or(property.type));
         if (row_bytes == 0 || element.rows > room / row_bytes) {
-            throw Error(
+            throw failure(
                 "the header claims {} rows of \"{}\", more than the file holds: it is cut short or damaged",
                 element.rows, excerpt(element.name));
         }
@@ -123,13 +124,13 @@ double PlyFile::read_text_number() {
     if (word.empty()) fail_short();
     rest_.remove_prefix(first - rest_.begin() + word.size());
     const auto number = parse_number<double>(word);
-    if (!number) throw Error("\"{}\" is not a number", excerpt(word));
+    if (!number) throw failure("\"{}\" is not a number", excerpt(word));
     return *number;
 }
 
 double PlyFile::read_number(Type type) {
     if (encoding_ == Encoding::text) return read_text_number();
-    const TypeInfo& info = kTypes[static_cast<std::size_t>(type)];
+    const TypeInfo& info = kPlyTypes[static_cast<std::size_t>(type)];
     if (rest_.size() < info.bytes) fail_short();
     const double number = info.load(&rest_.front(), encoding_ == Encoding::big_endian);
     rest_.remove_prefix(info.bytes);
@@ -138,7 +139,7 @@ double PlyFile::read_number(Type type) {
 
 void PlyFile::require_end() const {
     if (std::all_of(rest_.begin(), rest_.end(), [](char c) { return is_space(c) || c == 0; })) return;
-    throw Error("the file holds more than its header describes, so its rows cannot be trusted");
+    throw failure("the file holds more than its header describes, so its rows cannot be trusted");
 }
 
 void PlyFile::read_row(const Element& element, Row& row) {
@@ -148,7 +149,7 @@ void PlyFile::read_row(const Element& element, Row& row) {
         const Property& property = element.properties[i];
         const double number = row.numbers[i] = read_number(property.length_type.value_or(property.type));
         if (!property.length_type) continue;
-        if (!(number >= 0) || number != std::floor(number)) throw Error("a list has the length {}", number);
+        if (!(number >= 0) || number != std::floor(number)) throw failure("a list has the length {}", number);
         if (number * static_cast<double>(least_bytes(property.type)) > static_cast<double>(rest_.size()))
             fail_short();
         row.lists[i].clear();

@@ -7,6 +7,7 @@
 
 #include "svo/io/input_file.hpp"
 #include "svo/io/text.hpp"
+#include "svo/util/error.hpp"
 #include "svo/util/memory.hpp"
 
 namespace voxstage {
@@ -41,15 +42,15 @@ std::shared_ptr<const Texture> decode(std::string_view bytes, TextureRole role) 
     const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
     const auto length = static_cast<int>(std::min<std::size_t>(bytes.size(), INT_MAX));
     // stb spins for ever on a Radiance image that is cut short, and no mesh format asks for one.
-    if (stbi_is_hdr_from_memory(data, length) != 0) throw Error("a Radiance image cannot be a texture");
+    if (stbi_is_hdr_from_memory(data, length) != 0) throw failure("a Radiance image cannot be a texture");
     glm::ivec2 size(0);
     int channels = 0;
     if (stbi_info_from_memory(data, length, &size.x, &size.y, &channels) == 0)
-        throw Error("it is in no known image format");
+        throw failure("it is in no known image format");
     require_memory(12.0 * size.x * size.y, "it");  // The decoder's two copies and ours.
     const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
         stbi_load_from_memory(data, length, &size.x, &size.y, &channels, 4), stbi_image_free);
-    if (!pixels || size.x <= 0 || size.y <= 0) throw Error("it is damaged");
+    if (!pixels || size.x <= 0 || size.y <= 0) throw failure("it is damaged");
 
     const auto* first = reinterpret_cast<const Rgba*>(pixels.get());
     std::vector<Rgba> texels(first, first + static_cast<std::size_t>(size.x) * size.y);
@@ -93,7 +94,7 @@ std::shared_ptr<const Texture> load_texture(const fs::path& folder, const std::s
                                             Progress& progress) {
     return or_warn(name, progress, [&] {
         const auto path = name.size() < PATH_MAX ? find_companion(folder, name) : std::nullopt;
-        if (!path) throw Error("it is missing");
+        if (!path) throw failure("it is missing");
         return decode(MappedFile(*path).bytes(), role);
     });
 }

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "svo/tree/texture.hpp"
-#include "svo/util/progress.hpp"
+#include "voxstage/progress.hpp"
 
 namespace voxstage {
 

@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::string_view kTableText =
 #include "blocks.inc"
+#include "svo/util/error.hpp"
     ;
 
 constexpr std::array<std::pair<std::string_view, Material>, 7> kMaterials{{
@@ -79,7 +80,7 @@ std::optional<Attribute> BlockTable::look_up(std::string_view name, bool is_off)
     constexpr std::size_t kLongestName = 64;
     constexpr std::size_t kMaxLookUps = 2 * kMaxBlockStates;
     static const Rules rules = parse_rules(kTableText);
-    if (++look_ups_ > kMaxLookUps) throw Error("the palettes have over {} entries", kMaxLookUps);
+    if (++look_ups_ > kMaxLookUps) throw failure("the palettes have over {} entries", kMaxLookUps);
     if (name.starts_with(kNamespace)) name.remove_prefix(kNamespace.size());
     if (name == "air" || name == "cave_air" || name == "void_air") return std::nullopt;
 

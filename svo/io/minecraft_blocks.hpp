@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "svo/tree/attribute.hpp"
-#include "svo/util/progress.hpp"
+#include "voxstage/progress.hpp"
 
 namespace voxstage {
 

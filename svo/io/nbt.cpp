@@ -1,6 +1,5 @@
 #include "svo/io/nbt.hpp"
 
-#define ZLIB_CONST
 #include <zlib.h>
 
 #include "svo/io/bytes.hpp"
@@ -28,7 +27,7 @@ public:
     Type read_type() {
         const auto type = reader_.read<Type>();
         if (type > Type::long_array)
-            throw Error("the NBT data is damaged: no tag has the type {}", int(type));
+            throw failure("the NBT data is damaged: no tag has the type {}", int(type));
         return type;
     }
     std::string_view read_name() { return reader_.take(reader_.read_big_endian<std::uint16_t>()); }
@@ -43,8 +42,8 @@ public:
 
 private:
     void skip(Type type, int depth) {
-        if (depth > kMaxNesting) throw Error("the NBT data is nested over {} deep", kMaxNesting);
-        if (++tags_ > kMaxTags) throw Error("the NBT data has over {} tags", kMaxTags);
+        if (depth > kMaxNesting) throw failure("the NBT data is nested over {} deep", kMaxNesting);
+        if (++tags_ > kMaxTags) throw failure("the NBT data has over {} tags", kMaxTags);
         if (type == Type::compound) {
             for (Type member = read_type(); member != Type::end; member = read_type()) {
                 read_name();
@@ -66,7 +65,7 @@ private:
 };
 
 void require_type(const Tag& tag, bool is_right) {
-    if (!is_right) throw Error("the tag \"{}\" has the wrong type", excerpt(tag.name));
+    if (!is_right) throw failure("the tag \"{}\" has the wrong type", excerpt(tag.name));
 }
 
 }  // namespace
@@ -102,7 +101,7 @@ Compound::Compound(const Tag& tag) {
     require_type(tag, tag.type == Type::compound);
     TagReader reader(tag.payload);
     for (Type type = reader.read_type(); type != Type::end; type = reader.read_type()) {
-        if (members_.size() == kMaxMembers) throw Error("an NBT compound has over {} members", kMaxMembers);
+        if (members_.size() == kMaxMembers) throw failure("an NBT compound has over {} members", kMaxMembers);
         const std::string_view name = reader.read_name();
         members_.push_back(reader.read_payload(type, name));
     }
@@ -117,21 +116,21 @@ const Tag* Compound::find(std::string_view name) const {
 
 const Tag& Compound::operator[](std::string_view name) const {
     const Tag* member = find(name);
-    if (member == nullptr) throw Error("the tag \"{}\" is missing", name);
+    if (member == nullptr) throw failure("the tag \"{}\" is missing", name);
     return *member;
 }
 
 std::string unpack(std::string_view file) {
-    if (file.size() > kMaxBytes) throw Error("the file is past the limit of {}", format_bytes(kMaxBytes));
+    if (file.size() > kMaxBytes) throw failure("the file is past the limit of {}", format_bytes(kMaxBytes));
     if (!file.starts_with("\x1F\x8B") || file.size() < 8) return std::string(file);
 
     // A gzip file ends with its unpacked size. Taking it at its word stops a bomb before it is opened.
     constexpr std::size_t kMaxDeflateRatio = 1032;
     const std::size_t size = load_value<std::uint32_t>(&file[file.size() - 4]);
-    if (size > kMaxDeflateRatio * file.size()) throw Error("the compressed data is cut short or damaged");
+    if (size > kMaxDeflateRatio * file.size()) throw failure("the compressed data is cut short or damaged");
     if (size > kMaxBytes) {
-        throw Error("the file is cut short, or unpacks to {}, which is past the limit of {}",
-                    format_bytes(static_cast<double>(size)), format_bytes(kMaxBytes));
+        throw failure("the file is cut short, or unpacks to {}, which is past the limit of {}",
+                      format_bytes(static_cast<double>(size)), format_bytes(kMaxBytes));
     }
     require_memory(static_cast<double>(size), "unpacking the file");
     std::string bytes(size, 0);
@@ -144,12 +143,12 @@ std::string unpack(std::string_view file) {
     if (inflateInit2(&stream, kGzipWindowBits) != Z_OK) throw std::bad_alloc();
     const int result = inflate(&stream, Z_FINISH);
     inflateEnd(&stream);
-    if (result != Z_STREAM_END) throw Error("the compressed data is cut short or damaged");
+    if (result != Z_STREAM_END) throw failure("the compressed data is cut short or damaged");
     return bytes;
 }
 
 Compound root(std::string_view bytes) {
-    if (!bytes.starts_with(static_cast<char>(Type::compound))) throw Error("not a Minecraft NBT file");
+    if (!bytes.starts_with(static_cast<char>(Type::compound))) throw failure("not a Minecraft NBT file");
     TagReader reader(bytes.substr(1));
     const std::string_view name = reader.read_name();
     return Compound({Type::compound, name, reader.rest()});

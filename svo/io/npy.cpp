@@ -61,7 +61,7 @@ Decoder find_decoder(char kind, std::size_t item_size) {
 /// What follows `key` and its colon in the header, which is a Python dictionary.
 std::string_view value_of(std::string_view dictionary, std::string_view key) {
     const std::size_t colon = dictionary.find(':', dictionary.find(key));
-    if (colon == std::string_view::npos) throw Error("the header has no '{}'", key);
+    if (colon == std::string_view::npos) throw failure("the header has no '{}'", key);
     return trim(dictionary.substr(colon + 1));
 }
 
@@ -74,19 +74,19 @@ void parse_type(std::string_view value, NpyHeader& header) {
         header.item_size = type[3] - '0';
         if (find_decoder(header.kind, header.item_size) != nullptr) return;
     }
-    throw Error("the array's type is {}; only booleans, integers and floats can be read", excerpt(type));
+    throw failure("the array's type is {}; only booleans, integers and floats can be read", excerpt(type));
 }
 
 std::vector<std::uint64_t> parse_shape(std::string_view value) {
     const std::size_t end = value.find(')');
-    if (!value.starts_with('(') || end == std::string_view::npos) throw Error("the shape is not a tuple");
+    if (!value.starts_with('(') || end == std::string_view::npos) throw failure("the shape is not a tuple");
     std::vector<std::string_view> fields;
     split_fields(value.substr(1, end - 1), ',', fields);
     std::vector<std::uint64_t> shape;
     for (std::string_view field : fields) {
         if (field.ends_with('L')) field.remove_suffix(1);  // Python 2 marked long integers.
         const auto length = parse_number<std::uint64_t>(field);
-        if (!length) throw Error("the shape holds \"{}\"", excerpt(field));
+        if (!length) throw failure("the shape holds \"{}\"", excerpt(field));
         shape.push_back(*length);
     }
     return shape;
@@ -109,11 +109,11 @@ std::string NpyHeader::shape_text() const {
 }
 
 NpyHeader parse_npy_header(std::string_view start, std::uint64_t file_size) {
-    if (!start.starts_with(kMagic)) throw Error("not a NumPy .npy file");
+    if (!start.starts_with(kMagic)) throw failure("not a NumPy .npy file");
     ByteReader reader(start.substr(kMagic.size()), "the header");
     const auto version = reader.read<std::uint8_t>();
     reader.take(1);
-    if (version < 1 || version > 3) throw Error("version {} of the .npy format is not supported", version);
+    if (version < 1 || version > 3) throw failure("version {} of the .npy format is not supported", version);
     const std::string_view dictionary =
         reader.take(version == 1 ? reader.read<std::uint16_t>() : reader.read<std::uint32_t>());
 
@@ -126,8 +126,8 @@ NpyHeader parse_npy_header(std::string_view start, std::uint64_t file_size) {
     auto bytes = static_cast<double>(header.item_size);
     for (const std::uint64_t length : header.shape) bytes *= static_cast<double>(length);
     if (!(bytes <= static_cast<double>(file_size - header.data_offset))) {
-        throw Error("the file ends early: an array of shape {} takes {:.0f} bytes, and {} are there",
-                    excerpt(header.shape_text()), bytes, file_size - header.data_offset);
+        throw failure("the file ends early: an array of shape {} takes {:.0f} bytes, and {} are there",
+                      excerpt(header.shape_text()), bytes, file_size - header.data_offset);
     }
     return header;
 }
@@ -161,7 +161,7 @@ std::span<const double> NpyReader::read_rows(std::size_t max_rows) {
 void NpyReader::read_items(std::uint64_t first, std::span<double> values) {
     bytes_.resize(values.size() * header_.item_size);
     stream_.seekg(static_cast<std::streamoff>(header_.data_offset + first * header_.item_size));
-    if (!stream_.read(bytes_.data(), std::ssize(bytes_))) throw Error("cannot read the array");
+    if (!stream_.read(bytes_.data(), std::ssize(bytes_))) throw failure("cannot read the array");
     header_.decode(bytes_.data(), values);
 }
 

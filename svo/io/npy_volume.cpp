@@ -3,13 +3,14 @@
 #include "svo/io/import.hpp"
 #include "svo/io/npy.hpp"
 #include "svo/io/voxel_formats.hpp"
+#include "svo/util/error.hpp"
 
 namespace voxstage {
 
-Scene read_npy(std::string_view bytes, const LoadOptions& options, Progress& progress) {
+SceneData read_npy(std::string_view bytes, const LoadOptions& options, Progress& progress) {
     const NpyHeader header = parse_npy_header(bytes, bytes.size());
     if (header.shape.size() != 3)
-        throw Error("a scene needs three dimensions, but the shape is {}", header.shape_text());
+        throw failure("a scene needs three dimensions, but the shape is {}", header.shape_text());
     const glm::ivec3 size = checked_size({header.shape[0], header.shape[1], header.shape[2]});
     const Box grid{glm::ivec3(0), size};
     const int fast = header.fortran_order ? 0 : 2;
@@ -37,7 +38,7 @@ Scene read_npy(std::string_view bytes, const LoadOptions& options, Progress& pro
             }
         });
     };
-    Scene scene = import_parts({&grid, 1}, draw, options, progress);
+    SceneData scene = import_parts({&grid, 1}, draw, options, progress);
     if (scene.tree.voxel_count() == 0)
         progress.warn(fmt::format("no value of the array is above {}", options.threshold));
     return scene;

@@ -6,7 +6,7 @@
 
 namespace voxstage {
 
-void write_ply(const Scene& scene, OutputFile& file, Progress& progress) {
+void write_ply(const SceneData& scene, OutputFile& file, Progress& progress) {
     file.write(
         fmt::format("ply\n"
                     "format binary_little_endian 1.0\n"

@@ -7,7 +7,7 @@
 namespace voxstage {
 namespace {
 
-struct Header {
+struct QbHeader {
     std::uint32_t version;
     std::uint32_t is_bgra;
     std::uint32_t is_right_handed;
@@ -16,7 +16,7 @@ struct Header {
     std::uint32_t matrix_count;
 };
 
-void read_matrix(ByteReader& reader, const Header& header, RunList& runs) {
+void read_matrix(ByteReader& reader, const QbHeader& header, RunList& runs) {
     constexpr std::uint32_t kRunFollows = 2;
     constexpr std::uint32_t kEndOfSlice = 6;
     reader.take(reader.read<std::uint8_t>());  // The name.
@@ -44,7 +44,7 @@ void read_matrix(ByteReader& reader, const Header& header, RunList& runs) {
                 count = reader.read<std::uint32_t>();
                 word = reader.read<std::uint32_t>();
             }
-            if (count > slice - cell) throw Error("a slice holds more than its {} cells", slice);
+            if (count > slice - cell) throw failure("a slice holds more than its {} cells", slice);
             add(z * slice + cell, count, word);
             cell += count;
         }
@@ -53,11 +53,11 @@ void read_matrix(ByteReader& reader, const Header& header, RunList& runs) {
 
 }  // namespace
 
-Scene read_qb(std::string_view bytes, const LoadOptions& options, Progress& progress) {
+SceneData read_qb(std::string_view bytes, const LoadOptions& options, Progress& progress) {
     ByteReader reader(bytes, "the file");
-    const auto header = reader.read<Header>();
+    const auto header = reader.read<QbHeader>();
     if ((header.is_bgra | header.is_right_handed | header.is_compressed | header.alpha_is_side_mask) > 1) {
-        throw Error("not a Qubicle .qb file");
+        throw failure("not a Qubicle .qb file");
     }
     RunList runs;
     for (std::uint32_t matrix = 0; matrix < header.matrix_count; ++matrix) read_matrix(reader, header, runs);

@@ -22,7 +22,7 @@ std::uint32_t key_of(Attribute attribute, int dropped_bits) {
 }
 
 /// Sorted by key, and so by material. Nothing, if there are too many to work with quickly.
-std::optional<std::vector<Bin>> histogram(const Scene& scene, int dropped_bits) {
+std::optional<std::vector<Bin>> histogram(const SceneData& scene, int dropped_bits) {
     constexpr std::size_t kMaxBins = 1 << 16;
     const AttributeView attributes = scene.attributes.view();
     std::unordered_map<std::uint32_t, Bin> by_key;
@@ -94,7 +94,7 @@ bool split_worst(std::vector<Cluster>& clusters) {
 
 }  // namespace
 
-Quantiser::Quantiser(const Scene& scene, std::size_t max_entries) {
+Quantiser::Quantiser(const SceneData& scene, std::size_t max_entries) {
     std::optional<std::vector<Bin>> bins;
     while (!(bins = histogram(scene, dropped_bits_))) ++dropped_bits_;
     is_exact_ = dropped_bits_ == 0 && bins->size() <= max_entries;

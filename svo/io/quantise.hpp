@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "svo/tree/scene.hpp"
+#include "svo/tree/scene_data.hpp"
 
 namespace voxstage {
 
@@ -12,7 +12,7 @@ namespace voxstage {
 /// Colours of different materials stay apart for as long as there are entries enough.
 class Quantiser {
 public:
-    Quantiser(const Scene& scene, std::size_t max_entries);
+    Quantiser(const SceneData& scene, std::size_t max_entries);
 
     const std::vector<Attribute>& palette() const { return palette_; }
     bool is_exact() const { return is_exact_; }

@@ -19,12 +19,12 @@ bool is_name(std::string_view field) {
 
 }  // namespace
 
-bool RayCsvParser::next(RayRecord& ray) {
+bool RayCsvParser::next(PreciseRay& ray) {
     for (std::string_view line; next_line(line);) {
         try {
             if (parse_line(line, ray)) return true;
         } catch (const Error& error) {
-            throw Error("line {}: {}", line_number_, error.what());
+            throw failure("line {}: {}", line_number_, error.what());
         }
     }
     return false;
@@ -37,7 +37,7 @@ bool RayCsvParser::next_line(std::string_view& line) {
     line = take_line(rest_);
     if (++line_number_ == 1) line = without_byte_order_mark(line);
     if (line.size() > kMaxLineBytes)
-        throw Error("line {} is over {} bytes long", line_number_, kMaxLineBytes);
+        throw failure("line {} is over {} bytes long", line_number_, kMaxLineBytes);
     return true;
 }
 
@@ -46,13 +46,13 @@ void RayCsvParser::refill() {
     buffer_.erase(0, buffer_.size() - kept);
     buffer_.resize(kept + kBlockBytes);
     stream_.read(&buffer_[kept], kBlockBytes);
-    if (stream_.bad()) throw Error("cannot read");
+    if (stream_.bad()) throw failure("cannot read");
     buffer_.resize(kept + stream_.gcount());
     bytes_read_ += stream_.gcount();
     rest_ = buffer_;
 }
 
-bool RayCsvParser::parse_line(std::string_view line, RayRecord& ray) {
+bool RayCsvParser::parse_line(std::string_view line, PreciseRay& ray) {
     const bool is_first = separator_ == 0;
     if (is_comment(trim(line))) {
         if (is_first) parse_comment(trim(line).substr(1));
@@ -66,7 +66,7 @@ bool RayCsvParser::parse_line(std::string_view line, RayRecord& ray) {
     }
     // A spreadsheet means nothing by such a row and pandas a ray of NaNs. A wrong guess would shift all hits.
     if (empty_row_ != 0) {
-        throw Error(
+        throw failure(
             "line {} before it has only empty cells: delete it, or write nan in them for a ray that misses",
             empty_row_);
     }
@@ -77,7 +77,8 @@ bool RayCsvParser::parse_line(std::string_view line, RayRecord& ray) {
     }
     if (fields_.size() > column_count_ ||
         fields_.size() <= *std::max_element(columns_.begin(), columns_.end())) {
-        throw Error("expected {} columns, found {} in \"{}\"", column_count_, fields_.size(), excerpt(line));
+        throw failure("expected {} columns, found {} in \"{}\"", column_count_, fields_.size(),
+                      excerpt(line));
     }
     for (int axis = 0; axis < 3; ++axis) {
         ray.origin[axis] = parse_field(fields_[columns_[axis]]);
@@ -108,12 +109,12 @@ void RayCsvParser::parse_header() {
             if (missing.empty()) missing = kColumnNames[i];
             continue;
         }
-        if (std::count(found, names.end(), *found) > 1) throw Error("the header names {} twice", *found);
+        if (std::count(found, names.end(), *found) > 1) throw failure("the header names {} twice", *found);
         columns_[i] = found - names.begin();
         is_plain = is_plain && columns_[i] == i;
     }
     if (!missing.empty() && !is_plain)
-        throw Error("the header lacks {}; expected ox,oy,oz,dx,dy,dz", missing);
+        throw failure("the header lacks {}; expected ox,oy,oz,dx,dy,dz", missing);
 }
 
 double RayCsvParser::parse_field(std::string_view field) const {
@@ -123,7 +124,7 @@ double RayCsvParser::parse_field(std::string_view field) const {
         std::replace(with_point.begin(), with_point.end(), ',', '.');
         if (const auto value = parse_number<double>(with_point)) return *value;
     }
-    throw Error("\"{}\" is not a number", excerpt(field));
+    throw failure("\"{}\" is not a number", excerpt(field));
 }
 
 }  // namespace voxstage

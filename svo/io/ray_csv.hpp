@@ -17,14 +17,14 @@ public:
     explicit RayCsvParser(std::istream& stream) : stream_(stream) {}
 
     /// False at the end.
-    bool next(RayRecord& ray);
+    bool next(PreciseRay& ray);
 
     std::uint64_t bytes_parsed() const { return bytes_read_ - rest_.size(); }
 
 private:
     bool next_line(std::string_view& line);
     void refill();
-    bool parse_line(std::string_view line, RayRecord& ray);
+    bool parse_line(std::string_view line, PreciseRay& ray);
     void parse_comment(std::string_view text);
     void parse_header();
     double parse_field(std::string_view field) const;

@@ -17,6 +17,9 @@
 namespace voxstage {
 namespace {
 
+/// Rows are converted this many at a time, so that they are still in the cache when they are copied.
+constexpr std::size_t kRowsInCache = 4096;
+
 bool is_npy(const std::filesystem::path& path) {
     return lower_case(path.extension().string()) == ".npy";
 }
@@ -32,19 +35,22 @@ void append_field(std::string& text, double value, char after) {
     text.append(digits.data(), end - digits.data());
 }
 
-std::string format_rows(std::span<const HitRecord> hits) {
+std::array<double, 8> row_of(const PreciseHit& hit) {
+    const glm::dvec3 cell = hit.cell;
+    return {hit.found() ? 1.0 : 0.0, hit.t, cell.x, cell.y, cell.z, hit.normal.x, hit.normal.y, hit.normal.z};
+}
+
+std::string format_rows(std::span<const PreciseHit> hits) {
     std::string text;
-    for (const auto& [hit, t, cell, normal] : hits) {
-        for (const double value : {hit, t, cell.x, cell.y, cell.z, normal.x, normal.y}) {
-            append_field(text, value, ',');
-        }
-        append_field(text, normal.z, '\n');
+    for (const PreciseHit& hit : hits) {
+        for (const double value : row_of(hit)) append_field(text, value, ',');
+        text.back() = '\n';
     }
     return text;
 }
 
 [[noreturn]] void fail_standard_output() {
-    throw Error("standard output: cannot write: {}", std::strerror(errno));
+    throw failure("standard output: cannot write: {}", std::strerror(errno));
 }
 
 }  // namespace
@@ -57,7 +63,7 @@ RayReader::RayReader(const std::filesystem::path& path)
         } else if (is_npy(path)) {
             const NpyHeader& header = npy_.emplace(path).header();
             if (header.shape.size() != 2 || header.shape[1] != 6) {
-                throw Error("rays must have the shape (N, 6), not {}", header.shape_text());
+                throw failure("rays must have the shape (N, 6), not {}", header.shape_text());
             }
         } else {
             require_file(path);
@@ -66,26 +72,26 @@ RayReader::RayReader(const std::filesystem::path& path)
             csv_ = std::make_unique<RayCsvParser>(text_);
         }
     } catch (const Error& error) {
-        throw Error("{}: {}", name_, error.what());
+        throw failure("{}: {}", name_, error.what());
     }
 }
 
 RayReader::~RayReader() = default;
 
-std::span<const RayRecord> RayReader::read(std::size_t max_count) {
-    rays_.clear();
+bool RayReader::read(std::vector<PreciseRay>& rays, std::size_t max_count, const PreciseRay& like) {
+    rays.clear();
     try {
-        if (npy_) {
-            for (auto v = npy_->read_rows(max_count); !v.empty(); v = v.subspan(6)) {
-                rays_.push_back({{v[0], v[1], v[2]}, {v[3], v[4], v[5]}});
-            }
-        } else {
-            for (RayRecord ray; rays_.size() < max_count && csv_->next(ray);) rays_.push_back(ray);
+        for (PreciseRay ray = like; csv_ && rays.size() < max_count && csv_->next(ray);) rays.push_back(ray);
+        while (npy_ && rays.size() < max_count) {
+            auto v = npy_->read_rows(std::min(kRowsInCache, max_count - rays.size()));
+            if (v.empty()) break;
+            for (; !v.empty(); v = v.subspan(6))
+                rays.push_back({{v[0], v[1], v[2]}, like.t_min, {v[3], v[4], v[5]}, like.t_max});
         }
     } catch (const Error& error) {
-        throw Error("{}: {}", name_, error.what());
+        throw failure("{}: {}", name_, error.what());
     }
-    return rays_;
+    return !rays.empty();
 }
 
 double RayReader::fraction_read() const {
@@ -102,14 +108,21 @@ HitWriter::HitWriter(const std::filesystem::path& path) {
     }
 }
 
-void HitWriter::write(std::span<const HitRecord> hits) {
-    if (npy_) return npy_->append(hits.data(), hits.size());
+void HitWriter::write(std::span<const PreciseHit> hits) {
+    if (npy_) {
+        for (; !hits.empty(); hits = hits.subspan(rows_.size())) {
+            rows_.resize(std::min(kRowsInCache, hits.size()));
+            std::transform(hits.begin(), hits.begin() + std::ssize(rows_), rows_.begin(), row_of);
+            npy_->append(rows_.data(), rows_.size());
+        }
+        return;
+    }
     // The header waits for the first rows, so that a run that fails early prints nothing.
     if (!std::exchange(has_header_, true)) write_text("hit,t,x,y,z,nx,ny,nz\n");
-    constexpr std::size_t kRows = 4096;
-    std::vector<std::string> texts(divide_up(hits.size(), kRows));
+    std::vector<std::string> texts(divide_up(hits.size(), kRowsInCache));
     parallel_for(texts.size(), [&](std::size_t i) {
-        texts[i] = format_rows(hits.subspan(i * kRows, std::min(kRows, hits.size() - i * kRows)));
+        texts[i] = format_rows(
+            hits.subspan(i * kRowsInCache, std::min(kRowsInCache, hits.size() - i * kRowsInCache)));
     });
     for (const std::string& text : texts) write_text(text);
 }

@@ -1,33 +1,17 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
-#include <limits>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include <glm/vec3.hpp>
-
 #include "svo/io/npy.hpp"
+#include "voxstage/ray.hpp"
 
 namespace voxstage {
-
-/// A row of a RAYS file.
-struct RayRecord {
-    glm::dvec3 origin{0};
-    glm::dvec3 direction{0};
-};
-
-/// A row of a HITS file; by default a miss.
-struct HitRecord {
-    double hit = 0;  // 1 or 0.
-    double t = std::numeric_limits<double>::infinity();
-    glm::dvec3 cell{-1};
-    glm::dvec3 normal{0};
-};
-static_assert(sizeof(RayRecord) == 6 * sizeof(double) && sizeof(HitRecord) == 8 * sizeof(double));
 
 class RayCsvParser;
 
@@ -38,8 +22,9 @@ public:
     explicit RayReader(const std::filesystem::path& path);
     ~RayReader();
 
-    /// The next rays, at most `max_count`; none at the end. Valid until the next call.
-    std::span<const RayRecord> read(std::size_t max_count);
+    /// Replaces `rays` with the next ones, at most `max_count`, each with the t range of `like`. False at the
+    /// end.
+    bool read(std::vector<PreciseRay>& rays, std::size_t max_count, const PreciseRay& like = {});
 
     /// How much of the file has been read, for a progress bar; 0 for a pipe.
     double fraction_read() const;
@@ -50,7 +35,6 @@ private:
     std::ifstream text_;
     std::uint64_t text_bytes_ = 0;
     std::unique_ptr<RayCsvParser> csv_;
-    std::vector<RayRecord> rays_;
 };
 
 /// Writes hits in batches to a .npy file, or under any other name as CSV. An empty path or "-" is standard
@@ -59,7 +43,7 @@ class HitWriter {
 public:
     explicit HitWriter(const std::filesystem::path& path);
 
-    void write(std::span<const HitRecord> hits);
+    void write(std::span<const PreciseHit> hits);
     void commit();
 
 private:
@@ -67,6 +51,7 @@ private:
 
     std::optional<NpyWriter> npy_;
     std::optional<OutputFile> csv_;
+    std::vector<std::array<double, 8>> rows_;
     bool has_header_ = false;
 };
 

@@ -1,5 +1,7 @@
 #include "svo/io/run_list.hpp"
 
+#include "svo/util/error.hpp"
+
 namespace voxstage {
 
 void RunList::start_grid(const Box& box, glm::ivec3 axes) {
@@ -10,7 +12,7 @@ void RunList::start_grid(const Box& box, glm::ivec3 axes) {
 
 void RunList::add(std::uint64_t first, std::uint64_t count, Attribute attribute) {
     voxel_count_ += count;
-    if (voxel_count_ > kMaxVoxels) throw Error("the scene is past the limit of {} voxels", kMaxVoxels);
+    if (voxel_count_ > kMaxVoxels) throw failure("the scene is past the limit of {} voxels", kMaxVoxels);
     const glm::ivec3 size = grid_.high - grid_.low;
     const std::uint64_t width = size[axes_[0]];
     const std::uint64_t height = size[axes_[1]];
@@ -41,7 +43,7 @@ void RunList::mirror_z() {
     for (Box& box : boxes_) box.high.z = -std::exchange(box.low.z, -box.high.z);
 }
 
-Scene RunList::import(const LoadOptions& options, Progress& progress) const {
+SceneData RunList::import(const LoadOptions& options, Progress& progress) const {
     const bool is_uniform =
         std::adjacent_find(attributes_.begin(), attributes_.end(), std::not_equal_to()) == attributes_.end();
     const Box bounds = bounds_of(boxes_);

@@ -16,7 +16,7 @@ public:
     /// Turns each cell's z into -1 - z.
     void mirror_z();
 
-    Scene import(const LoadOptions& options, Progress& progress) const;
+    SceneData import(const LoadOptions& options, Progress& progress) const;
 
 private:
     Box grid_;

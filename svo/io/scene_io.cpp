@@ -8,13 +8,14 @@
 #include "svo/io/text.hpp"
 #include "svo/io/voxel_formats.hpp"
 #include "svo/tree/builtin/builtin.hpp"
+#include "svo/util/error.hpp"
 #include "svo/util/output_file.hpp"
 
 namespace voxstage {
 namespace {
 
 template <Parser parse>
-Scene mapped(const std::filesystem::path& path, const LoadOptions& options, Progress& progress) {
+SceneData mapped(const std::filesystem::path& path, const LoadOptions& options, Progress& progress) {
     return parse(MappedFile(path).bytes(), options, progress);
 }
 
@@ -44,14 +45,15 @@ std::string list_extensions(bool writable_only) {
     return list;
 }
 
-Scene read_source(const std::string& source, LoadOptions options, Progress& progress) {
+SceneData read_source(const std::string& source, LoadOptions options, Progress& progress) {
     if (constexpr std::string_view kPrefix = "builtin:"; source.starts_with(kPrefix)) {
-        if (options.voxel_size) throw UsageError("a built-in scene takes --resolution, not --voxel-size");
+        if (options.voxel_size) throw wrong_call("a built-in scene takes --resolution, not --voxel-size");
         return build_builtin(source.substr(kPrefix.size()), options.resolution, options.gpu_memory, progress);
     }
     require_file(source);
     const Format* format = find_format(source);
-    if (format == nullptr) throw Error("unknown kind of file; these can be read: {}", readable_extensions());
+    if (format == nullptr)
+        throw failure("unknown kind of file; these can be read: {}", readable_extensions());
     options.up = options.up.value_or(format->up);
     return format->read(source, options, progress);
 }
@@ -81,23 +83,23 @@ std::string writable_extensions() {
 void require_writable(const std::filesystem::path& path) {
     const Format* format = find_format(path);
     if (format == nullptr || format->write == nullptr) {
-        throw UsageError("{}: scenes can be written as {}", path.string(), writable_extensions());
+        throw wrong_call("{}: scenes can be written as {}", path.string(), writable_extensions());
     }
 }
 
-Scene load_scene(const std::string& source, const LoadOptions& options, Progress& progress) {
+SceneData load_scene(const std::string& source, const LoadOptions& options, Progress& progress) {
     try {
         return read_source(source, options, progress);
     } catch (const UsageError& error) {
-        throw UsageError("{}: {}", source, error.what());
+        throw wrong_call("{}: {}", source, error.what());
     } catch (const Error& error) {
-        throw Error("{}: {}", source, error.what());
+        throw failure("{}: {}", source, error.what());
     } catch (const std::bad_alloc&) {
-        throw Error("{}: out of memory", source);
+        throw failure("{}: out of memory", source);
     }
 }
 
-void save_scene(const Scene& scene, const std::filesystem::path& path, Progress& progress) {
+void save_scene(const SceneData& scene, const std::filesystem::path& path, Progress& progress) {
     require_writable(path);
     OutputFile file(path);
     find_format(path)->write(scene, file, progress);

@@ -20,7 +20,7 @@ Palette read_palette(const nbt::Compound& states, BlockTable& table) {
     Palette palette;
     for (const nbt::Tag& state : states.members()) {
         const auto index = static_cast<std::uint64_t>(state.integer());
-        if (index >= kMaxBlockStates) throw Error("the palette has the number {}", state.integer());
+        if (index >= kMaxBlockStates) throw failure("the palette has the number {}", state.integer());
         palette.blocks.resize(std::max(palette.blocks.size(), index + 1));
         palette.is_listed.resize(palette.blocks.size());
         const bool is_off = state.name.find("lit=false") != std::string_view::npos;
@@ -42,26 +42,27 @@ std::vector<std::uint32_t> find_rows(std::string_view data, glm::ivec3 size, con
         for (int x = 0; x < size.x; ++x) {
             const std::uint32_t index = reader.read_varint();
             if (index < palette.blocks.size() && palette.is_listed[index]) continue;
-            throw Error("a block has the number {}, which the palette lacks", index);
+            throw failure("a block has the number {}, which the palette lacks", index);
         }
     }
     if (!reader.at_end())
-        throw Error("there is more block data than {}x{}x{} blocks", size.x, size.y, size.z);
+        throw failure("there is more block data than {}x{}x{} blocks", size.x, size.y, size.z);
     return rows;
 }
 
 }  // namespace
 
-Scene read_schem(std::string_view bytes, const LoadOptions& options, Progress& progress) {
+SceneData read_schem(std::string_view bytes, const LoadOptions& options, Progress& progress) {
     const std::string unpacked = nbt::unpack(bytes);
     nbt::Compound schematic = nbt::root(unpacked);
     if (const nbt::Tag* inner = schematic.find("Schematic")) schematic = nbt::Compound(*inner);
     if (schematic.find("Materials") != nullptr) {
-        throw Error("this is an MCEdit schematic from before Minecraft 1.13; save it again with WorldEdit 7");
+        throw failure(
+            "this is an MCEdit schematic from before Minecraft 1.13; save it again with WorldEdit 7");
     }
     const std::int64_t version = schematic["Version"].integer();
     if (version < 1 || version > 3)
-        throw Error("version {} of the Sponge schematic is not supported", version);
+        throw failure("version {} of the Sponge schematic is not supported", version);
     const auto side = [&](std::string_view name) {
         const nbt::Tag& tag = schematic[name];
         return tag.type == nbt::Type::int16 ? std::uint16_t(tag.integer()) : tag.integer();
@@ -86,7 +87,7 @@ Scene read_schem(std::string_view bytes, const LoadOptions& options, Progress& p
             }
         });
     };
-    Scene scene = import_parts({&grid, 1}, draw, options, progress);
+    SceneData scene = import_parts({&grid, 1}, draw, options, progress);
     scene.materials = BlockTable::materials();
     table.warn_of_unknown_blocks(progress);
     return scene;

@@ -124,7 +124,7 @@ BrickCounts count_brick(std::string_view bytes) {
         }
         implied *= 8;
     }
-    if (!reader.at_end()) throw Error("the octree has nodes without a parent");
+    if (!reader.at_end()) throw failure("the octree has nodes without a parent");
     counts.back() = stored + implied;
     return counts;
 }

@@ -12,6 +12,7 @@
 #include "svo/io/svo_brick.hpp"
 #include "svo/io/svo_sections.hpp"
 #include "svo/io/voxel_formats.hpp"
+#include "svo/tree/material.hpp"
 #include "svo/util/memory.hpp"
 #include "svo/util/parallel.hpp"
 
@@ -26,7 +27,7 @@ template <class T>
 T read_within(ByteReader& reader, double low, double high, std::string_view what) {
     const T value = reader.read<T>();
     if (!(double(value) >= low && double(value) <= high))
-        throw Error("{} is {}, which is out of range", what, value);
+        throw failure("{} is {}, which is out of range", what, value);
     return value;
 }
 
@@ -51,7 +52,8 @@ Head parse_head(std::string_view bytes) {
     for (int column = 0; column < 4; ++column) {
         head.source_from_cells[column] = read_finite<glm::dvec4>(reader, "an entry of the transform");
     }
-    if (!std::isnormal(glm::determinant(head.source_from_cells))) throw Error("the transform has no inverse");
+    if (!std::isnormal(glm::determinant(head.source_from_cells)))
+        throw failure("the transform has no inverse");
     return head;
 }
 
@@ -60,14 +62,13 @@ std::vector<Material> parse_materials(std::string_view bytes) {
     for (ByteReader reader(bytes, "the MATL section"); !reader.at_end();) {
         materials.push_back(
             {.kind = MaterialKind(read_within<std::uint32_t>(reader, 0, 2, "a material's kind")),
-             .weight = read_within<float>(reader, 0, 1, "a material's weight"),
-             .roughness = read_within<float>(reader, 0, 1, "a material's roughness"),
-             .ior = read_within<float>(reader, 1e-3, 1e3, "a material's index of refraction"),
-             .density = read_within<float>(reader, 0, 1e30, "a material's density"),
-             .emission = read_within<float>(reader, 0, 1e30, "a material's emission")});
+             .weight = reader.read<float>(),
+             .roughness = reader.read<float>(),
+             .ior = reader.read<float>(),
+             .density = reader.read<float>(),
+             .emission = reader.read<float>()});
     }
-    if (materials.empty() || materials.size() > 256)
-        throw Error("{} materials is not 1 to 256", materials.size());
+    if (const std::string fault = find_fault(materials); !fault.empty()) throw Error(fault);
     return materials;
 }
 
@@ -86,7 +87,7 @@ std::vector<SceneCamera> parse_cameras(std::string_view bytes) {
 void check_materials(std::span<const Attribute> attributes, std::size_t material_count) {
     std::uint8_t highest = 0;
     for (const Attribute attribute : attributes) highest = std::max(highest, attribute.material);
-    if (highest >= material_count) throw Error("a colour refers to a missing material, {}", highest);
+    if (highest >= material_count) throw failure("a colour refers to a missing material, {}", highest);
 }
 
 RawVector<Attribute> parse_palette(std::string_view bytes) {
@@ -114,13 +115,13 @@ void grow_box(const OctreeView& tree, std::uint32_t node, glm::ivec3 corner, int
 }
 
 [[noreturn]] void fail_size() {
-    throw Error("the voxels do not have the box that the file states");
+    throw failure("the voxels do not have the box that the file states");
 }
 
 /// Expands the tree and the colours into a scene that has its materials and its palette.
 class TreeLoader {
 public:
-    TreeLoader(const svo::Sections& sections, const Head& head, Scene& scene, Progress& progress)
+    TreeLoader(const svo::Sections& sections, const Head& head, SceneData& scene, Progress& progress)
         : sections_(sections),
           head_(head),
           scene_(scene),
@@ -167,8 +168,8 @@ private:
         const std::size_t bricks = svo::count_brick(bytes).back();
         if (sections_.all("BRIK").size() != bricks ||
             sections_.all("COLR").size() != (palette_size_ == 1 ? 0 : bricks)) {
-            throw Error("the tree has {} bricks, but there are {} BRIK and {} COLR sections", bricks,
-                        sections_.all("BRIK").size(), sections_.all("COLR").size());
+            throw failure("the tree has {} bricks, but there are {} BRIK and {} COLR sections", bricks,
+                          sections_.all("BRIK").size(), sections_.all("COLR").size());
         }
         svo::ReorderedBrick top(svo::decode_brick(bytes), svo::BitOrder::rows);
         std::vector<std::uint32_t> in_file(bricks);
@@ -188,10 +189,10 @@ private:
             const svo::BrickCounts& counts = starts_[brick + 1] = svo::count_brick(unpack_brick(brick));
             voxels += counts.back();
             leaves += counts[kBrickTiers - 1];
-            if (voxels > head_.voxel_count) throw Error("there are more voxels than stated");
+            if (voxels > head_.voxel_count) throw failure("there are more voxels than stated");
             if (leaves > max_leaves) require_room(leaves);
         });
-        if (voxels < head_.voxel_count) throw Error("there are fewer voxels than stated");
+        if (voxels < head_.voxel_count) throw failure("there are fewer voxels than stated");
         for (std::size_t brick = 0; brick < order_.size(); ++brick) {
             for (int tier = 0; tier <= kBrickTiers; ++tier) starts_[brick + 1][tier] += starts_[brick][tier];
         }
@@ -229,21 +230,21 @@ private:
         const std::size_t count = starts_[index + 1].back() - first;
         const std::size_t bytes = count * bytes_per_colour();
         const std::string colours = svo::unpack_section(sections_.all("COLR")[order_[index]], bytes);
-        if (colours.size() != bytes) throw Error("a brick has fewer colours than voxels");
+        if (colours.size() != bytes) throw failure("a brick has fewer colours than voxels");
         if (palette_size_ == 0) {
             brick.move_values<std::uint32_t>(colours.data(), &scene_.attributes.table[first]);
             check_materials({&scene_.attributes.table[first], count}, scene_.materials.size());
         } else {
             std::uint8_t highest = 0;
             for (const std::uint8_t colour : colours) highest = std::max(highest, colour);
-            if (highest >= palette_size_) throw Error("a voxel refers to a missing colour, {}", highest);
+            if (highest >= palette_size_) throw failure("a voxel refers to a missing colour, {}", highest);
             brick.move_values<std::uint8_t>(colours.data(), &scene_.attributes.indices[first]);
         }
     }
 
     const svo::Sections& sections_;
     const Head& head_;
-    Scene& scene_;
+    SceneData& scene_;
     Progress& progress_;
     std::size_t palette_size_;  // 0 if every voxel has its own colour.
     int first_tier_;
@@ -256,11 +257,11 @@ private:
 
 }  // namespace
 
-Scene read_svo(std::string_view bytes, const LoadOptions& options, Progress& progress) {
+SceneData read_svo(std::string_view bytes, const LoadOptions& options, Progress& progress) {
     if (options.up == UpAxis::y) progress.warn("--up has no effect on a .svo file, which is always Z-up");
     const svo::Sections sections(bytes);
     const Head head = parse_head(sections.unpack_only("HEAD"));
-    Scene scene;
+    SceneData scene;
     scene.source_from_cells = head.source_from_cells;
     scene.materials = parse_materials(sections.unpack_only("MATL"));
     scene.cameras = parse_cameras(sections.unpack_only("CAMS"));

@@ -40,7 +40,7 @@ Subtree copy_brick(const Octree& tree, int root_tier, std::size_t root) {
     return brick;
 }
 
-std::string pack_brick(const Scene& scene, std::size_t index) {
+std::string pack_brick(const SceneData& scene, std::size_t index) {
     const Subtree source = copy_brick(scene.tree, svo::kBrickTiers, index);
     const svo::ReorderedBrick brick(source.tiers, svo::BitOrder::morton);
     std::string sections = pack_section("BRIK", svo::encode_brick(brick.tiers()));
@@ -56,7 +56,7 @@ std::string pack_brick(const Scene& scene, std::size_t index) {
     return sections + pack_section("COLR", colours);
 }
 
-void write_tree(const Scene& scene, OutputFile& file, Progress& progress) {
+void write_tree(const SceneData& scene, OutputFile& file, Progress& progress) {
     const Subtree source = copy_brick(scene.tree, 0, 0);
     const svo::ReorderedBrick top(source.tiers, svo::BitOrder::morton);
     file.write(pack_section("TREE", svo::encode_brick(top.tiers())));
@@ -75,7 +75,7 @@ void write_tree(const Scene& scene, OutputFile& file, Progress& progress) {
     }
 }
 
-std::string pack_description(const Scene& scene) {
+std::string pack_description(const SceneData& scene) {
     std::string head;
     append_values(head, scene.tree.size(), scene.tree.voxel_count(), scene.source_from_cells);
     std::string materials;
@@ -97,7 +97,7 @@ std::string pack_description(const Scene& scene) {
 
 }  // namespace
 
-void write_svo(const Scene& scene, OutputFile& file, Progress& progress) {
+void write_svo(const SceneData& scene, OutputFile& file, Progress& progress) {
     file.write(svo::file_start() + pack_description(scene));
     if (scene.tree.voxel_count() > 0) write_tree(scene, file, progress);
     file.write(pack_section("DONE", ""));

@@ -43,7 +43,7 @@ std::string excerpt(std::string_view text) {
 
 std::string_view without_byte_order_mark(std::string_view text) {
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-        throw Error("this is UTF-16 text; save it as UTF-8");
+        throw failure("this is UTF-16 text; save it as UTF-8");
     }
     return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
 }

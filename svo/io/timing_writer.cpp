@@ -49,7 +49,7 @@ std::string json_member(const Cell& cell) {
 bool is_json(const std::filesystem::path& path) {
     const std::string extension = lower_case(path.extension().string());
     if (extension != ".csv" && extension != ".json") {
-        throw UsageError("{}: timings can be written as .csv or .json", path.string());
+        throw wrong_call("{}: timings can be written as .csv or .json", path.string());
     }
     return extension == ".json";
 }
@@ -80,6 +80,17 @@ void TimingWriter::add(const FrameProfile& profile) {
 void TimingWriter::commit() {
     if (json_) file_.write("\n]}\n");
     file_.commit();
+}
+
+void write_timing(const std::filesystem::path& path, std::span<const FrameProfile> frames) {
+    if (lower_case(path.extension().string()) != ".csv")
+        throw wrong_call("{}: expected a .csv file", path.string());
+    TimingWriter writer(path, {});
+    for (int number = 0; FrameProfile frame : frames) {
+        frame.frame = number++;
+        writer.add(frame);
+    }
+    writer.commit();
 }
 
 }  // namespace voxstage

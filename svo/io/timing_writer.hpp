@@ -3,8 +3,8 @@
 #include <filesystem>
 
 #include "svo/io/timing_run.hpp"
-#include "svo/render/profile.hpp"
 #include "svo/util/output_file.hpp"
+#include "voxstage/profile.hpp"
 
 namespace voxstage {
 

@@ -7,6 +7,7 @@
 #include "svo/io/import.hpp"
 #include "svo/io/text.hpp"
 #include "svo/io/voxel_formats.hpp"
+#include "svo/util/error.hpp"
 
 namespace voxstage {
 namespace {
@@ -14,8 +15,9 @@ namespace {
 int parse_coordinate(std::string_view field) {
     // As a double, because NumPy and spreadsheets write whole numbers as "3.0" or "3e+00".
     const std::optional<double> value = parse_number<double>(field);
-    if (!value || *value != std::floor(*value)) throw Error("\"{}\" is not a whole number", excerpt(field));
-    if (std::abs(*value) > kMaxCoordinate) throw Error("{} is past the limit of {}", *value, kMaxCoordinate);
+    if (!value || *value != std::floor(*value)) throw failure("\"{}\" is not a whole number", excerpt(field));
+    if (std::abs(*value) > kMaxCoordinate)
+        throw failure("{} is past the limit of {}", *value, kMaxCoordinate);
     return static_cast<int>(*value);
 }
 
@@ -23,7 +25,7 @@ Attribute parse_colour(std::string_view field) {
     const std::string_view digits = field.substr(field.starts_with('#') ? 1 : 0);
     const auto rgb = parse_number<std::uint32_t>(digits, 16);
     if (!rgb || digits.size() != 6 || digits.starts_with('+')) {
-        throw Error("\"{}\" is not a colour of six hexadecimal digits", excerpt(field));
+        throw failure("\"{}\" is not a colour of six hexadecimal digits", excerpt(field));
     }
     return from_rgb(*rgb);
 }
@@ -47,7 +49,7 @@ bool is_header(const std::vector<std::string_view>& fields) {
 
 }  // namespace
 
-Scene read_txt(std::string_view bytes, const LoadOptions& options, Progress& progress) {
+SceneData read_txt(std::string_view bytes, const LoadOptions& options, Progress& progress) {
     std::vector<Voxel> voxels;
     std::vector<std::string_view> fields;
     std::string_view rest = without_byte_order_mark(bytes);
@@ -57,18 +59,18 @@ Scene read_txt(std::string_view bytes, const LoadOptions& options, Progress& pro
         split_voxel_line(line, fields);
         if (fields.empty() || (voxels.empty() && is_header(fields))) continue;
         try {
-            if (fields.size() != 4) throw Error(R"(expected "x y z rrggbb", found "{}")", excerpt(line));
+            if (fields.size() != 4) throw failure(R"(expected "x y z rrggbb", found "{}")", excerpt(line));
             voxels.push_back(
                 {{parse_coordinate(fields[0]), parse_coordinate(fields[1]), parse_coordinate(fields[2])},
                  parse_colour(fields[3])});
         } catch (const Error& error) {
-            throw Error("line {}: {}", number, error.what());
+            throw failure("line {}: {}", number, error.what());
         }
     }
     return import_voxels(std::move(voxels), options, progress);
 }
 
-void write_txt(const Scene& scene, OutputFile& file, Progress& progress) {
+void write_txt(const SceneData& scene, OutputFile& file, Progress& progress) {
     file.write("# One line per voxel\n# X Y Z RRGGBB\n");
     write_voxel_records(scene, file, progress, [](std::string& text, glm::ivec3 cell, Attribute colour) {
         std::array<char, 32> line;

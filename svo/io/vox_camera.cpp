@@ -49,7 +49,7 @@ bool looks_at(const SceneCamera& camera, glm::dvec3 size) {
 
 }  // namespace
 
-std::vector<SceneCamera> parse_cameras(const File& file, const Scene& scene) {
+std::vector<SceneCamera> parse_cameras(const File& file, const SceneData& scene) {
     const glm::dmat4 cells_from_source = glm::inverse(scene.source_from_cells);
     std::vector<SceneCamera> cameras;
     for (std::size_t slot = 0; slot < file.cameras.size(); ++slot) {

@@ -28,7 +28,7 @@ glm::dmat4 unpack_rotation(double packed) {
     const int bits = packed >= 0 && packed < 256 ? static_cast<int>(packed) : 0;
     const int first = bits & 3;
     const int second = (bits >> 2) & 3;
-    if (first == 3 || second == 3 || first == second) throw Error("{} is not a valid rotation", packed);
+    if (first == 3 || second == 3 || first == second) throw failure("{} is not a valid rotation", packed);
     const std::array columns{first, second, 3 - first - second};
     glm::dmat4 rotation(0);
     for (int row = 0; row < 3; ++row) rotation[columns[row]][row] = ((bits >> (4 + row)) & 1) != 0 ? -1 : 1;
@@ -81,7 +81,7 @@ public:
             chunks.take(children_bytes);
             parse_chunk(id, chunk);
         }
-        if (size_) throw Error("a SIZE chunk has no XYZI chunk after it");
+        if (size_) throw failure("a SIZE chunk has no XYZI chunk after it");
         return std::move(file_);
     }
 
@@ -92,7 +92,7 @@ private:
         } else if (id == "XYZI") {
             add_model(chunk);
         } else if (id == "TDCZ") {
-            throw Error("Teardown's compressed .vox files are not supported");
+            throw failure("Teardown's compressed .vox files are not supported");
         } else if (id == "RGBA") {
             for (int index = 1; index < 256; ++index) {
                 file_.colours[index] = from_rgb(chunk.read_big_endian<std::uint32_t>() >> 8);
@@ -117,7 +117,7 @@ private:
     }
 
     void add_model(ByteReader& chunk) {
-        if (!size_) throw Error("an XYZI chunk has no SIZE chunk before it");
+        if (!size_) throw failure("an XYZI chunk has no SIZE chunk before it");
         const glm::ivec3 size = checked_size(*std::exchange(size_, std::nullopt));
         const auto count = chunk.read<std::uint32_t>();
         file_.models.push_back({size, chunk.take(count, 4)});
@@ -125,7 +125,7 @@ private:
 
     Node& add_node(ByteReader& chunk) {
         const auto [entry, is_new] = file_.nodes.try_emplace(chunk.read<std::int32_t>());
-        if (!is_new) throw Error("two nodes of the scene graph have the id {}", entry->first);
+        if (!is_new) throw failure("two nodes of the scene graph have the id {}", entry->first);
         entry->second.hidden = Dict(chunk).number("_hidden") == 1;
         return entry->second;
     }
@@ -163,7 +163,7 @@ glm::dvec3 Dict::vector(std::string_view key) const {
     for (int axis = 0; axis < 3; ++axis) {
         const auto value = fields.size() == 3 ? parse_number<double>(fields[axis]) : std::nullopt;
         if (!value || !std::isfinite(*value)) {
-            throw Error("{} is \"{}\", not three numbers", key, excerpt(text(key)));
+            throw failure("{} is \"{}\", not three numbers", key, excerpt(text(key)));
         }
         vector[axis] = *value;
     }
@@ -171,14 +171,15 @@ glm::dvec3 Dict::vector(std::string_view key) const {
 }
 
 File parse_file(std::string_view bytes) {
-    if (!bytes.starts_with("VOX ")) throw Error("not a MagicaVoxel file: it does not start with \"VOX \"");
+    if (!bytes.starts_with("VOX ")) throw failure("not a MagicaVoxel file: it does not start with \"VOX \"");
     ByteReader reader(bytes, "the file");
     reader.take(8);  // The version goes unchecked, because new ones only add chunks.
-    if (reader.take(4) != "MAIN") throw Error("the first chunk is not MAIN");
+    if (reader.take(4) != "MAIN") throw failure("the first chunk is not MAIN");
     const auto content_bytes = reader.read<std::uint32_t>();
     const auto children_bytes = reader.read<std::uint32_t>();
     reader.take(content_bytes);
-    if (children_bytes == 0 && !reader.at_end()) throw Error("the MAIN chunk claims to be empty, but is not");
+    if (children_bytes == 0 && !reader.at_end())
+        throw failure("the MAIN chunk claims to be empty, but is not");
     return ChunkParser().parse({reader.take(children_bytes), "the file"});
 }
 

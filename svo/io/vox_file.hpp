@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "svo/io/bytes.hpp"
-#include "svo/tree/scene.hpp"
+#include "svo/tree/scene_data.hpp"
 
 /// The parts of a MagicaVoxel file, as github.com/ephtracy/voxel-model specifies them.
 namespace voxstage::vox {
@@ -72,7 +72,7 @@ Properties describe_material(const Material& material);
 Material parse_old_material(ByteReader& chunk);
 
 /// The cameras of `file` that look at `scene`, which was built from it.
-std::vector<SceneCamera> parse_cameras(const File& file, const Scene& scene);
+std::vector<SceneCamera> parse_cameras(const File& file, const SceneData& scene);
 
 /// The properties of an rCAM chunk, in a file whose zero is at the cell `origin`.
 Properties describe_camera(const SceneCamera& camera, glm::dvec3 origin);

@@ -49,12 +49,12 @@ private:
 
     void visit(std::int32_t id, const glm::dmat4& world_from_parent) {
         const auto found = file_.nodes.find(id);
-        if (found == file_.nodes.end()) throw Error("the scene graph refers to a missing node, {}", id);
+        if (found == file_.nodes.end()) throw failure("the scene graph refers to a missing node, {}", id);
         if (std::find(ancestors_.begin(), ancestors_.end(), id) != ancestors_.end()) {
-            throw Error("the scene graph has a cycle through node {}", id);
+            throw failure("the scene graph has a cycle through node {}", id);
         }
-        if (ancestors_.size() == kMaxNesting) throw Error("the scene graph is over {} deep", kMaxNesting);
-        if (++visits_ > kMaxVisits) throw Error("the scene graph unfolds to over {} nodes", kMaxVisits);
+        if (ancestors_.size() == kMaxNesting) throw failure("the scene graph is over {} deep", kMaxNesting);
+        if (++visits_ > kMaxVisits) throw failure("the scene graph unfolds to over {} nodes", kMaxVisits);
         const vox::Node& node = found->second;
         if (is_hidden(node)) return;
 
@@ -67,7 +67,7 @@ private:
 
     void place(std::int32_t index, const glm::dmat4& world_from_node) {
         if (index < 0 || index >= std::ssize(file_.models)) {
-            throw Error("the scene graph refers to a missing model, {}", index);
+            throw failure("the scene graph refers to a missing model, {}", index);
         }
         const vox::Model& model = file_.models[index];
         // A voxel's centre is turned, not its corner, about a pivot that is rounded down.
@@ -117,8 +117,8 @@ std::vector<Piece> cut_into_pieces(const vox::Model& model) {
     return pieces;
 }
 
-Scene draw_instances(const vox::File& file, const std::array<Attribute, 256>& palette,
-                     const LoadOptions& options, Progress& progress) {
+SceneData draw_instances(const vox::File& file, const std::array<Attribute, 256>& palette,
+                         const LoadOptions& options, Progress& progress) {
     constexpr std::size_t kMaxParts = 1 << 22;
     const std::vector<Instance> instances = GraphWalk(file).instances();
     std::vector<std::vector<Piece>> pieces(file.models.size());
@@ -127,7 +127,7 @@ Scene draw_instances(const vox::File& file, const std::array<Attribute, 256>& pa
 
     std::size_t part_count = 0;
     for (const Instance& instance : instances) part_count += pieces[instance.model].size();
-    if (part_count > kMaxParts) throw Error("{} instances of these models is too many", instances.size());
+    if (part_count > kMaxParts) throw failure("{} instances of these models is too many", instances.size());
 
     std::vector<std::pair<const Instance*, const Piece*>> parts;
     std::vector<Box> boxes;
@@ -155,14 +155,14 @@ Scene draw_instances(const vox::File& file, const std::array<Attribute, 256>& pa
 
 }  // namespace
 
-Scene read_vox(std::string_view bytes, const LoadOptions& options, Progress& progress) {
+SceneData read_vox(std::string_view bytes, const LoadOptions& options, Progress& progress) {
     const vox::File file = vox::parse_file(bytes);
     std::vector<Material> materials{Material{}};
     std::array<Attribute, 256> palette = file.colours;
     for (int index = 1; index < 256; ++index) {
         palette[index].material = intern_material(materials, file.materials[index]);
     }
-    Scene scene = draw_instances(file, palette, options, progress);
+    SceneData scene = draw_instances(file, palette, options, progress);
     scene.materials = std::move(materials);
     scene.cameras = vox::parse_cameras(file, scene);
     return scene;

@@ -40,7 +40,7 @@ std::string transform_chunk(int id, int child, int layer, const vox::Properties&
 }
 
 /// Writes the SIZE and XYZI chunks, and returns each model's pivot.
-std::vector<glm::ivec3> write_models(const Scene& scene, const Quantiser& colours, OutputFile& file,
+std::vector<glm::ivec3> write_models(const SceneData& scene, const Quantiser& colours, OutputFile& file,
                                      Progress& progress) {
     std::vector<glm::ivec3> pivots;
     glm::ivec3 corner(0);
@@ -84,7 +84,7 @@ void write_graph(const std::vector<glm::ivec3>& pivots, glm::ivec3 origin, Outpu
     file.write(chunk("LAYR", values(0) + dict() + values(-1)));
 }
 
-void write_palette(const Scene& scene, const std::vector<Attribute>& palette, OutputFile& file) {
+void write_palette(const SceneData& scene, const std::vector<Attribute>& palette, OutputFile& file) {
     std::string rgba;
     for (const Attribute entry : palette) append_values(rgba, entry.r, entry.g, entry.b, std::uint8_t{255});
     rgba.resize(256 * 4);
@@ -98,13 +98,13 @@ void write_palette(const Scene& scene, const std::vector<Attribute>& palette, Ou
 
 void require_size(std::uint64_t bytes, const OutputFile& file) {
     if (bytes <= kMaxFileBytes) return;
-    throw Error("{}: a .vox file holds at most 2 GB, or about 500 million voxels; use .svo",
-                file.path().string());
+    throw failure("{}: a .vox file holds at most 2 GB, or about 500 million voxels; use .svo",
+                  file.path().string());
 }
 
 }  // namespace
 
-void write_vox(const Scene& scene, OutputFile& file, Progress& progress) {
+void write_vox(const SceneData& scene, OutputFile& file, Progress& progress) {
     require_size(4 * scene.tree.voxel_count(), file);
     progress.report("writing", 0);
     const Quantiser colours(scene, kPaletteEntries);

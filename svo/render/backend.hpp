@@ -3,28 +3,22 @@
 #include <cstddef>
 #include <memory>
 #include <span>
-#include <string>
 
 #include "svo/render/engine.hpp"
-#include "svo/render/profile.hpp"
 #include "svo/trace/ray.hpp"
+#include "voxstage/profile.hpp"
 
 namespace voxstage {
 
 struct SampleJob;
 struct DevelopJob;
 
-struct BackendInfo {
-    Where where = Where::cpu;
-    std::string device;  // The card or the processor.
-    std::string detail;  // The driver, or the threads and the SIMD target.
-};
-
-/// Owns memory that a backend's stages can use. It must not outlive the backend.
+/// Owns memory that a backend's stages can use. Backends of one kind can share it.
 using Memory = std::shared_ptr<void>;
 
 /// Decides where, and in what batches, the stages of frame.hpp run. One thread uses a backend at a time.
-/// Every call returns when its work is done. `profile` may be null; otherwise the steps are appended to it.
+/// Every call returns when its work is done, but see use_stream(). `profile` may be null; otherwise the steps
+/// are appended to it.
 class Backend {
 public:
     Backend() = default;
@@ -37,6 +31,8 @@ public:
 
     /// Uninitialised. Throws Error if there is not enough.
     virtual Memory allocate(std::size_t bytes) = 0;
+    /// Host memory that upload() and download() are fastest with.
+    virtual Memory allocate_for_copies(std::size_t bytes) { return allocate(bytes); }
     /// Makes host data readable by the stages. The CPU does not copy it, so it must outlive the result.
     virtual Memory share(std::span<const std::byte> host) = 0;
     virtual void upload(void* to, std::span<const std::byte> host) = 0;
@@ -48,6 +44,12 @@ public:
     virtual void run(const DevelopJob& job, FrameProfile* profile) = 0;
     /// Traces the caller's own rays.
     virtual void trace(const TraceScene& scene, const RayBatch& batch, FrameProfile* profile) = 0;
+
+    /// For the GPU. Until this is called with none, work goes on a caller's stream, and a call without a
+    /// profile returns once all is launched. The next call waits for it.
+    virtual void use_stream(std::optional<CudaStream> /*stream*/) {}
+    /// Whether such work is still under way.
+    virtual bool is_running() const { return false; }
 };
 
 }  // namespace voxstage

@@ -7,8 +7,9 @@
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
+#include "svo/trace/host_view.hpp"
 #include "svo/trace/walk.hpp"
-#include "svo/tree/scene.hpp"
+#include "svo/tree/scene_data.hpp"
 #include "svo/util/error.hpp"
 
 namespace voxstage {
@@ -31,27 +32,27 @@ double half_height_at_one(double fov_degrees) {
 
 void check_camera(const Camera& camera) {
     const double distance = glm::distance(camera.eye, camera.target);
-    if (!std::isfinite(distance)) throw UsageError("the camera's eye and target must be finite");
-    if (distance == 0) throw UsageError("the camera's eye and target are the same point");
+    if (!std::isfinite(distance)) throw wrong_call("the camera's eye and target must be finite");
+    if (distance == 0) throw wrong_call("the camera's eye and target are the same point");
     if (camera.ortho_height <= 0 && !(camera.fov_degrees > 0 && camera.fov_degrees < 180)) {
-        throw UsageError("the field of view lies between 0 and 180 degrees, not {}", camera.fov_degrees);
+        throw wrong_call("the field of view lies between 0 and 180 degrees, not {}", camera.fov_degrees);
     }
     if (!(camera.aperture >= 0 && camera.focus_distance >= 0)) {
-        throw UsageError("the camera's aperture and focus distance cannot be negative");
+        throw wrong_call("the camera's aperture and focus distance cannot be negative");
     }
 }
 
 /// How many changes of colour a small picture has along its rows.
-int count_details(const Scene& scene, const Camera& camera) {
+int count_details(const SceneData& scene, const Camera& camera) {
     constexpr int kSide = 96;
     constexpr int kVisibleChange = 48;  // Summed over the channels.
-    const TraceScene view{scene.tree.view(), scene.attributes.view()};
+    const TraceScene view = host_view(scene);
     const CameraRays rays = camera_rays(camera, glm::ivec2(kSide));
     int details = 0;
     for (int y = 0; y < kSide; ++y) {
         glm::ivec3 last(0);
         for (int x = 0; x < kSide; ++x) {
-            const Hit hit = trace_ray<Query::closest>(view, rays.through(glm::vec2(x, y) + 0.5F));
+            const WalkHit hit = trace_ray<Query::closest>(view, rays.through(glm::vec2(x, y) + 0.5F));
             const Attribute seen = hit.found() ? view.attributes[hit.voxel] : Attribute{0, 0, 0};
             const glm::ivec3 colour(seen.r, seen.g, seen.b);
             const glm::ivec3 change = glm::abs(colour - std::exchange(last, colour));
@@ -62,10 +63,6 @@ int count_details(const Scene& scene, const Camera& camera) {
 }
 
 }  // namespace
-
-Camera to_camera(const SceneCamera& stored) {
-    return {stored.eye, stored.target, stored.fov_degrees, stored.ortho_height};
-}
 
 Camera frame_box(glm::ivec3 size, double aspect, double fov_degrees, int quarter_turns) {
     constexpr double kMargin = 1.05;
@@ -85,7 +82,7 @@ Camera frame_box(glm::ivec3 size, double aspect, double fov_degrees, int quarter
     return {.eye = half - view.forward * distance, .target = half, .fov_degrees = fov_degrees};
 }
 
-Camera frame_scene(const Scene& scene, double aspect, double fov_degrees) {
+Camera frame_scene(const SceneData& scene, double aspect, double fov_degrees) {
     constexpr int kFrontBonus = 2;
     int best = 0;
     int most_details = 0;

@@ -6,32 +6,18 @@
 #include <glm/vec3.hpp>
 
 #include "svo/trace/ray.hpp"
+#include "voxstage/camera.hpp"
 
 namespace voxstage {
 
-struct Scene;
-struct SceneCamera;
-
-/// In cells, with Z up.
-struct Camera {
-    glm::dvec3 eye{0, -1, 0};
-    glm::dvec3 target{0};
-    double fov_degrees = 60;    // Vertical.
-    double ortho_height = 0;    // Above 0, the camera is orthographic.
-    double aperture = 0;        // The diameter of the lens. Above 0, a perspective camera has depth of field.
-    double focus_distance = 0;  // To the plane that is sharp; 0: the target's.
-
-    friend bool operator==(const Camera&, const Camera&) = default;
-};
-
-Camera to_camera(const SceneCamera& stored);
+struct SceneData;
 
 /// A three-quarter view that holds the whole box [0, size) in an image of that width-to-height ratio.
 /// It looks from the front right, or from `quarter_turns` further round.
 Camera frame_box(glm::ivec3 size, double aspect, double fov_degrees = 60, int quarter_turns = 0);
 
 /// Like frame_box(), but from another corner if that shows far more: a room is often open to one side only.
-Camera frame_scene(const Scene& scene, double aspect, double fov_degrees = 60);
+Camera frame_scene(const SceneData& scene, double aspect, double fov_degrees = 60);
 
 /// A camera over an image. The stages use it in float, and data images in double.
 template <class Real>

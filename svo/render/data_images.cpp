@@ -2,6 +2,8 @@
 
 #include "svo/render/cutaway.hpp"
 #include "svo/render/palette.hpp"
+#include "svo/trace/host_view.hpp"
+#include "svo/trace/precise.hpp"
 #include "svo/trace/surface.hpp"
 #include "svo/util/parallel.hpp"
 
@@ -15,25 +17,21 @@ double distance_to_spare(const Line& line, glm::dvec3 size) {
     return std::max(glm::dot(size / 2.0 - line.origin, line.direction) - glm::length(size) / 2 - 1, 0.0);
 }
 
-/// The ray in floats, from `t` on. Rounding must not carry its origin into the next cell.
+/// The ray in floats, from `t` on.
 Ray narrow(const Line& line, double t) {
     Ray ray{.direction = line.direction};
-    for (int a = 0; a < 3; ++a) {
-        const double exact = line.origin[a] + t * line.direction[a];
-        const auto nearest = static_cast<float>(exact);
-        ray.origin[a] = nearest >= std::floor(exact) + 1 ? std::nextafter(nearest, -kInfinity) : nearest;
-    }
+    for (int a = 0; a < 3; ++a) ray.origin[a] = narrow_within_cell(line.origin[a] + t * line.direction[a]);
     return ray;
 }
 
-std::vector<Hit> trace_from_host(Backend& backend, const TraceScene& scene, std::span<const Ray> rays,
-                                 FrameProfile* profile) {
-    std::vector<Hit> hits(rays.size());
+std::vector<WalkHit> trace_from_host(Backend& backend, const TraceScene& scene, std::span<const Ray> rays,
+                                     FrameProfile* profile) {
+    std::vector<WalkHit> hits(rays.size());
     const Memory rays_there = backend.share(std::as_bytes(rays));
-    const Memory hits_there = backend.allocate(hits.size() * sizeof(Hit));
+    const Memory hits_there = backend.allocate(hits.size() * sizeof(WalkHit));
     backend.trace(scene,
                   {Query::closest, static_cast<const Ray*>(rays_there.get()),
-                   static_cast<Hit*>(hits_there.get()), static_cast<std::uint32_t>(rays.size())},
+                   static_cast<WalkHit*>(hits_there.get()), static_cast<std::uint32_t>(rays.size())},
                   profile);
     backend.download(std::as_writable_bytes(std::span(hits)), hits_there.get());
     return hits;
@@ -47,7 +45,7 @@ DataImages trace_data_images(Backend& backend, const ResidentScene& scene, const
     check(settings);
     const Window window = settings.film_window();
     const Projection<double> camera = camera_rays<double>(settings.camera, settings.size);
-    const TraceScene host{scene.host().tree.view(), scene.host().attributes.view()};
+    const TraceScene host = host_view(scene.host());
     const auto for_each_pixel = [&](auto visit) {
         parallel_for(window.size.y, [&](std::size_t y) {
             for (int x = 0; x < window.size.x; ++x) {
@@ -63,7 +61,7 @@ DataImages trace_data_images(Backend& backend, const ResidentScene& scene, const
     for_each_pixel([&](std::size_t i, const Line& line, double skipped) {
         rays[i] = clip(cutaway, narrow(line, skipped));
     });
-    const std::vector<Hit> hits = trace_from_host(backend, scene.view(), rays, profile);
+    const std::vector<WalkHit> hits = trace_from_host(backend, scene.view(), rays, profile);
 
     DataImages images{window.size, std::vector(count, kInfinity), std::vector(count, glm::vec3(0)),
                       std::vector(count, glm::vec3(0)), std::vector(count, glm::ivec3(-1))};

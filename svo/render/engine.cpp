@@ -8,12 +8,12 @@ namespace voxstage {
 
 void check_engine(const Engine& engine) {
     if (engine.budgets.size() >= kMaxPasses || std::ranges::count(engine.budgets, 0U) > 0) {
-        throw UsageError("there can be up to {} budgets, each of at least one step", kMaxPasses - 1);
+        throw wrong_call("there can be up to {} budgets, each of at least one step", kMaxPasses - 1);
     }
     if (engine.slices < 0 || engine.slices > kMaxSlices)
-        throw UsageError("there can be up to {} slices", kMaxSlices);
+        throw wrong_call("there can be up to {} slices", kMaxSlices);
     if (engine.block_size < 0 || engine.block_size > 256 || engine.block_size % 32 != 0) {
-        throw UsageError("a block has a multiple of 32 threads, up to 256");
+        throw wrong_call("a block has a multiple of 32 threads, up to 256");
     }
 }
 

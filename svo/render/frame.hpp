@@ -3,12 +3,12 @@
 #include <utility>
 
 #include "svo/render/path_tracer.hpp"
-#include "svo/render/profile.hpp"
 #include "svo/render/scratch.hpp"
 #include "svo/render/stages/develop.hpp"
 #include "svo/render/stages/heat.hpp"
 #include "svo/render/stages/lit.hpp"
 #include "svo/render/stages/unlit.hpp"
+#include "voxstage/profile.hpp"
 
 /// The order of a frame's stages, written once. A backend supplies the Executor:
 ///
@@ -27,7 +27,7 @@
 namespace voxstage {
 
 constexpr std::size_t scratch_bytes_per_pixel(Shading shading) {
-    constexpr std::size_t kTraced = sizeof(Ray) + sizeof(Hit);
+    constexpr std::size_t kTraced = sizeof(Ray) + sizeof(WalkHit);
     if (shading == Shading::path) return PathBuffers::kBytesPerPixel;
     if (shading == Shading::lit) return 3 * kTraced + sizeof(std::uint32_t) + sizeof(LitPoint);
     return is_heat_map(shading) ? 2 * kTraced + sizeof(std::uint32_t) + sizeof(RayStats) : kTraced;
@@ -42,8 +42,9 @@ void run_lit(Executor& executor, const SampleJob& job, CameraHits camera, Scratc
     const std::uint32_t count =
         executor.select({StageKind::camera}, camera.pixels.count, ShadeSky{job, camera}, kept);
     if (count == 0) return;
-    const LitQueues queues{scratch.take<LitPoint>(count), scratch.take<Ray>(count), scratch.take<Hit>(count),
-                           scratch.take<Ray>(count), scratch.take<Hit>(count)};
+    const LitQueues queues{scratch.take<LitPoint>(count), scratch.take<Ray>(count),
+                           scratch.take<WalkHit>(count), scratch.take<Ray>(count),
+                           scratch.take<WalkHit>(count)};
     const bool draft = job.bounces == 0 && job.sky.environment.radiance == nullptr;
     if (draft)
         executor.for_each(kShadow, Step::generate, count, GenerateDraftRays{job, camera, kept, queues});
@@ -75,8 +76,8 @@ void run_heat_of_bounce(Executor& executor, const SampleJob& job, CameraHits cam
     if (count == 0) return;
     Ray* rays = scratch.take<Ray>(count);
     executor.for_each(kBounce, Step::generate, count, GenerateDiffuseRays{job, camera, kept, rays});
-    run_heat(executor, job, kBounce, {Query::closest, rays, scratch.take<Hit>(count), count}, camera.pixels,
-             kept, scratch);
+    run_heat(executor, job, kBounce, {Query::closest, rays, scratch.take<WalkHit>(count), count},
+             camera.pixels, kept, scratch);
 }
 
 template <class Executor>
@@ -84,7 +85,7 @@ void run_sample(Executor& executor, const SampleJob& job, PixelBatch pixels, Scr
     constexpr Stage kCamera{StageKind::camera};
     if (job.shading == Shading::path) return PathTracer<Executor>(executor, job, pixels, scratch).run();
 
-    const CameraHits camera{pixels, scratch.take<Ray>(pixels.count), scratch.take<Hit>(pixels.count)};
+    const CameraHits camera{pixels, scratch.take<Ray>(pixels.count), scratch.take<WalkHit>(pixels.count)};
     const RayBatch batch{job.camera_query, camera.rays, camera.hits, pixels.count};
     executor.for_each(kCamera, Step::generate, pixels.count, GenerateCameraRays{job, pixels, camera.rays});
     if (is_heat_map(job.shading) && !job.heat_of_bounce)

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "svo/render/palette.hpp"
-#include "svo/tree/scene.hpp"
+#include "svo/tree/scene_data.hpp"
 #include "svo/util/parallel.hpp"
 
 namespace voxstage {
@@ -16,7 +16,7 @@ constexpr std::size_t kMostGlowingVoxels = std::size_t{1} << 21;
 /// Lists a leaf for each voxel that has at least some emission and can be seen.
 class LampFinder {
 public:
-    LampFinder(const Scene& scene, float least_emission)
+    LampFinder(const SceneData& scene, float least_emission)
         : scene_(scene),
           tree_(scene.tree.view()),
           attributes_(scene.attributes.view()),
@@ -72,7 +72,7 @@ private:
                (palette_.is_glass(attributes_[voxel]) && attributes_[voxel].material != lamp.material);
     }
 
-    const Scene& scene_;
+    const SceneData& scene_;
     OctreeView tree_;
     AttributeView attributes_;
     Palette palette_;
@@ -106,7 +106,7 @@ void build(std::span<LampNode> lamps, std::size_t index, std::vector<LampNode>& 
 
 }  // namespace
 
-std::vector<LampNode> build_lamp_tree(const Scene& scene) {
+std::vector<LampNode> build_lamp_tree(const SceneData& scene) {
     std::vector<float> emissions;
     emissions.reserve(scene.materials.size());
     for (const Material& material : scene.materials) emissions.push_back(material.emission);

@@ -8,7 +8,7 @@
 
 namespace voxstage {
 
-struct Scene;
+struct SceneData;
 
 /// Bit 2a of a set of faces is the one that looks down axis a, and bit 2a + 1 the one that looks up it.
 SVO_HOST_DEVICE std::uint32_t face_bit(int axis, bool up) {
@@ -27,7 +27,7 @@ static_assert(sizeof(LampNode) == 32);
 
 /// The root comes first; empty if nothing glows. Of more than two million glowing voxels, the dimmest
 /// materials are left out: bounce rays find so large a light by themselves.
-std::vector<LampNode> build_lamp_tree(const Scene& scene);
+std::vector<LampNode> build_lamp_tree(const SceneData& scene);
 
 /// Draws points on lamps by roughly the light that they give to one place, so that the window next door
 /// counts for more than a thousand across the bay (after Conty Estevez and Kulla 2018).

@@ -2,12 +2,12 @@
 
 #include <utility>
 
-#include "svo/render/profile.hpp"
 #include "svo/render/scratch.hpp"
 #include "svo/render/stages/path_arrive.hpp"
 #include "svo/render/stages/path_medium.hpp"
 #include "svo/render/stages/path_scatter.hpp"
 #include "svo/render/stages/path_shadow.hpp"
+#include "voxstage/profile.hpp"
 
 namespace voxstage {
 
@@ -15,19 +15,19 @@ namespace voxstage {
 /// a place for each pixel is enough in all of them.
 struct PathBuffers {
     static constexpr std::size_t kBytesPerPixel = sizeof(Quad) + 2 * sizeof(Path) + 4 * sizeof(Ray) +
-                                                  2 * sizeof(Hit) + sizeof(Beam) + sizeof(Attribute) +
+                                                  2 * sizeof(WalkHit) + sizeof(Beam) + sizeof(Attribute) +
                                                   4 * sizeof(std::uint32_t);
 
     PathBuffers(Scratch& scratch, std::uint32_t count, bool has_glass)
         : light(scratch.take<Quad>(count)),
-          wave{scratch.take<Path>(count), scratch.take<Ray>(count), scratch.take<Hit>(count),
+          wave{scratch.take<Path>(count), scratch.take<Ray>(count), scratch.take<WalkHit>(count),
                has_glass ? scratch.take<std::uint32_t>(count) : nullptr},
           next{scratch.take<Path>(count), scratch.take<Ray>(count), wave.hits, wave.media},
           kept(scratch.take<std::uint32_t>(count)),
           beams(scratch.take<Beam>(count)),
           beam_rays(scratch.take<Ray>(count)),
           panes(scratch.take<Attribute>(count)),
-          queue{scratch.take<Ray>(count), scratch.take<Hit>(count), scratch.take<std::uint32_t>(count)},
+          queue{scratch.take<Ray>(count), scratch.take<WalkHit>(count), scratch.take<std::uint32_t>(count)},
           spare_owners(scratch.take<std::uint32_t>(count)) {}
 
     Quad* light;

@@ -1,6 +1,7 @@
 #include "svo/render/prefilter.hpp"
 
-#include "svo/tree/scene.hpp"
+#include "svo/trace/host_view.hpp"
+#include "svo/tree/scene_data.hpp"
 #include "svo/util/parallel.hpp"
 
 namespace voxstage {
@@ -17,8 +18,8 @@ std::uint64_t every_third(std::uint64_t bits) {
 
 }  // namespace
 
-std::vector<Attribute> prefilter(const Scene& scene) {
-    const TraceScene view{scene.tree.view(), scene.attributes.view()};
+std::vector<Attribute> prefilter(const SceneData& scene) {
+    const TraceScene view = host_view(scene);
     const int leaves = scene.tree.tiers() - 1;
     std::vector<Attribute> blended(scene.tree.tier_begin(leaves));
     for (int tier = leaves - 1; tier >= 0; --tier) {

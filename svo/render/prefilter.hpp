@@ -8,7 +8,7 @@
 // Level of detail: what a whole node looks like from afar.
 namespace voxstage {
 
-struct Scene;
+struct SceneData;
 
 /// The children that show: the top one of each column, and any with a gap beside it. Leaving out the buried
 /// ones keeps a meadow green and not the colour of its soil.
@@ -50,6 +50,6 @@ SVO_HOST_DEVICE Attribute blend_leaf(const TraceScene& scene, std::uint32_t leaf
 }
 
 /// The attribute of each node above the leaves, by its index.
-std::vector<Attribute> prefilter(const Scene& scene);
+std::vector<Attribute> prefilter(const SceneData& scene);
 
 }  // namespace voxstage

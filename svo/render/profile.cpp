@@ -1,4 +1,4 @@
-#include "svo/render/profile.hpp"
+#include "voxstage/profile.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,9 +1,11 @@
 #include "svo/render/resident_scene.hpp"
 
+#include "svo/trace/host_view.hpp"
+
 namespace voxstage {
 
-ResidentScene::ResidentScene(Backend& backend, std::shared_ptr<const Scene> scene)
-    : scene_(std::move(scene)), view_{scene_->tree.view(), scene_->attributes.view()} {
+ResidentScene::ResidentScene(Backend& backend, std::shared_ptr<const SceneData> scene)
+    : scene_(std::move(scene)), view_(host_view(*scene_)) {
     const auto share = [&]<class T>(std::span<const T> array) -> const T* {
         if (array.empty()) return nullptr;
         return static_cast<const T*>(memory_.emplace_back(backend.share(std::as_bytes(array))).get());

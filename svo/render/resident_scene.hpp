@@ -4,21 +4,21 @@
 #include <vector>
 
 #include "svo/render/backend.hpp"
-#include "svo/tree/scene.hpp"
+#include "svo/tree/scene_data.hpp"
 
 namespace voxstage {
 
-/// A scene in a backend's memory.
+/// A scene in a backend's memory. Copies share it.
 class ResidentScene {
 public:
-    ResidentScene(Backend& backend, std::shared_ptr<const Scene> scene);
+    ResidentScene(Backend& backend, std::shared_ptr<const SceneData> scene);
 
-    const Scene& host() const { return *scene_; }
+    const SceneData& host() const { return *scene_; }
     const TraceScene& view() const { return view_; }
     const Material* materials() const { return materials_; }
 
 private:
-    std::shared_ptr<const Scene> scene_;
+    std::shared_ptr<const SceneData> scene_;
     std::vector<Memory> memory_;
     TraceScene view_;
     const Material* materials_ = nullptr;

@@ -8,12 +8,12 @@ namespace voxstage {
 namespace {
 
 void require_direction(glm::vec3 direction, std::string_view what) {
-    if (!std::isnormal(glm::length(direction))) throw UsageError("{} must be finite and not zero", what);
+    if (!std::isnormal(glm::length(direction))) throw wrong_call("{} must be finite and not zero", what);
 }
 
 void require_within(float value, float most, std::string_view what) {
     if (!(value >= 0 && value <= most))
-        throw UsageError("{} lies between 0 and {}, not {}", what, most, value);
+        throw wrong_call("{} lies between 0 and {}, not {}", what, most, value);
 }
 
 }  // namespace
@@ -21,12 +21,12 @@ void require_within(float value, float most, std::string_view what) {
 void check(const RenderSettings& settings) {
     const glm::ivec2 size = settings.size;
     if (std::min(size.x, size.y) < 1 || std::max(size.x, size.y) > kMaxImageSide) {
-        throw UsageError("an image has 1 to {} pixels per side, not {}x{}", kMaxImageSide, size.x, size.y);
+        throw wrong_call("an image has 1 to {} pixels per side, not {}x{}", kMaxImageSide, size.x, size.y);
     }
     const Window window = settings.film_window();
     for (int a = 0; a < 2; ++a) {
         if (window.origin[a] < 0 || window.size[a] < 1 || window.size[a] > size[a] - window.origin[a]) {
-            throw UsageError("the window does not lie within the {}x{} image", size.x, size.y);
+            throw wrong_call("the window does not lie within the {}x{} image", size.x, size.y);
         }
     }
     constexpr float kStrongest = 1e6F;
@@ -37,9 +37,15 @@ void check(const RenderSettings& settings) {
     require_within(lighting.sky_strength, kStrongest, "the sky's strength");
     require_within(lighting.emission_strength, kStrongest, "the strength of emission");
     if (!std::isfinite(lighting.environment_degrees))
-        throw UsageError("the environment's angle must be finite");
+        throw wrong_call("the environment's angle must be finite");
     require_within(static_cast<float>(settings.bounces), kMaxBounces, "the number of bounces");
     if (settings.cutaway.enabled) require_direction(settings.cutaway.normal, "the cutaway's normal");
+}
+
+void check(const DevelopSettings& settings) {
+    require_within(std::abs(settings.exposure), 32, "the size of the exposure");
+    if (settings.most_steps < 1 || settings.last_pass < 1)
+        throw wrong_call("the hot end of a heat map is at least 1");
 }
 
 }  // namespace voxstage

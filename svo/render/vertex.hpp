@@ -55,14 +55,15 @@ SVO_HOST_DEVICE Attribute seen_attribute(const SampleJob& job, const Surface<flo
 }
 
 /// For a camera ray that has a hit, perhaps of Query::coarse, or else meets the ground.
-SVO_HOST_DEVICE Vertex seen_vertex(const SampleJob& job, const Ray& ray, const Hit& hit) {
+SVO_HOST_DEVICE Vertex seen_vertex(const SampleJob& job, const Ray& ray, const WalkHit& hit) {
     if (!hit.found()) return ground_vertex(job, ray);
     const Surface<float> surface = find_surface(job.scene, ray, hit);
     return vertex_on(job, ray, surface, seen_attribute(job, surface));
 }
 
 /// The same, and for most hits far quicker, given find_entry().
-SVO_HOST_DEVICE Vertex seen_vertex(const SampleJob& job, const Ray& ray, const Hit& hit, const Entry& entry) {
+SVO_HOST_DEVICE Vertex seen_vertex(const SampleJob& job, const Ray& ray, const WalkHit& hit,
+                                   const Entry& entry) {
     if (!hit.found() || (entry.normal.x | entry.normal.y | entry.normal.z) == 0)
         return seen_vertex(job, ray, hit);
     const HitCube cube = HitCube::of(hit);

@@ -7,30 +7,23 @@
 
 #include "svo/tree/attribute.hpp"
 #include "svo/tree/octree_view.hpp"
+#include "voxstage/ray.hpp"
 
 namespace voxstage {
 
 inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
-/// The points origin + t * direction for t in [t_min, t_max), in cells. The direction may have any length.
-struct alignas(16) Ray {
-    glm::vec3 origin{0};
-    float t_min = 0;
-    glm::vec3 direction{0};
-    float t_max = kInfinity;
-};
-static_assert(sizeof(Ray) == 32);
-
 /// What a ray looks for.
 enum class Query : std::uint8_t {
     closest,  // The first voxel.
-    any,      // Whether there is a voxel: only Hit::t is filled in.
+    any,      // Whether there is a voxel: only WalkHit::t is filled in.
     leave,    // The first cell that is empty or of another material than the one the ray starts in.
     coarse,   // Like closest, but a whole node will do once it is narrower than TraceScene::cone allows.
+    face,     // What the GPU runs for closest with Answers: it goes on to find the public Hit.
 };
 
 /// Where a walk ended. The point at `t` lies in the cell; surface.hpp finds the face and the exact entry.
-struct alignas(16) Hit {
+struct alignas(16) WalkHit {
     float t = kInfinity;
     std::uint32_t voxel = kNoVoxel;  // Above level 0, the index of a node.
     std::uint64_t place = 0;         // 20 bits each for x + 1, y + 1 and z + 1, then 4 for the level.
@@ -53,9 +46,9 @@ struct alignas(16) Hit {
     /// What was hit is the aligned cube of 2^level cells around cell(). Only Query::coarse goes above 0.
     SVO_HOST_DEVICE int level() const { return static_cast<int>(place >> 60); }
 
-    friend bool operator==(const Hit&, const Hit&) = default;
+    friend bool operator==(const WalkHit&, const WalkHit&) = default;
 };
-static_assert(sizeof(Hit) == 16);
+static_assert(sizeof(WalkHit) == 16);
 
 /// All that a walk reads.
 struct TraceScene {
@@ -65,12 +58,24 @@ struct TraceScene {
     float cone_start = 0;      // and at t = 0.
 };
 
+/// Where a RayCaster wants its results: hits for Query::closest, or flags for Query::any.
+struct Answers {
+    Hit* hits = nullptr;
+    std::uint8_t* flags = nullptr;
+
+    bool wanted() const { return hits != nullptr || flags != nullptr; }
+    Answers from(std::size_t first) const {
+        return {hits ? hits + first : nullptr, flags ? flags + first : nullptr};
+    }
+};
+
 /// Rays and the places for their hits, in the memory of the backend that traces them.
 struct RayBatch {
     Query query = Query::closest;
     const Ray* rays = nullptr;
-    Hit* hits = nullptr;
+    WalkHit* hits = nullptr;
     std::uint32_t count = 0;
+    Answers answers{};  // Backend::trace() writes these, if they are wanted, and needs no `hits`.
 };
 
 /// Turns a run-time query into a compile-time one: calls `body.template operator()<query>()`.

@@ -15,7 +15,7 @@ struct Surface {
     glm::ivec3 cell;      // The lowest cell of the cube that was hit,
     int width;            // and that cube's side: 1, but for Query::coarse.
     glm::ivec3 normal;    // Of the face entered; 0 if the ray started inside.
-    std::uint32_t voxel;  // As in Hit.
+    std::uint32_t voxel;  // As in WalkHit.
 };
 
 namespace detail {
@@ -68,7 +68,7 @@ SVO_HOST_DEVICE Real near_edge(const OctreeView& tree) {
 /// face.
 template <Query kQuery = Query::closest, class Real>
 SVO_HOST_DEVICE Surface<Real> find_surface(const TraceScene& scene, glm::vec<3, Real> origin,
-                                           glm::vec<3, Real> direction, Real t_min, const Hit& hit,
+                                           glm::vec<3, Real> direction, Real t_min, const WalkHit& hit,
                                            std::uint8_t medium = 0) {
     constexpr int kMostCellsBack = 16;
     const Real near_edge = detail::near_edge<Real>(scene.tree);
@@ -88,9 +88,27 @@ SVO_HOST_DEVICE Surface<Real> find_surface(const TraceScene& scene, glm::vec<3, 
 }
 
 template <Query kQuery = Query::closest>
-SVO_HOST_DEVICE Surface<float> find_surface(const TraceScene& scene, const Ray& ray, const Hit& hit,
+SVO_HOST_DEVICE Surface<float> find_surface(const TraceScene& scene, const Ray& ray, const WalkHit& hit,
                                             std::uint8_t medium = 0) {
     return find_surface<kQuery>(scene, ray.origin, ray.direction, ray.t_min, hit, medium);
+}
+
+/// Whether the ray starts so far away that, seen from there, floats would blur a cell's faces.
+SVO_HOST_DEVICE bool starts_far_away(const OctreeView& tree, const Ray& ray) {
+    const float reach = fixed::max(fixed::max(fabsf(ray.origin.x), fabsf(ray.origin.y)), fabsf(ray.origin.z));
+    return reach > static_cast<float>(2 << tree.depth);
+}
+
+/// The public form of a closest hit that was found.
+SVO_HOST_DEVICE Hit find_hit(const TraceScene& scene, Ray ray, const WalkHit& hit) {
+    const float t_min = ray.t_min;
+    const float moved = starts_far_away(scene.tree, ray) ? hit.t : 0;
+    for (int a = 0; a < 3; ++a) ray.origin[a] = fixed::fma(ray.direction[a], moved, ray.origin[a]);
+    ray.t_min -= moved;
+    const Surface<float> surface = find_surface(scene, ray, hit);
+    // A ray that grazes its cell, within the walk's precision, may cross the face's plane only far beyond it.
+    const float t = fixed::max(fixed::min(moved + surface.t, hit.t), t_min);
+    return {surface.normal == glm::ivec3(0) ? t_min : t, surface.cell, surface.normal};
 }
 
 enum class Side : std::uint8_t { outside, inside };
@@ -114,12 +132,12 @@ SVO_HOST_DEVICE glm::vec3 spawn_point(const OctreeView& tree, const Ray& ray, co
     return point;
 }
 
-/// A Hit's cube, as in Surface.
+/// A WalkHit's cube, as in Surface.
 struct HitCube {
     glm::ivec3 cell;
     int width;
 
-    SVO_HOST_DEVICE static HitCube of(const Hit& hit) {
+    SVO_HOST_DEVICE static HitCube of(const WalkHit& hit) {
         const int width = 1 << hit.level();
         return {hit.cell() & -width, width};
     }

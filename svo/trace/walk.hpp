@@ -37,7 +37,7 @@ private:
 ///
 ///     bool walking = walk.start(ray) && walk.resume(0);
 ///     while (walking) walking = walk.step();
-///     Hit hit = walk.result();
+///     WalkHit hit = walk.result();
 ///
 /// Where the walk goes next depends on nothing but its ray and t(). So a paused ray is one float, and
 /// resume(t()) goes on to the very same hit, in another thread or another kernel.
@@ -91,14 +91,33 @@ public:
     SVO_HOST_DEVICE float t_end() const { return ray_.t_end; }
 
     /// Once the walk has ended.
-    SVO_HOST_DEVICE Hit result() const {
+    SVO_HOST_DEVICE WalkHit result() const {
         if (!is_occupied()) return {};
         if constexpr (kQuery == Query::any) return {.t = ray_.caller_t(t_)};
         const std::uint32_t cell_shift = scene_.space.cell_shift;
         return {.t = ray_.caller_t(t_),
                 .voxel = child_index_,
-                .place = Hit::pack(glm::ivec3(position_) >> static_cast<int>(cell_shift),
-                                   kQuery == Query::coarse ? shift_ - cell_shift : 0)};
+                .place = WalkHit::pack(glm::ivec3(position_) >> static_cast<int>(cell_shift),
+                                       kQuery == Query::coarse ? shift_ - cell_shift : 0)};
+    }
+
+    /// Once the walk has found a voxel: its Hit, from the walk's own state. False for the few rays that need
+    /// find_hit(), because they began in the voxel or their last step may have cut the corner of another
+    /// cell.
+    SVO_HOST_DEVICE bool find_plain_hit(Hit& hit) const {
+        constexpr std::uint32_t kDeepestLanding = 7;
+        const std::uint32_t inner_bits = (1U << scene_.space.cell_shift) - 1;
+        const auto normal = [&](const WalkAxis& axis, std::uint32_t position) {
+            return axis.depth(position, inner_bits) > kDeepestLanding ? 0 : axis.backward != 0 ? 1 : -1;
+        };
+        const glm::ivec3 just_crossed{normal(ray_.x, position_.x), normal(ray_.y, position_.y),
+                                      normal(ray_.z, position_.z)};
+        const glm::vec3 t_face{ray_.x.t_face(position_.x, inner_bits), ray_.y.t_face(position_.y, inner_bits),
+                               ray_.z.t_face(position_.z, inner_bits)};
+        const float t = just_crossed.x != 0 ? t_face.x : just_crossed.y != 0 ? t_face.y : t_face.z;
+        hit = {ray_.caller_t(t), position_ >> scene_.space.cell_shift, just_crossed};
+        const int faces = (just_crossed.x & 1) + (just_crossed.y & 1) + (just_crossed.z & 1);
+        return faces == 1 && t > 0 && t == fixed::max(fixed::max(t_face.x, t_face.y), t_face.z);
     }
 
 private:
@@ -215,7 +234,7 @@ private:
 
 /// Walks one ray to its end, on the CPU.
 template <Query kQuery>
-[[gnu::always_inline]] inline Hit trace_ray(const TraceScene& scene, const Ray& ray) {
+[[gnu::always_inline]] inline WalkHit trace_ray(const TraceScene& scene, const Ray& ray) {
     const WalkScene walk_scene(scene);
     Walk<kQuery> walk(walk_scene);
     bool walking = walk.start(ray) && walk.resume(0);

@@ -3,7 +3,7 @@
 #include <array>
 #include <span>
 
-#include "svo/tree/scene.hpp"
+#include "svo/tree/scene_data.hpp"
 
 namespace voxstage {
 

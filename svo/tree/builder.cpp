@@ -8,6 +8,7 @@
 
 #include "svo/tree/attribute_packer.hpp"
 #include "svo/tree/region_bins.hpp"
+#include "svo/util/error.hpp"
 #include "svo/util/memory.hpp"
 #include "svo/util/parallel.hpp"
 
@@ -79,7 +80,7 @@ public:
     void add(const Piece& piece) {
         voxels_ += piece.colours.count;
         if (voxels_ > kMaxVoxels) {
-            throw Error("the scene is past the limit of {} voxels", kMaxVoxels);
+            throw failure("the scene is past the limit of {} voxels", kMaxVoxels);
         }
         const std::uint64_t bytes =
             piece.masks.back().size() * sizeof(std::uint64_t) + piece.colours.attributes.bytes();
@@ -153,7 +154,7 @@ Bounds bounds_of(std::span<const Piece> pieces) {
 }
 
 /// Joins pieces where they lie, so the tree's box is tight only at its far end.
-Scene join(std::vector<Piece> pieces) {
+SceneData join(std::vector<Piece> pieces) {
     const glm::ivec3 size = bounds_of(pieces).high + 1;
     const int tiers = tiers_for_depth(depth_for_size(size));
     RawVector<std::uint64_t> masks = upper_masks(pieces, tiers - kRegionTiers);
@@ -176,7 +177,7 @@ Scene join(std::vector<Piece> pieces) {
         colours[i] = std::move(piece.colours);
     });
 
-    Scene scene;
+    SceneData scene;
     scene.attributes = join_attributes(colours);
     scene.tree = Octree(size, std::move(masks));
     return scene;
@@ -198,7 +199,7 @@ void copy_node(const OctreeView& tree, AttributeView attributes, std::uint32_t n
 }
 
 /// The pieces of `scene` with its cell `origin` moved to zero.
-std::vector<Piece> move_to_origin(const Scene& scene, glm::ivec3 origin, Progress& progress) {
+std::vector<Piece> move_to_origin(const SceneData& scene, glm::ivec3 origin, Progress& progress) {
     RegionBins reached;
     scene.tree.for_each_node(
         std::max(scene.tree.tiers() - kRegionTiers, 0), [&](glm::ivec3 corner, std::uint32_t) {
@@ -213,12 +214,12 @@ std::vector<Piece> move_to_origin(const Scene& scene, glm::ivec3 origin, Progres
 
 }  // namespace
 
-Scene build_scene(std::span<const glm::ivec3> regions, const FillRegion& fill, Progress& progress) {
+SceneData build_scene(std::span<const glm::ivec3> regions, const FillRegion& fill, Progress& progress) {
     std::vector<Piece> pieces = fill_pieces(regions, fill, progress);
     const Bounds bounds = bounds_of(pieces);
     if (bounds.empty()) return {};
     if (bounds.low != glm::ivec3(0)) pieces = move_to_origin(join(std::move(pieces)), bounds.low, progress);
-    Scene scene = join(std::move(pieces));
+    SceneData scene = join(std::move(pieces));
     scene.source_from_cells[3] = glm::dvec4(bounds.low, 1);
     return scene;
 }
@@ -229,16 +230,16 @@ std::vector<glm::ivec3> regions_in_box(glm::ivec3 size) {
     return bins.sort();
 }
 
-Scene build_scene(std::span<const Voxel> voxels, Progress& progress) {
+SceneData build_scene(std::span<const Voxel> voxels, Progress& progress) {
     if (voxels.empty()) return {};
     if (voxels.size() > kMaxVoxels)
-        throw Error("{} voxels is past the limit of {}", voxels.size(), kMaxVoxels);
+        throw failure("{} voxels is past the limit of {}", voxels.size(), kMaxVoxels);
     Bounds bounds;
     for (const Voxel& voxel : voxels) bounds.add({voxel.cell, voxel.cell});
     using Wide = glm::vec<3, std::int64_t>;
     const Wide size = Wide(bounds.high) - Wide(bounds.low) + Wide(1);
     if (std::max({size.x, size.y, size.z}) > kMaxSide) {
-        throw Error("{}x{}x{} cells is past the limit of {} per axis", size.x, size.y, size.z, kMaxSide);
+        throw failure("{}x{}x{} cells is past the limit of {} per axis", size.x, size.y, size.z, kMaxSide);
     }
 
     // Neighbours in a file are mostly neighbours in space, so only the start of each run in one region is
@@ -256,7 +257,7 @@ Scene build_scene(std::span<const Voxel> voxels, Progress& progress) {
             }
         });
     };
-    Scene scene = build_scene(runs.sort(), fill, progress);
+    SceneData scene = build_scene(runs.sort(), fill, progress);
     scene.source_from_cells[3] = glm::dvec4(bounds.low, 1);
     return scene;
 }

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "svo/tree/region.hpp"
-#include "svo/tree/scene.hpp"
-#include "svo/util/progress.hpp"
+#include "svo/tree/scene_data.hpp"
+#include "voxstage/progress.hpp"
 
 namespace voxstage {
 
@@ -17,18 +17,13 @@ using FillRegion = std::function<void(std::size_t index, Region& region)>;
 /// hold voxels, as cell / kRegionSide for cells in [0, kMaxSide). The voxels' tight box is then moved to the
 /// origin, which costs a second pass unless it is there, and `source_from_cells` records that move. Memory
 /// peaks at about twice the finished scene. The caller sets the materials.
-Scene build_scene(std::span<const glm::ivec3> regions, const FillRegion& fill, Progress& progress);
+SceneData build_scene(std::span<const glm::ivec3> regions, const FillRegion& fill, Progress& progress);
 
 /// Every region that the cells [0, size) reach.
 std::vector<glm::ivec3> regions_in_box(glm::ivec3 size);
 
-struct Voxel {
-    glm::ivec3 cell;
-    Attribute attribute;
-};
-
 /// Builds a scene from voxels anywhere in space, moving their tight box to the origin and recording that move
 /// in `source_from_cells`. Of voxels that share a cell, the last wins. The caller sets the materials.
-Scene build_scene(std::span<const Voxel> voxels, Progress& progress);
+SceneData build_scene(std::span<const Voxel> voxels, Progress& progress);
 
 }  // namespace voxstage

@@ -25,7 +25,7 @@ Footprint solid_footprint(double voxels, int attribute_bytes) {
 
 void require_fit(double resolution, const std::function<Footprint(double)>& estimate,
                  std::optional<std::uint64_t> gpu_memory) {
-    if (!(resolution >= 1)) throw UsageError("--resolution must be from 1 to {}", kMaxSide);
+    if (!(resolution >= 1)) throw wrong_call("--resolution must be from 1 to {}", kMaxSide);
     const auto available = static_cast<double>(available_memory());
     const auto obstacle = [&](double side, double margin) -> std::string {
         if (side > kMaxSide) return fmt::format("is past the limit of {} cells per axis", kMaxSide);
@@ -54,7 +54,7 @@ void require_fit(double resolution, const std::function<Footprint(double)>& esti
         const int step = std::max(static_cast<int>(std::bit_floor(unsigned(advice - 1))) / 16, 1);
         advice = (advice - 1) / step * step;
     }
-    throw Error("resolution {:.7g} {}; --resolution {} would fit", resolution, problem, advice);
+    throw failure("resolution {:.7g} {}; --resolution {} would fit", resolution, problem, advice);
 }
 
 }  // namespace voxstage

@@ -109,7 +109,6 @@ RegionBins bin_shadows(const Mesh& mesh, glm::ivec3 size, int axis) {
     return bins;
 }
 
-constexpr int kBlocksPerSide = kRegionSide / 4;
 using Blocks = std::array<std::uint64_t, std::size_t{kBlocksPerSide} * kBlocksPerSide * kBlocksPerSide>;
 
 /// Marks the part of `stretch` that lies in the region starting at `low` along `axis`. Blocks are in x, y, z

@@ -6,7 +6,7 @@
 
 #include "svo/tree/mesh.hpp"
 #include "svo/tree/region.hpp"
-#include "svo/util/progress.hpp"
+#include "voxstage/progress.hpp"
 
 namespace voxstage {
 

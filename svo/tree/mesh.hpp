@@ -16,7 +16,7 @@ namespace voxstage {
 
 /// How a set of triangles looks. A cell's colour is the product of `colour`, the vertex colours and the
 /// texture.
-struct Surface {
+struct MeshSurface {
     glm::vec4 colour{200, 200, 200, 255};  // sRGB and alpha, 0 to 255.
     std::shared_ptr<const Texture> texture;
     std::shared_ptr<const Texture> opacity;  // Its alpha scales the colour's.
@@ -36,7 +36,7 @@ struct Mesh {
     std::vector<Rgba> colours;   // One per position, or none.
     std::vector<glm::vec2> uvs;  // One per position if any surface has a texture. (0, 0) is the lower left.
     std::vector<Triangle> triangles;
-    std::vector<Surface> surfaces{Surface{}};
+    std::vector<MeshSurface> surfaces{MeshSurface{}};
     std::vector<Material> materials{Material{}};
     double rounding = 0;  // How far reading may have moved a position.
 };

@@ -53,23 +53,23 @@ Octree::Octree() : Octree(glm::ivec3(0), RawVector<std::uint64_t>(1, 0)) {}
 
 Octree::Octree(glm::ivec3 size, RawVector<std::uint64_t> masks) : size_(size), masks_(std::move(masks)) {
     if (depth() > kMaxDepth) {
-        throw Error("{}x{}x{} cells is past the limit of {} per axis", size.x, size.y, size.z, kMaxSide);
+        throw failure("{}x{}x{} cells is past the limit of {} per axis", size.x, size.y, size.z, kMaxSide);
     }
     if (masks_.size() > kMaxVoxels)
-        throw Error("{} nodes is past the limit of {}", masks_.size(), kMaxVoxels);
+        throw failure("{} nodes is past the limit of {}", masks_.size(), kMaxVoxels);
     links_.resize(masks_.size());
 
     tier_begin_ = {0};
     std::uint64_t count = 1;
     for (int tier = 0; tier < tiers(); ++tier) {
         const std::size_t begin = tier_begin_.back();
-        if (count > masks_.size() - begin) throw Error("tier {} of the tree lacks nodes", tier);
+        if (count > masks_.size() - begin) throw failure("tier {} of the tree lacks nodes", tier);
         tier_begin_.push_back(begin + count);
         const std::uint64_t first_child = tier + 1 < tiers() ? begin + count : 0;
         count = link_tier(this->masks().subspan(begin, count), links_.data() + begin, first_child);
     }
-    if (tier_begin_.back() != masks_.size()) throw Error("the tree has nodes without a parent");
-    if (count > kMaxVoxels) throw Error("{} voxels is past the limit of {}", count, kMaxVoxels);
+    if (tier_begin_.back() != masks_.size()) throw failure("the tree has nodes without a parent");
+    if (count > kMaxVoxels) throw failure("{} voxels is past the limit of {}", count, kMaxVoxels);
     voxel_count_ = count;
 }
 

@@ -32,7 +32,7 @@ void draw_means(std::vector<Sample>& samples, Region& region) {
 
 }  // namespace
 
-Scene voxelize_points(const Mesh& points, glm::ivec3 size, Progress& progress) {
+SceneData voxelize_points(const Mesh& points, glm::ivec3 size, Progress& progress) {
     const std::size_t count = points.positions.size();
     const auto cell = [&](std::size_t point) {
         return glm::min(glm::ivec3(points.positions[point]), size - 1);

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "svo/tree/mesh.hpp"
-#include "svo/tree/scene.hpp"
-#include "svo/util/progress.hpp"
+#include "svo/tree/scene_data.hpp"
+#include "voxstage/progress.hpp"
 
 namespace voxstage {
 
 /// Gives each cell that holds points their mean colour. Positions are in cells, within [0, size].
-Scene voxelize_points(const Mesh& points, glm::ivec3 size, Progress& progress);
+SceneData voxelize_points(const Mesh& points, glm::ivec3 size, Progress& progress);
 
 }  // namespace voxstage

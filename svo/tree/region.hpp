@@ -13,6 +13,7 @@ namespace voxstage {
 inline constexpr int kRegionTiers = 3;
 inline constexpr int kRegionShift = 2 * kRegionTiers;
 inline constexpr int kRegionSide = 1 << kRegionShift;
+inline constexpr int kBlocksPerSide = kRegionSide / 4;
 
 /// The cube of 64^3 cells that a source draws into: the lowest three tiers of the tree, held densely and
 /// small enough to stay in cache. All cells are in the scene's coordinates, and the last write to a cell

@@ -75,7 +75,7 @@ private:
         if (surface_.opacity) opacity_level_ = surface_.opacity->level_for(uv_area);
     }
 
-    const Surface& surface_;
+    const MeshSurface& surface_;
     std::array<glm::vec4, 3> colours_{};
     std::array<glm::vec2, 3> uvs_{};
     glm::dvec3 origin_{0};
@@ -118,7 +118,7 @@ RegionBins bin_triangles(const Mesh& mesh, glm::ivec3 size, Progress& progress) 
 
 }  // namespace
 
-Scene voxelize_triangles(const Mesh& mesh, glm::ivec3 size, bool solid, Progress& progress) {
+SceneData voxelize_triangles(const Mesh& mesh, glm::ivec3 size, bool solid, Progress& progress) {
     constexpr std::uint32_t kNoTriangle = UINT32_MAX;
     RegionBins bins = bin_triangles(mesh, size, progress);
     std::optional<Interior> interior;

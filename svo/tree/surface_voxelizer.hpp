@@ -1,9 +1,9 @@
 #pragma once
 
 #include "svo/tree/mesh.hpp"
-#include "svo/tree/scene.hpp"
+#include "svo/tree/scene_data.hpp"
 #include "svo/tree/triangle_cells.hpp"
-#include "svo/util/progress.hpp"
+#include "voxstage/progress.hpp"
 
 namespace voxstage {
 
@@ -13,6 +13,6 @@ inline Corners corners_of(const Mesh& mesh, const Triangle& triangle) {
 }
 
 /// Positions are in cells, within [0, size].
-Scene voxelize_triangles(const Mesh& mesh, glm::ivec3 size, bool solid, Progress& progress);
+SceneData voxelize_triangles(const Mesh& mesh, glm::ivec3 size, bool solid, Progress& progress);
 
 }  // namespace voxstage

@@ -6,6 +6,7 @@
 #include "svo/tree/footprint.hpp"
 #include "svo/tree/point_cloud.hpp"
 #include "svo/tree/surface_voxelizer.hpp"
+#include "svo/util/error.hpp"
 
 namespace voxstage {
 namespace {
@@ -28,15 +29,15 @@ Box checked_bounds(const Mesh& mesh) {
     const auto add = [&](std::size_t vertex) {
         const glm::dvec3 p = mesh.positions[vertex];
         if (!(std::abs(p.x) + std::abs(p.y) + std::abs(p.z) < kFarthest)) {
-            throw Error("a vertex has a coordinate that is infinite or not a number");
+            throw failure("a vertex has a coordinate that is infinite or not a number");
         }
         box = {glm::min(box.low, p), glm::max(box.high, p)};
     };
-    if (mesh.positions.empty()) throw Error("there are no triangles or points");
+    if (mesh.positions.empty()) throw failure("there are no triangles or points");
     for (const Triangle& triangle : mesh.triangles) {
         for (const std::uint32_t vertex : triangle.vertices) {
             if (vertex >= mesh.positions.size()) {
-                throw Error("a face uses vertex {}, but there are only {}", vertex, mesh.positions.size());
+                throw failure("a face uses vertex {}, but there are only {}", vertex, mesh.positions.size());
             }
             add(vertex);
         }
@@ -46,18 +47,17 @@ Box checked_bounds(const Mesh& mesh) {
 }
 
 int attribute_bytes(const Mesh& mesh) {
-    const auto textured = [](const Surface& surface) { return surface.texture != nullptr; };
+    const auto textured = [](const MeshSurface& surface) { return surface.texture != nullptr; };
     if (!mesh.colours.empty() || std::any_of(mesh.surfaces.begin(), mesh.surfaces.end(), textured)) return 4;
-    const Surface& first = mesh.surfaces[mesh.triangles.empty() ? 0 : mesh.triangles[0].surface];
+    const MeshSurface& first = mesh.surfaces[mesh.triangles.empty() ? 0 : mesh.triangles[0].surface];
     const auto differs = [&](const Triangle& triangle) {
-        const Surface& surface = mesh.surfaces[triangle.surface];
+        const MeshSurface& surface = mesh.surfaces[triangle.surface];
         return surface.colour != first.colour || surface.material != first.material;
     };
     return std::any_of(mesh.triangles.begin(), mesh.triangles.end(), differs) ? 1 : 0;
 }
 
-void require_triangles_fit(const Mesh& mesh, const Box& box, double resolution,
-                           const VoxelizeOptions& options) {
+void require_triangles_fit(const Mesh& mesh, const Box& box, double resolution, const LoadOptions& options) {
     // A large triangle touches as many cells as its three shadows cover. Measured with the longest side as 1.
     const double unit = std::max(largest(box.extent()), DBL_MIN);
     const glm::dvec3 centre = (box.low + box.high) / 2.0;
@@ -80,7 +80,7 @@ void require_triangles_fit(const Mesh& mesh, const Box& box, double resolution,
     require_fit(resolution, estimate, options.gpu_memory);
 }
 
-void require_points_fit(const Mesh& mesh, double resolution, const VoxelizeOptions& options) {
+void require_points_fit(const Mesh& mesh, double resolution, const LoadOptions& options) {
     const auto points = static_cast<double>(mesh.positions.size());
     const int bytes = attribute_bytes(mesh);
     const auto estimate = [&](double side) {
@@ -96,12 +96,12 @@ void require_points_fit(const Mesh& mesh, double resolution, const VoxelizeOptio
 
 }  // namespace
 
-Scene voxelize(Mesh mesh, const VoxelizeOptions& options, Progress& progress) {
+SceneData voxelize(Mesh mesh, const LoadOptions& options, Progress& progress) {
     if (options.voxel_size && !(*options.voxel_size > 0 && std::isfinite(*options.voxel_size))) {
-        throw UsageError("--voxel-size must be above 0");
+        throw wrong_call("--voxel-size must be above 0");
     }
     glm::dmat4 source_from_z_up(1);
-    if (options.y_up) {
+    if (options.up == UpAxis::y) {
         for (glm::dvec3& p : mesh.positions) p = {p.x, -p.z, p.y};
         source_from_z_up = {{1, 0, 0, 0}, {0, 0, -1, 0}, {0, 1, 0, 0}, {0, 0, 0, 1}};
     }
@@ -131,8 +131,8 @@ Scene voxelize(Mesh mesh, const VoxelizeOptions& options, Progress& progress) {
             "doubles");
     }
     if (points && options.solid) progress.warn("--solid has no effect on points");
-    Scene scene = points ? voxelize_points(mesh, size, progress)
-                         : voxelize_triangles(mesh, size, options.solid, progress);
+    SceneData scene = points ? voxelize_points(mesh, size, progress)
+                             : voxelize_triangles(mesh, size, options.solid, progress);
 
     glm::dmat4 z_up_from_grid(cell);
     z_up_from_grid[3] = glm::dvec4(box.low, 1);

@@ -91,8 +91,8 @@ void require_memory(double bytes, std::string_view what) {
     if (bytes < kNotWorthAsking) return;
     const auto available = static_cast<double>(available_memory());
     if (bytes > available) {
-        throw Error("{} needs {} of memory, but only {} is available", what, format_bytes(bytes),
-                    format_bytes(available));
+        throw failure("{} needs {} of memory, but only {} is available", what, format_bytes(bytes),
+                      format_bytes(available));
     }
 }
 

@@ -41,7 +41,7 @@ void OutputFile::commit() {
 }
 
 void OutputFile::fail() const {
-    throw Error("{}: cannot write: {}", path_.string(), std::strerror(errno));
+    throw failure("{}: cannot write: {}", path_.string(), std::strerror(errno));
 }
 
 }  // namespace voxstage

@@ -56,8 +56,10 @@ struct ThreadLimit::Control : tbb::global_control {
     using global_control::global_control;
 };
 
-ThreadLimit::ThreadLimit(int threads)
-    : control_(std::make_unique<Control>(tbb::global_control::max_allowed_parallelism, threads)) {}
+ThreadLimit::ThreadLimit(int threads) {
+    if (threads < 1) throw wrong_call("there must be at least one thread, not {}", threads);
+    control_ = std::make_unique<Control>(tbb::global_control::max_allowed_parallelism, threads);
+}
 
 ThreadLimit::~ThreadLimit() = default;
 

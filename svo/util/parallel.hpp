@@ -3,7 +3,8 @@
 #include <atomic>
 #include <cstddef>
 #include <functional>
-#include <memory>
+
+#include "voxstage/engine.hpp"
 
 namespace voxstage {
 
@@ -34,17 +35,6 @@ public:
 
 private:
     const std::atomic<bool>* outer_;
-};
-
-/// Limits all parallel loops to `threads` threads for as long as it lives.
-class ThreadLimit {
-public:
-    explicit ThreadLimit(int threads);
-    ~ThreadLimit();
-
-private:
-    struct Control;
-    std::unique_ptr<Control> control_;
 };
 
 }  // namespace voxstage

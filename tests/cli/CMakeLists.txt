@@ -4,4 +4,4 @@ pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
 
 voxstage_test(cli voxstage_app nlohmann_json::nlohmann_json OpenEXR::OpenEXR PkgConfig::STB)
 add_dependencies(test-cli voxstage)
-set_source_files_properties(program.cpp PROPERTIES COMPILE_DEFINITIONS VOXSTAGE_PROGRAM="$<TARGET_FILE:voxstage>")
+target_compile_definitions(test-cli PRIVATE VOXSTAGE_PROGRAM="$<TARGET_FILE:voxstage>")

@@ -1,8 +1,10 @@
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 #include <fmt/core.h>
 
+#include "svo/io/npy.hpp"
 #include "svo/io/scene_io.hpp"
 #include "tests/cli/program.hpp"
 #include "tests/support/oracle.hpp"
@@ -160,6 +162,31 @@ TEST_CASE("raycast keeps the contract's conventions at any distance and length")
         sandbox.succeed("raycast scene.txt rays.csv").starts_with("hit,t,x,y,z,nx,ny,nz\n1,3,2,3,3,0,0,1\n"));
 }
 
+TEST_CASE("raycast looks only between --t-min and --t-max, and keeps the order of many batches") {
+    const Sandbox sandbox;
+    const std::string rays = "2.5,3.5,10,0,0,-1\n0.5,0.5,10,0,0,-1\n";
+    CHECK(cast(sandbox, rays, "scene.txt --t-max 9")[8] == 0);
+    CHECK(cast(sandbox, rays, "scene.txt --t-max 9.01")[9] == 9);
+    CHECK(cast(sandbox, rays, "scene.txt --t-min 7.5")[1] == 7.5);
+    CHECK(sandbox.run("raycast scene.txt - --t-min 2 --t-max 1").status == 2);
+
+    constexpr int kRays = 1'100'000;
+    {
+        NpyWriter file(sandbox / "many.npy", "<f4", {6});
+        for (int i = 0; i < kRays; ++i)
+            file.append(std::array<float, 6>{0.5F, 0.5F, static_cast<float>(i + 2), 0, 0, -1}.data(), 1);
+        file.commit();
+    }
+    sandbox.succeed("raycast scene.txt many.npy -o hits.npy");
+    const std::string hits = sandbox.read("hits.npy");
+    REQUIRE(hits.size() == 128 + std::size_t{kRays} * 64);
+    for (int i = 0; i < kRays; i += 9973) {
+        double t = 0;
+        std::memcpy(&t, &hits[128 + std::size_t{64} * i + 8], sizeof(t));
+        REQUIRE(t == i + 1);
+    }
+}
+
 TEST_CASE("raycast agrees with brute force") {
     const Sandbox sandbox;
     Progress silent;
@@ -178,10 +205,10 @@ TEST_CASE("raycast agrees with brute force") {
         for (std::size_t i = 0; i < rays.size(); ++i) {
             const double* row = &rows[8 * i];
             const glm::ivec3 cell(row[2], row[3], row[4]);
-            Hit hit;
+            WalkHit hit;
             if (row[0] == 1)
                 hit = {static_cast<float>(row[1]), find_voxel(oracle.scene->tree.view(), cell),
-                       Hit::pack(cell)};
+                       WalkHit::pack(cell)};
             const std::string fault = judge(oracle, Query::closest, rays[i], hit);
             if (!fault.empty()) FAIL(oracle.name << ": " << fault);
         }

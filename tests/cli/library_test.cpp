@@ -45,7 +45,7 @@ public:
     }
 
     void trace(const TraceScene& scene, const RayBatch& batch, FrameProfile* profile) override {
-        const Hit untouched = batch.hits[0];
+        const WalkHit untouched = batch.hits[0];
         cpu_->trace(scene, batch, profile);
         if (has(Fault::dropped_ray)) batch.hits[0] = untouched;
         if (has(Fault::wrong_voxel) && batch.query == Query::closest) batch.hits[0].voxel ^= 1;
@@ -63,8 +63,8 @@ Comparison compare_on(Backend& backend) {
     Progress silent;
     LoadOptions options;
     options.resolution = 27;
-    const auto scene = std::make_shared<const Scene>(load_scene("builtin:menger", options, silent));
-    Renderer renderer(backend, scene);
+    const auto scene = std::make_shared<const SceneData>(load_scene("builtin:menger", options, silent));
+    Accumulator renderer(backend, scene);
     const RenderSettings view{.size = {32, 24}, .camera = frame_box(scene->tree.size(), 1)};
     return compare_schedules(backend, renderer, {{view, view}, every_schedule({}), 1, 2}, silent);
 }

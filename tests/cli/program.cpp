@@ -68,7 +68,7 @@ int Sandbox::start(const std::string& command, bool with_gpu, const std::string&
     int process = 0;
     const int error = posix_spawnp(&process, "env", &actions, nullptr, arguments.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
-    if (error != 0) throw Error("cannot start {}", VOXSTAGE_PROGRAM);
+    if (error != 0) throw failure("cannot start {}", VOXSTAGE_PROGRAM);
     return process;
 }
 
@@ -79,13 +79,13 @@ Outcome Sandbox::run(const std::string& command, bool with_gpu) const {
 
 std::string Sandbox::succeed(const std::string& command) const {
     const Outcome outcome = run(command);
-    if (outcome.status != 0) throw Error("`{}` ended with {}: {}", command, outcome.status, outcome.err);
+    if (outcome.status != 0) throw failure("`{}` ended with {}: {}", command, outcome.status, outcome.err);
     return outcome.out;
 }
 
 Outcome Sandbox::interrupt(const std::string& command, const std::string& text, int signal) const {
     const int terminal = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
-    if (terminal < 0 || grantpt(terminal) != 0 || unlockpt(terminal) != 0) throw Error("no terminal");
+    if (terminal < 0 || grantpt(terminal) != 0 || unlockpt(terminal) != 0) throw failure("no terminal");
     const int process = start(command, true, ptsname(terminal));
     Outcome outcome;
     std::array<char, 256> bytes{};
@@ -108,7 +108,7 @@ std::set<std::string> Sandbox::files() const {
 Image<unsigned char> Sandbox::read_png(const std::string& name) const {
     Image<unsigned char> image;
     stbi_uc* values = stbi_load((*this / name).c_str(), &image.width, &image.height, &image.channels, 0);
-    if (values == nullptr) throw Error("{} is not a PNG", name);
+    if (values == nullptr) throw failure("{} is not a PNG", name);
     image.values.assign(values, values + image.width * image.height * image.channels);
     stbi_image_free(values);
     return image;

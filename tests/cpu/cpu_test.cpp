@@ -1,7 +1,8 @@
 #include <algorithm>
 
 #include "cpu/cpu_backend.hpp"
-#include "svo/render/renderer.hpp"
+#include "svo/render/accumulator.hpp"
+#include "svo/trace/host_view.hpp"
 #include "svo/trace/surface.hpp"
 #include "svo/tree/builtin/builtin.hpp"
 #include "svo/util/parallel.hpp"
@@ -11,7 +12,7 @@
 namespace voxstage::test {
 namespace {
 
-using SharedScene = std::shared_ptr<const Scene>;
+using SharedScene = std::shared_ptr<const SceneData>;
 
 auto each_target() {
     return Catch::Generators::from_range(simd_targets().begin(), simd_targets().end());
@@ -27,7 +28,7 @@ Tracer tracer_of(const SimdTarget& target) {
 Tracer in_packets(const SimdTarget& target, float spread) {
     return [=](const SharedScene&, const TraceScene& view, const RayBatch& batch) {
         std::array<Ray, 64> rays;
-        std::array<Hit, 64> hits;
+        std::array<WalkHit, 64> hits;
         for (std::uint32_t i = 0; i < batch.count; ++i) {
             rays.fill(batch.rays[i]);
             rays[(i + 9) % 64].origin.x += spread;
@@ -42,7 +43,7 @@ Tracer in_packets(const SimdTarget& target, float spread) {
 const SharedScene& forest() {
     static const SharedScene scene = [] {
         Progress silent;
-        return std::make_shared<Scene>(build_builtin("forest", 256, {}, silent));
+        return std::make_shared<SceneData>(build_builtin("forest", 256, {}, silent));
     }();
     return scene;
 }
@@ -88,7 +89,7 @@ TEST_CASE("a camera's rays end where the scalar walk ends them, at every level o
     const std::vector<Ray> rays = camera_rays_of(forest_view(Shading::flat));
     const auto count = static_cast<std::uint32_t>(rays.size());
     const Query query = cone > 0 ? Query::coarse : Query::closest;
-    std::vector<Hit> hits(count), expected(count);
+    std::vector<WalkHit> hits(count), expected(count);
     target.trace(view, {query, rays.data(), hits.data(), count});
     simd_targets().back().trace(view, {query, rays.data(), expected.data(), count});
 
@@ -96,14 +97,14 @@ TEST_CASE("a camera's rays end where the scalar walk ends them, at every level o
     for (std::uint32_t i = 0; i < count; ++i) {
         differing += hits[i].voxel != expected[i].voxel || hits[i].level() != expected[i].level() ? 1 : 0;
     }
-    CHECK(std::ranges::count_if(expected, &Hit::found) > count / 2);
+    CHECK(std::ranges::count_if(expected, &WalkHit::found) > count / 2);
     CHECK(differing < count / 1000);  // Those that pass an edge within the precision.
 }
 
 TEST_CASE("the quick entry is sure of nearly every hit, and then agrees with the careful one") {
-    const TraceScene view{forest()->tree.view(), forest()->attributes.view()};
+    const TraceScene view = host_view(*forest());
     const std::vector<Ray> rays = camera_rays_of(forest_view(Shading::flat));
-    std::vector<Hit> hits(rays.size());
+    std::vector<WalkHit> hits(rays.size());
     simd_targets().front().trace(
         view, {Query::closest, rays.data(), hits.data(), static_cast<std::uint32_t>(rays.size())});
 
@@ -132,10 +133,10 @@ TEST_CASE("in a packet, a ray that starts on a face belongs to the cell above it
     CAPTURE(target.name, up);
     std::vector<Voxel> voxels{{{0, 0, 0}, {}}, {{4000, 4000, 4000}, {}}, {{3000, 3001, 3003}, {}}};
     Progress silent;
-    const Scene scene = build_scene(voxels, silent);
+    const SceneData scene = build_scene(voxels, silent);
     const std::vector<Ray> rays{{.origin = {3000.5F, 3001.5F, 3003}, .direction = {0.3F, -0.9F, up}},
                                 {.origin = {3000.5F, 3001.5F, 3004}, .direction = {0.3F, -0.9F, up}}};
-    std::vector<Hit> hits(2);
+    std::vector<WalkHit> hits(2);
     in_packets(target, 0)({}, {scene.tree.view(), {}}, {Query::closest, rays.data(), hits.data(), 2});
     CHECK(hits[0].t == 0);
     CHECK(hits[1].found() == (up < 0));
@@ -151,8 +152,8 @@ TEST_CASE("a batch of any length gets all its hits and no more") {
         const float lean = i < 1024 || i % 2 == 0 ? 0.01F : -0.01F;
         rays[i] = {.origin = {4, 4, 9 + static_cast<float>(i)}, .direction = {lean / 64, 1e-4F, -1}};
     }
-    const Hit untouched{.t = -1};
-    std::vector<Hit> hits(count + 1, untouched);
+    const WalkHit untouched{.t = -1};
+    std::vector<WalkHit> hits(count + 1, untouched);
     target.trace(full, {Query::closest, rays.data(), hits.data(), count});
 
     std::uint32_t right = 0;
@@ -166,7 +167,7 @@ TEST_CASE("the picture does not depend on the number of threads") {
     const auto backend = make_cpu_backend();
     const auto picture = [&](int threads) {
         const ThreadLimit limit(threads);
-        Renderer renderer(*backend, forest());
+        Accumulator renderer(*backend, forest());
         for (int sample = 0; sample < 2; ++sample) renderer.add_sample(settings);
         std::vector<Rgba8> pixels(settings.size.x * settings.size.y);
         renderer.read_pixels({}, pixels);
@@ -181,7 +182,7 @@ TEST_CASE("the picture does not depend on the number of threads") {
 TEST_CASE("a profiled frame lists its steps end to end, with their rays") {
     const RenderSettings settings = forest_view(Shading::lit);
     const auto backend = make_cpu_backend();
-    Renderer renderer(*backend, forest());
+    Accumulator renderer(*backend, forest());
     const std::uint64_t pixels = settings.size.x * settings.size.y;
     for (int frame = 0; frame < 2; ++frame) {
         FrameProfile profile;

@@ -10,6 +10,7 @@
 #include "svo/io/svo_sections.hpp"
 #include "svo/io/voxel_formats.hpp"
 #include "svo/tree/voxelizer.hpp"
+#include "svo/util/error.hpp"
 #include "svo/util/parallel.hpp"
 
 extern "C" std::size_t LLVMFuzzerMutate(char* data, std::size_t size, std::size_t max_size);
@@ -18,24 +19,23 @@ namespace {
 
 using namespace voxstage;
 
-Scene read_rays(std::string_view bytes, const LoadOptions& /*options*/, Progress& /*progress*/) {
+SceneData read_rays(std::string_view bytes, const LoadOptions& /*options*/, Progress& /*progress*/) {
     std::istringstream stream{std::string(bytes)};
     RayCsvParser parser(stream);
-    for (RayRecord ray; parser.next(ray);) continue;
+    for (PreciseRay ray; parser.next(ray);) continue;
     return {};
 }
 
-Scene read_small_ply(std::string_view bytes, const LoadOptions& options, Progress& progress) {
+SceneData read_small_ply(std::string_view bytes, const LoadOptions& options, Progress& progress) {
     Mesh mesh = parse_ply(bytes, {}, progress);
-    return voxelize(std::move(mesh),
-                    {.resolution = bytes.size() % 8 == 0 ? 70 : 9,
-                     .y_up = options.up == UpAxis::y,
-                     .solid = bytes.size() % 3 == 0},
-                    progress);
+    return voxelize(
+        std::move(mesh),
+        {.resolution = bytes.size() % 8 == 0 ? 70 : 9, .up = options.up, .solid = bytes.size() % 3 == 0},
+        progress);
 }
 
 /// What stands between a file and Assimp.
-Scene check_mesh(std::string_view bytes, const LoadOptions& /*options*/, Progress& /*progress*/) {
+SceneData check_mesh(std::string_view bytes, const LoadOptions& /*options*/, Progress& /*progress*/) {
     check_mesh_file(bytes, bytes.starts_with("glTF") ? ".glb" : bytes.starts_with('{') ? ".gltf" : ".stl");
     return {};
 }
@@ -59,7 +59,7 @@ Parser chosen_parser() {
 }
 
 /// What the renderer relies on.
-void check(const Scene& scene) {
+void check(const SceneData& scene) {
     constexpr std::uint64_t kQuickCount = 1 << 16;
     if (scene.tree.voxel_count() > kQuickCount) return;
     scene.tree.for_each_voxel([&](glm::ivec3 cell, std::uint32_t voxel) {
@@ -81,7 +81,7 @@ std::string mutate_section(std::string_view file, unsigned seed) {
     const svo::Sections sections(file);
     const char* tag = kTags[seed % kTags.size()];
     const auto candidates = sections.all(tag);
-    if (candidates.empty()) throw Error("no such section");
+    if (candidates.empty()) throw failure("no such section");
     const std::string_view section = candidates[seed / kTags.size() % candidates.size()];
     std::string content = svo::unpack_section(section, svo::kMaxSmallSection);
     mutate(content);

@@ -13,7 +13,7 @@ TEST_CASE("the GPU's pictures agree with the CPU's within their noise", "[large]
 TEST_CASE("a picture depends neither on the schedule nor on being measured") {
     SKIP_WITHOUT_GPU();
     const auto gpu = make_gpu_backend();
-    Renderer renderer(*gpu, material_scene());
+    Accumulator renderer(*gpu, material_scene());
     for (const Shading shading : {Shading::normal, Shading::lit, Shading::path}) {
         RenderSettings view = material_view(shading);
         view.size = {123, 77};

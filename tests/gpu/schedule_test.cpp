@@ -34,20 +34,21 @@ void trace_on(Backend& gpu, TraceScene resident, float cone, const RayBatch& bat
     const Memory device_hits = gpu.share(std::as_bytes(hits));
     resident.cone = cone;
     gpu.trace(resident,
-              {batch.query, static_cast<const Ray*>(device_rays.get()), static_cast<Hit*>(device_hits.get()),
-               batch.count},
+              {batch.query, static_cast<const Ray*>(device_rays.get()),
+               static_cast<WalkHit*>(device_hits.get()), batch.count},
               profile);
     gpu.download(std::as_writable_bytes(hits), device_hits.get());
 }
 
 Tracer tracer_for(Backend& gpu) {
-    return [&gpu](const std::shared_ptr<const Scene>& scene, const TraceScene& view, const RayBatch& batch) {
-        trace_on(gpu, ResidentScene(gpu, scene).view(), view.cone, batch);
-    };
+    return
+        [&gpu](const std::shared_ptr<const SceneData>& scene, const TraceScene& view, const RayBatch& batch) {
+            trace_on(gpu, ResidentScene(gpu, scene).view(), view.cone, batch);
+        };
 }
 
 /// A thick floor of two materials under dust: short rays, and grazing ones of hundreds of steps.
-std::shared_ptr<const Scene> dusty_floor() {
+std::shared_ptr<const SceneData> dusty_floor() {
     std::mt19937 random(1);
     std::vector<Voxel> voxels;
     voxels.reserve(2 * 512 * 512 + 30'000);
@@ -58,7 +59,7 @@ std::shared_ptr<const Scene> dusty_floor() {
     for (int n = 0; n < 30'000; ++n)
         voxels.push_back({{random() % 512, random() % 512, 3 + random() % 100}, {}});
     Progress silent;
-    auto scene = std::make_shared<Scene>(build_scene(voxels, silent));
+    auto scene = std::make_shared<SceneData>(build_scene(voxels, silent));
     scene->materials.resize(2);
     return scene;
 }
@@ -75,9 +76,9 @@ std::vector<Ray> floor_rays(std::uint32_t count) {
     return rays;
 }
 
-std::vector<Hit> hits_of(Backend& gpu, const ResidentScene& scene, Query query, const std::vector<Ray>& rays,
-                         FrameProfile* profile = nullptr) {
-    std::vector<Hit> hits(rays.size(), Hit{.t = -1});
+std::vector<WalkHit> hits_of(Backend& gpu, const ResidentScene& scene, Query query,
+                             const std::vector<Ray>& rays, FrameProfile* profile = nullptr) {
+    std::vector<WalkHit> hits(rays.size(), WalkHit{.t = -1});
     trace_on(gpu, scene.view(), 0.02F,
              {query, rays.data(), hits.data(), static_cast<std::uint32_t>(rays.size())}, profile);
     return hits;
@@ -89,13 +90,13 @@ void check_identical_hits(Query query, std::uint32_t count) {
     const ResidentScene scene(*gpu, floor);
     const std::vector<Ray> rays = floor_rays(count);
     gpu->configure({Schedule::single});
-    const std::vector<Hit> expected = hits_of(*gpu, scene, query, rays);
-    CHECK(std::ranges::count(expected, -1.0F, &Hit::t) == 0);
+    const std::vector<WalkHit> expected = hits_of(*gpu, scene, query, rays);
+    CHECK(std::ranges::count(expected, -1.0F, &WalkHit::t) == 0);
     for (int index = 0; const Engine& engine : engines()) {
         CAPTURE(query, count, index++);
         gpu->configure(engine);
-        const std::vector<Hit> hits = hits_of(*gpu, scene, query, rays);
-        CHECK((count == 0 || std::memcmp(hits.data(), expected.data(), count * sizeof(Hit)) == 0));
+        const std::vector<WalkHit> hits = hits_of(*gpu, scene, query, rays);
+        CHECK((count == 0 || std::memcmp(hits.data(), expected.data(), count * sizeof(WalkHit)) == 0));
     }
 }
 

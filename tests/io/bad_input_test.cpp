@@ -14,7 +14,6 @@ void check_refused(const std::string& name, const std::string& bytes, std::strin
     CHECK(message.find(cause) != std::string::npos);
 }
 
-const std::string kDot = vox_model({1, 1, 1}, {{0, 0, 0, 1}});
 const std::vector<std::string> kBlocks{"minecraft:air", "minecraft:stone"};
 
 /// Groups that each hold the next one twice, which makes 2^`levels` instances of model 0.

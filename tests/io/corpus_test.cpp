@@ -21,7 +21,7 @@ std::vector<json> expected_files(std::string_view folder) {
     return files;
 }
 
-std::vector<int> size_of(const Scene& scene) {
+std::vector<int> size_of(const SceneData& scene) {
     return {scene.tree.size().x, scene.tree.size().y, scene.tree.size().z};
 }
 
@@ -36,7 +36,7 @@ TEST_CASE("each .vox of the corpus has its count, size and digests, or a clear e
             CHECK_THROWS_AS(load(path), Error);
             continue;
         }
-        const Scene scene = load(path);
+        const SceneData scene = load(path);
         CHECK(scene.tree.voxel_count() == file.at("voxels").get<std::uint64_t>());
         CHECK(size_of(scene) == file.at("size").get<std::vector<int>>());
         CHECK(sha256(listing(scene)) == file.at("geometry_sha256").get<std::string>());
@@ -53,7 +53,7 @@ TEST_CASE("the other voxel files of the corpus have their counts and sizes, and 
         const auto path = corpus_path(file.at("path").get<std::string>());
         CAPTURE(path);
         Warnings warnings;
-        const Scene scene = load_scene(path, {}, warnings);
+        const SceneData scene = load_scene(path, {}, warnings);
         std::vector<int> size = size_of(scene);
         std::sort(size.begin(), size.end());
         CHECK(scene.tree.voxel_count() == file.at("voxels").get<std::uint64_t>());
@@ -84,7 +84,7 @@ TEST_CASE("each grid of the corpus's .vdb files has its voxels") {
             CAPTURE(path, index);
             LoadOptions options;
             options.grid = std::to_string(index++);
-            const Scene scene = load(path, options);
+            const SceneData scene = load(path, options);
             if (grid.at("grid_class") == "level set") {
                 // The band reaches three cells to either side of the sphere.
                 const double radius = (grid.at("size").at(0).get<double>() + 1) / 2 - 3;
@@ -96,7 +96,7 @@ TEST_CASE("each grid of the corpus's .vdb files has its voxels") {
                   grid.value("active_above_zero", grid.at("voxels").get<unsigned>()));
             options.threshold = -1;
             options.up = UpAxis::z;
-            const Scene active = load(path, options);
+            const SceneData active = load(path, options);
             CHECK(active.tree.voxel_count() == grid.at("voxels").get<unsigned>());
             CHECK(size_of(active) == grid.at("size").get<std::vector<int>>());
         }

@@ -16,17 +16,19 @@ std::vector<double> read_numbers(std::string_view name, std::string_view bytes, 
     const TempFolder folder;
     RayReader reader(folder.write(name, bytes));
     std::vector<double> numbers;
-    for (auto rays = reader.read(batch); !rays.empty(); rays = reader.read(batch)) {
+    for (std::vector<PreciseRay> rays; reader.read(rays, batch, {.t_min = 2, .t_max = 3});) {
         REQUIRE(rays.size() <= batch);
-        for (const auto& [o, d] : rays) numbers.insert(numbers.end(), {o.x, o.y, o.z, d.x, d.y, d.z});
+        REQUIRE((rays.back().t_min == 2 && rays.back().t_max == 3));
+        for (const auto& [o, t_min, d, t_max] : rays)
+            numbers.insert(numbers.end(), {o.x, o.y, o.z, d.x, d.y, d.z});
     }
     return numbers;
 }
 
-std::string write_hits(std::string_view name, const std::vector<HitRecord>& hits) {
+std::string write_hits(std::string_view name, const std::vector<PreciseHit>& hits) {
     const TempFolder folder;
     HitWriter writer(folder / name);
-    for (const HitRecord& hit : hits) writer.write({&hit, 1});
+    for (const PreciseHit& hit : hits) writer.write({&hit, 1});
     CHECK(!std::filesystem::exists(folder / name));
     writer.commit();
     return read_file(folder / name);
@@ -103,14 +105,15 @@ TEST_CASE(".npy rays are read in either order, width and endianness") {
 }
 
 TEST_CASE("hits are written as CSV or .npy") {
-    const std::vector<HitRecord> hits{{1, 0.1 + 0.2, {10000, 0, 65535}, {-0.0, -1, 0}}, {}};
+    const std::vector<PreciseHit> hits{{0.1 + 0.2, {10000, 0, 65535}, {-0.0, -1, 0}}, {}};
     CHECK(write_hits("h.csv", {}) == "hit,t,x,y,z,nx,ny,nz\n");
     CHECK(write_hits("h.csv", hits) ==
           "hit,t,x,y,z,nx,ny,nz\n1,0.30000000000000004,10000,0,65535,0,-1,0\n0,inf,-1,-1,-1,0,0,0\n");
     const std::string npy = write_hits("h.npy", hits);
     CHECK(npy.starts_with("\x93NUMPY" + little('\1', '\0', 'v', '\0') +
                           "{'descr': '<f8', 'fortran_order': False, 'shape': (2, 8), }"));
-    CHECK(npy.substr(127) == '\n' + little(hits[0], hits[1]));
+    CHECK(npy.substr(127) == '\n' + little(1.0, 0.1 + 0.2, 10000.0, 0.0, 65535.0, -0.0, -1.0, 0.0, 0.0,
+                                           HUGE_VAL, -1.0, -1.0, -1.0, 0.0, 0.0, 0.0));
 }
 
 TEST_CASE("hits go through a pipe or a link, and do not replace it") {

@@ -35,15 +35,13 @@ LoadOptions with_up(UpAxis up) {
     return options;
 }
 
-glm::dvec3 in_source(const Scene& scene, glm::dvec3 point) {
+glm::dvec3 in_source(const SceneData& scene, glm::dvec3 point) {
     return scene.source_from_cells * glm::dvec4(point, 1);
 }
 
 std::string vox_listing(const std::string& chunks, Detail detail = Detail::cells) {
     return listing(load_bytes("a.vox", vox_file(chunks)), detail);
 }
-
-const std::string kDot = vox_model({1, 1, 1}, {{0, 0, 0, 1}});
 
 /// Model 0 under each of the frames.
 std::string vox_instances(const std::vector<VoxDict>& frames) {
@@ -61,7 +59,7 @@ TEST_CASE(".vox is Z-up, and --up y turns it without mirroring") {
         kArmsSize,
         {{0, 0, 0, 1}, {1, 0, 0, 1}, {0, 1, 0, 1}, {0, 2, 0, 1}, {0, 0, 1, 1}, {0, 0, 2, 1}, {0, 0, 3, 1}}));
     CHECK(listing(load_bytes("a.vox", file)) == kArmsZUp);
-    const Scene turned = load_bytes("a.vox", file, with_up(UpAxis::y));
+    const SceneData turned = load_bytes("a.vox", file, with_up(UpAxis::y));
     CHECK(listing(turned) == kArmsFromYUp);
     CHECK(in_source(turned, {1.5, 3.5, 0.5}) ==
           glm::dvec3(0.5, -0.5, -1.5));  // Voxel (1, 0, 0) less the pivot.
@@ -121,7 +119,7 @@ TEST_CASE("only .vox cameras that look at the scene are offered") {
         return vox_chunk("rCAM", little(0) + vox_dict(properties));
     };
     const std::string cameras = camera("0 0 0", "1") + camera("50 0 0", "20") + camera("0 0 0", "20");
-    const Scene scene = load_bytes("a.vox", vox_file(kDot + cameras));
+    const SceneData scene = load_bytes("a.vox", vox_file(kDot + cameras));
     REQUIRE(scene.cameras.size() == 1);
     CHECK(scene.cameras[0].name == "Camera 2");
     CHECK(scene.cameras[0].eye == glm::dvec3(0, -20, 0));
@@ -135,7 +133,7 @@ TEST_CASE(".txt reads the same however it was saved") {
                                       "x,y,z,colour\n-1,0,5,ff0000,\n,,,\n\"1\";2.0;5;0000ff\n",
                                       "-1 0 5 00ff00\n+1 2e0 5 0000ff\n-1 0 5 ff0000\n");
     CAPTURE(text);
-    const Scene scene = load_bytes("Größe 1.TXT", text);
+    const SceneData scene = load_bytes("Größe 1.TXT", text);
     CHECK(listing(scene, Detail::colours) == "0 0 0 255 0 0\n2 2 0 0 0 255\n");
     CHECK(in_source(scene, {0, 0, 0}) == glm::dvec3(-1, 0, 5));
 }
@@ -143,7 +141,7 @@ TEST_CASE(".txt reads the same however it was saved") {
 TEST_CASE(".binvox runs along y, then z, and keeps its transform") {
     std::string file = "#binvox 1\r\ndim 2 4 3\r\ntranslate 10 20 30\r\nscale 2\r\ndata\r\n";
     for (const int cell : arms("xzy")) file += little(char(cell), '\1');
-    const Scene scene = load_bytes("a.binvox", file);
+    const SceneData scene = load_bytes("a.binvox", file);
     CHECK(listing(scene) == kArmsFromYUp);
     CHECK(in_source(scene, {0.5, 3.5, 0.5}) == glm::dvec3(10.25, 20.25, 30.25));
 
@@ -166,7 +164,7 @@ TEST_CASE(".qb honours its flags for handedness, colour order and compression") 
         }
         if (flags.compressed != 0) words.push_back(6);
     }
-    const Scene scene = load_bytes("a.qb", qb_header(flags, 1) + qb_matrix(kArmsSize, {-5, 6, 7}, words));
+    const SceneData scene = load_bytes("a.qb", qb_header(flags, 1) + qb_matrix(kArmsSize, {-5, 6, 7}, words));
     CHECK(listing(scene) == kArmsFromYUp);
     CHECK(scene.attributes.view()[0] == Attribute{1, 2, 3});
 }
@@ -185,7 +183,7 @@ TEST_CASE("Minecraft schematics are Y-up, with indices of any width") {
     CHECK(listing(load_bytes("a.litematic", gzip(litematic_file({0, 0, 0}, kArmsSize, palette, blocks)))) ==
           kArmsFromYUp);
 
-    const Scene negative =
+    const SceneData negative =
         load_bytes("a.litematic", litematic_file({10, 10, 10}, -kArmsSize, palette, blocks));
     CHECK(listing(negative) == kArmsFromYUp);
     CHECK(in_source(negative, {0.5, 3.5, 0.5}) == glm::dvec3(9.5, 8.5, 7.5));
@@ -211,7 +209,7 @@ TEST_CASE("Minecraft blocks have materials, and unknown ones share a warning") {
     const TempFolder folder;
     Warnings warnings;
     const auto path = folder.write("a.schem", schem_file(2, {7, 1, 1}, palette, {0, 1, 2, 3, 4, 5, 6}));
-    const Scene scene = load_scene(path, {}, warnings);
+    const SceneData scene = load_scene(path, {}, warnings);
     CHECK(material_at(scene, {0, 0, 0}).ior == 1.33F);
     CHECK(material_at(scene, {1, 0, 0}).kind == MaterialKind::glass);
     CHECK(material_at(scene, {2, 0, 0}).emission > 0);
@@ -235,7 +233,7 @@ TEST_CASE(".npy is indexed [x, y, z] in either order and of any type") {
 }
 
 TEST_CASE(".npy labels have a colour each, and densities a threshold") {
-    const Scene labels = load_bytes("a.npy", npy_file("|u1", "4, 1, 1", "\2\3\2\1"));
+    const SceneData labels = load_bytes("a.npy", npy_file("|u1", "4, 1, 1", "\2\3\2\1"));
     CHECK(labels.attributes.table.size() == 3);
     CHECK(labels.attributes.view()[0] == labels.attributes.view()[2]);
     LoadOptions options;
@@ -252,7 +250,7 @@ TEST_CASE(".vdb grids are Y-up, and are chosen by name or index") {
         CHECK(load_error("a.vdb", file).ends_with("-DVOXSTAGE_OPENVDB=ON"));
         SKIP("built without OpenVDB");
     }
-    const Scene first = load_bytes("a.vdb", file);
+    const SceneData first = load_bytes("a.vdb", file);
     CHECK(listing(first) == kArmsFromYUp);
     CHECK(in_source(first, {1.5, 3.5, 0.5}) == glm::dvec3(0.5, 0, 0));
     LoadOptions options;

@@ -56,4 +56,7 @@ std::string schem_file(int version, glm::ivec3 size, const std::vector<std::stri
 std::string litematic_file(glm::ivec3 position, glm::ivec3 size, const std::vector<std::string>& palette,
                            const std::vector<int>& blocks);
 
+/// A .vox model of one voxel.
+inline const std::string kDot = vox_model({1, 1, 1}, {{0, 0, 0, 1}});
+
 }  // namespace voxstage::test

@@ -8,16 +8,17 @@
 #include <openssl/sha.h>
 
 #include "svo/io/import.hpp"
+#include "svo/util/error.hpp"
 #include "tests/support/files.hpp"
 
 namespace voxstage::test {
 
-Scene load(const std::filesystem::path& path, const LoadOptions& options) {
+SceneData load(const std::filesystem::path& path, const LoadOptions& options) {
     Progress progress;
     return load_scene(path, options, progress);
 }
 
-Scene load_bytes(std::string_view name, std::string_view bytes, const LoadOptions& options) {
+SceneData load_bytes(std::string_view name, std::string_view bytes, const LoadOptions& options) {
     return load(TempFolder().write(name, bytes), options);
 }
 
@@ -30,14 +31,14 @@ std::string load_error(std::string_view name, std::string_view bytes, const Load
     return "no error";
 }
 
-std::string saved(const Scene& scene, std::string_view name) {
+std::string saved(const SceneData& scene, std::string_view name) {
     const TempFolder folder;
     Progress progress;
     save_scene(scene, folder / name, progress);
     return read_file(folder / name);
 }
 
-std::string listing(const Scene& scene, Detail detail) {
+std::string listing(const SceneData& scene, Detail detail) {
     std::vector<std::pair<std::uint64_t, std::uint32_t>> voxels;
     scene.tree.for_each_voxel([&](glm::ivec3 cell, std::uint32_t voxel) {
         voxels.emplace_back(std::uint64_t(cell.x) << 32 | std::uint64_t(cell.y) << 16 | cell.z, voxel);
@@ -63,13 +64,13 @@ std::string sha256(std::string_view bytes) {
     return text;
 }
 
-const Material& material_at(const Scene& scene, glm::ivec3 cell) {
+const Material& material_at(const SceneData& scene, glm::ivec3 cell) {
     const std::uint32_t voxel = find_voxel(scene.tree.view(), cell);
-    if (voxel == kNoVoxel) throw Error("no voxel at {} {} {}", cell.x, cell.y, cell.z);
+    if (voxel == kNoVoxel) throw failure("no voxel at {} {} {}", cell.x, cell.y, cell.z);
     return scene.materials.at(scene.attributes.view()[voxel].material);
 }
 
-Scene random_scene(unsigned seed, int side, int colours) {
+SceneData random_scene(unsigned seed, int side, int colours) {
     std::mt19937 random(seed);
     const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
     const auto point = [&](int limit) { return glm::ivec3{below(limit), below(limit), below(limit)}; };
@@ -87,7 +88,7 @@ Scene random_scene(unsigned seed, int side, int colours) {
         if (cluster % 4 == 0) Box{corner, corner + point(20)}.for_each_cell(add);
     }
     Progress progress;
-    Scene scene = build_scene(voxels, progress);
+    SceneData scene = build_scene(voxels, progress);
     scene.materials = {
         {.emission = 3},
         {.kind = MaterialKind::metal, .weight = 0.5F, .roughness = 0.25F},

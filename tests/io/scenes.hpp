@@ -13,28 +13,28 @@ struct Warnings : Progress {
     std::vector<std::string> messages;
 };
 
-Scene load(const std::filesystem::path& path, const LoadOptions& options = {});
+SceneData load(const std::filesystem::path& path, const LoadOptions& options = {});
 
 /// Loads `bytes` from a file called `name`.
-Scene load_bytes(std::string_view name, std::string_view bytes, const LoadOptions& options = {});
+SceneData load_bytes(std::string_view name, std::string_view bytes, const LoadOptions& options = {});
 
 /// The message of the Error that this throws, or "no error".
 std::string load_error(std::string_view name, std::string_view bytes, const LoadOptions& options = {});
 
 /// The bytes that `scene` is saved as, in a file called `name`.
-std::string saved(const Scene& scene, std::string_view name);
+std::string saved(const SceneData& scene, std::string_view name);
 
 enum class Detail { cells, colours, materials };
 
 /// A line "x y z", with " r g b" and " material" as asked, for each voxel, sorted by x, then y, then z.
-std::string listing(const Scene& scene, Detail detail = Detail::cells);
+std::string listing(const SceneData& scene, Detail detail = Detail::cells);
 
 std::string sha256(std::string_view bytes);
 
-const Material& material_at(const Scene& scene, glm::ivec3 cell);
+const Material& material_at(const SceneData& scene, glm::ivec3 cell);
 
 /// Seeded clusters and solid blocks in a box of `side` cells, whose corners are occupied, with up to
 /// `colours` attributes over three materials.
-Scene random_scene(unsigned seed, int side, int colours);
+SceneData random_scene(unsigned seed, int side, int colours);
 
 }  // namespace voxstage::test

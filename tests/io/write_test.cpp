@@ -40,7 +40,7 @@ struct HandMadeSvo {
     }
 };
 
-Scene solid_cube(int side) {
+SceneData solid_cube(int side) {
     Progress progress;
     const auto fill = [&](std::size_t, Region& region) {
         region.set_box(glm::ivec3(0), glm::ivec3(side), {});
@@ -54,10 +54,10 @@ TEST_CASE(".svo keeps everything") {
     const int side = GENERATE(1, 2, 5, 64, 256, 257, 2048, 65536);
     const int colours = GENERATE(1, 200, 5000);
     CAPTURE(side, colours);
-    Scene scene = random_scene(side + colours, side, colours);
+    SceneData scene = random_scene(side + colours, side, colours);
     scene.cameras = {{"Über", {1, 2, 3}, {4, 5, 6}, 45, 7}};
     scene.source_from_cells[3] = {6'400'000.125, -2, 0.1, 1};
-    const Scene loaded = load_bytes("A B.SVO", saved(scene, "a.Svo"));
+    const SceneData loaded = load_bytes("A B.SVO", saved(scene, "a.Svo"));
     CHECK(sha256(listing(loaded, Detail::materials)) == sha256(listing(scene, Detail::materials)));
     CHECK(loaded.tree.size() == scene.tree.size());
     CHECK(loaded.attributes.bytes() == scene.attributes.bytes());
@@ -71,7 +71,7 @@ TEST_CASE(".svo keeps everything") {
 
 TEST_CASE(".svo is read and written as specified, and unknown sections are skipped") {
     HandMadeSvo file;
-    const Scene scene = load_bytes("a.svo", file.bytes());
+    const SceneData scene = load_bytes("a.svo", file.bytes());
     CHECK(listing(scene, Detail::colours).ends_with("1 1 1 1 1 1\n2 1 0 2 2 2\n3 0 0 1 1 1\n"));
     CHECK(saved(scene, "a.svo") == file.bytes());
     file.extra = svo::pack_section("NEW!", "from a later release");
@@ -79,11 +79,11 @@ TEST_CASE(".svo is read and written as specified, and unknown sections are skipp
 }
 
 TEST_CASE(".svo stores a full subtree as one byte") {
-    const Scene cube = solid_cube(GENERATE(256, 300));
+    const SceneData cube = solid_cube(GENERATE(256, 300));
     const std::string file = saved(cube, "a.svo");
     const svo::Sections sections(file);
     CHECK(svo::unpack_section(sections.all("BRIK")[0], 100) == std::string(1, 0));
-    const Scene loaded = load_bytes("a.svo", file);
+    const SceneData loaded = load_bytes("a.svo", file);
     CHECK(loaded.tree.size() == cube.tree.size());
     CHECK(loaded.tree.voxel_count() == cube.tree.voxel_count());
 }
@@ -93,7 +93,7 @@ TEST_CASE("version 1 of .svo stays readable") {
     const std::map<std::string, std::string> digests{{"one-colour", "1b2155ccf425c3bf"},
                                                      {"palette", "10af255bb36c2f7a"},
                                                      {"true-colour", "71cf817cf2d131cc"}};
-    const Scene scene = load(source_path("tests/io/data/v1-" + name + ".svo"));
+    const SceneData scene = load(source_path("tests/io/data/v1-" + name + ".svo"));
     CHECK(sha256(listing(scene, Detail::materials)).substr(0, 16) == digests.at(name));
     CHECK(scene.materials.at(2) == Material{MaterialKind::glass, 0.75, 0, 1.25, 0.5, 40});
     CHECK(scene.cameras.at(0).name == "Front");
@@ -147,16 +147,16 @@ TEST_CASE(".txt and .vox keep cells and colours, and an empty scene stays empty"
     CHECK(load_bytes(name, saved({}, name)).tree.voxel_count() == 0);
     for (const int side : {1, 5, 256, 700, 65536}) {
         CAPTURE(name, side);
-        const Scene scene = random_scene(side, side, 255);
+        const SceneData scene = random_scene(side, side, 255);
         CHECK(sha256(listing(load_bytes(name, saved(scene, name)), Detail::colours)) ==
               sha256(listing(scene, Detail::colours)));
     }
 }
 
 TEST_CASE(".vox keeps cameras") {
-    Scene scene = random_scene(1, 41, 3);
+    SceneData scene = random_scene(1, 41, 3);
     scene.cameras = {{"", {-30, 60, 70}, {20, 10, 5}, 50, 0}, {"", {90, -10, 0}, {20, 20, 20}, 60, 80}};
-    const Scene loaded = load_bytes("a.vox", saved(scene, "a.vox"));
+    const SceneData loaded = load_bytes("a.vox", saved(scene, "a.vox"));
     REQUIRE(loaded.cameras.size() == 2);
     CHECK(glm::distance(loaded.cameras[0].eye, scene.cameras[0].eye) < 0.01);
     CHECK(loaded.cameras[0].target == scene.cameras[0].target);
@@ -166,12 +166,12 @@ TEST_CASE(".vox keeps cameras") {
 
 TEST_CASE(".vox keeps materials, and says so if it reduces the colours") {
     const int colours = GENERATE(255, 256, 100'000);
-    const Scene scene = random_scene(2, 300, colours);
+    const SceneData scene = random_scene(2, 300, colours);
     const TempFolder folder;
     Warnings warnings;
     save_scene(scene, folder / "a.vox", warnings);
     CHECK(warnings.messages.size() == (colours > 255 ? 1 : 0));
-    const Scene loaded = load(folder / "a.vox");
+    const SceneData loaded = load(folder / "a.vox");
     REQUIRE(listing(loaded) == listing(scene));
 
     double error = 0;
@@ -193,7 +193,7 @@ TEST_CASE(".ply holds Y-up cell centres, and reads back") {
     CHECK(file.find("element vertex 2\n") != std::string::npos);
     CHECK(file.ends_with(little(1.5F, 3.5F, -2.5F, '\12', '\24', '\36')));
 
-    const Scene scene = random_scene(3, GENERATE(1, 300, 65536), 5000);
+    const SceneData scene = random_scene(3, GENERATE(1, 300, 65536), 5000);
     LoadOptions options;
     options.voxel_size = 1;
     CHECK(sha256(listing(load_bytes("a.ply", saved(scene, "a.ply"), options), Detail::colours)) ==

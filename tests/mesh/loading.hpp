@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include <fmt/core.h>
+
 #include "svo/io/scene_io.hpp"
 #include "tests/support/test.hpp"
 
@@ -19,13 +21,13 @@ struct Loader : Progress {
     }
     void warn(std::string_view message) override { warnings.append(message).append("\n"); }
 
-    Scene load(std::string_view name, std::string_view bytes) {
+    SceneData load(std::string_view name, std::string_view bytes) {
         return load_scene(folder.write(name, bytes), options, *this);
     }
 };
 
 /// As "rrggbb", or "empty".
-inline std::string colour_at(const Scene& scene, glm::ivec3 cell) {
+inline std::string colour_at(const SceneData& scene, glm::ivec3 cell) {
     const std::uint32_t voxel = find_voxel(scene.tree.view(), cell);
     if (voxel == kNoVoxel) return "empty";
     const Attribute attribute = scene.attributes.view()[voxel];
@@ -33,7 +35,7 @@ inline std::string colour_at(const Scene& scene, glm::ivec3 cell) {
 }
 
 /// The corners of an 8x8 sheet: upper left, upper right, lower left, lower right.
-inline std::string corner_colours(const Scene& scene) {
+inline std::string corner_colours(const SceneData& scene) {
     return fmt::format("{} {} {} {}", colour_at(scene, {0, 7, 0}), colour_at(scene, {7, 7, 0}),
                        colour_at(scene, {0, 0, 0}), colour_at(scene, {7, 0, 0}));
 }

@@ -80,7 +80,7 @@ TEST_CASE("each mesh of the corpus has its count and box, and is voxelized into 
 
         loader.options.up.reset();
         loader.options.resolution = 200;
-        const Scene scene = load_scene(path, loader.options, loader);
+        const SceneData scene = load_scene(path, loader.options, loader);
         const glm::dvec3 near = scene.source_from_cells[3];
         const glm::dvec3 far = scene.source_from_cells * glm::dvec4(scene.tree.size(), 1);
         const double cell = scene.source_from_cells[0][0];
@@ -103,9 +103,9 @@ TEST_CASE("the bunny, open at its base, is filled without pockets or spills") {
     SKIP_WITHOUT_CORPUS();
     Loader loader;
     loader.options.resolution = 128;
-    const Scene shell = load_scene(corpus_path("mesh/stanford-bunny.obj"), loader.options, loader);
+    const SceneData shell = load_scene(corpus_path("mesh/stanford-bunny.obj"), loader.options, loader);
     loader.options.solid = true;
-    const Scene solid = load_scene(corpus_path("mesh/stanford-bunny.obj"), loader.options, loader);
+    const SceneData solid = load_scene(corpus_path("mesh/stanford-bunny.obj"), loader.options, loader);
     REQUIRE(enclosed_cells(shell) == 0);  // A flood would find no inside.
     CHECK(enclosed_cells(solid) == 0);
 
@@ -128,7 +128,7 @@ TEST_CASE("Y-up is rotated, not mirrored, and STL is Z-up") {
     Loader loader;
     loader.options.up.reset();
     loader.options.voxel_size = 1;
-    const Scene scene =
+    const SceneData scene =
         loader.load("arms.OBJ", "v 0 0 0 1 1 1\nv 1 0 0 1 0 0\nv 0 2 0 0 1 0\nv 0 0 3 0 0 1\n");
     CHECK(scene.tree.size() == glm::ivec3(2, 4, 3));
     CHECK(colour_at(scene, {1, 3, 0}) == "ff0000");
@@ -153,7 +153,7 @@ TEST_CASE("materials and textures are found under awkward names") {
                                       "tex/gr%C3%BCn%201.tga", "-bm 1 tex/grün 1.tga");
     CAPTURE(name);
     loader.folder.write("my model.mtl", "\xEF\xBB\xBFnewmtl paint\r\nKd 0 0 0\r\nmap_Kd " + name + "\r\n");
-    const Scene scene = loader.load("é a.obj", "\xEF\xBB\xBFmtllib my model.mtl\n" + kObjQuad);
+    const SceneData scene = loader.load("é a.obj", "\xEF\xBB\xBFmtllib my model.mtl\n" + kObjQuad);
     CHECK(corner_colours(scene) == "ff0000 00ff00 0000ff empty");
 
     CHECK(loader.warnings.empty());
@@ -177,7 +177,7 @@ TEST_CASE("an opacity map cuts out, and what is left moves to the origin") {
     Loader loader;
     loader.folder.write("mask.pgm", std::string_view("P5 3 1 255 \0\0\xFF", 14));
     loader.folder.write("a.mtl", "newmtl paint\nKd 1 1 1\nmap_d mask.pgm\n");
-    const Scene scene = loader.load("a.obj", "mtllib a.mtl\n" + kObjQuad);
+    const SceneData scene = loader.load("a.obj", "mtllib a.mtl\n" + kObjQuad);
     CHECK(scene.tree.size() == glm::ivec3(3, 8, 1));
     CHECK(scene.source_from_cells[3] == glm::dvec4(0.625, 0, 0, 1));
 }
@@ -207,14 +207,14 @@ TEST_CASE("glTF textures, alpha modes, factors and node transforms") {
     CHECK(colour_at(load(with("/materials/0/pbrMetallicRoughness/baseColorFactor", "[0.5, 1, 0, 1]")),
                     {7, 0, 0}) == "bcff00");
 
-    const Scene pair = load(with(
+    const SceneData pair = load(with(
         "/nodes",
         R"([{"children": [1, 2], "scale": [1, 1, 2]}, {"mesh": 0}, {"mesh": 0, "translation": [0, 0, 1]}])"));
     CHECK(pair.tree.size() == glm::ivec3(4, 4, 8));
     CHECK(pair.tree.voxel_count() == 32);
 
     const auto material = [&](std::string_view text) {
-        const Scene scene = load(with("/materials", fmt::format("[{}]", text)));
+        const SceneData scene = load(with("/materials", fmt::format("[{}]", text)));
         return scene.materials.at(scene.attributes.view()[0].material);
     };
     CHECK(material(R"({"emissiveFactor": [1, 0.5, 0]})").emission == 1);

@@ -44,7 +44,7 @@ TEST_CASE("a PLY square reads the same however it is saved") {
          {text, replaced(text, "\n", "\r\n"), replaced(text, "\n", "\r"), replaced(text, "\n", " \n\n"),
           "\xEF\xBB\xBF" + text, replaced(text, " ", "\t"), little, big, strip}) {
         CAPTURE(file);
-        const Scene scene = loader.load("a.PLY", file);
+        const SceneData scene = loader.load("a.PLY", file);
         CHECK(scene.tree.size() == glm::ivec3(8, 8, 1));
         CHECK(scene.tree.voxel_count() == 64);
     }
@@ -52,7 +52,7 @@ TEST_CASE("a PLY square reads the same however it is saved") {
 
 TEST_CASE("a PLY polygon with a notch keeps it") {
     Loader loader;
-    const Scene scene = loader.load(
+    const SceneData scene = loader.load(
         "a.ply", header("ascii", "5", kOneFace) + "0 0 0\n8 0 0\n8 8 0\n4 2 0\n0 8 0\n5 0 1 2 3 4\n");
     CHECK(colour_at(scene, {4, 1, 0}) != "empty");
     CHECK(colour_at(scene, {4, 4, 0}) == "empty");
@@ -90,7 +90,7 @@ TEST_CASE("survey coordinates in the millions keep their centimetres") {
     }
     Loader loader;
     loader.options.voxel_size = 0.01;
-    const Scene scene = loader.load("a.ply", file);
+    const SceneData scene = loader.load("a.ply", file);
     REQUIRE(scene.tree.voxel_count() == 200);
     for (int i = 0; i < 200; ++i) REQUIRE(colour_at(scene, {i, 2 * i, 0}) == fmt::format("{:02x}0009", i));
     CHECK((scene.source_from_cells * glm::dvec4(0.5, 0.5, 0.5, 1)).y == Approx(5'400'000.55).epsilon(1e-12));
@@ -103,7 +103,7 @@ TEST_CASE("a written PLY of the widest scene reads back exactly") {
     save_scene(build_scene(voxels, loader), loader.folder / "a.ply", loader);
     loader.options.up.reset();
     loader.options.voxel_size = 1;
-    const Scene scene = load_scene(loader.folder / "a.ply", loader.options, loader);
+    const SceneData scene = load_scene(loader.folder / "a.ply", loader.options, loader);
     REQUIRE(scene.tree.voxel_count() == 3);
     CHECK(colour_at(scene, voxels[0].cell) + colour_at(scene, voxels[1].cell) +
               colour_at(scene, voxels[2].cell) ==

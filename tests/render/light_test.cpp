@@ -24,7 +24,7 @@ RenderSettings spot_meter(glm::dvec2 point) {
 
 std::vector<glm::vec4> picture(const Blocks& blocks, const RenderSettings& settings, int samples) {
     const auto backend = make_cpu_backend();
-    Renderer renderer(*backend, blocks.build());
+    Accumulator renderer(*backend, blocks.build());
     return render(renderer, settings, samples);
 }
 
@@ -127,7 +127,7 @@ TEST_CASE("no light leaks into a closed room") {
 
 TEST_CASE("sampling the lights changes the noise and not the picture") {
     const auto backend = make_cpu_backend();
-    Renderer renderer(*backend, material_scene());
+    Accumulator renderer(*backend, material_scene());
     RenderSettings on = material_view(Shading::path);
     on.size = {24, 16};
     const std::string light = GENERATE("sun", "environment", "lamps", "cutaway and ground");
@@ -146,7 +146,7 @@ TEST_CASE("sampling the lights changes the noise and not the picture") {
 TEST_CASE("the comparison of pictures passes equal backends and notices 5% more sun") {
     const auto backend = make_cpu_backend();
     CHECK_THAT(compare_backends(*backend, *make_cpu_backend()), Catch::Matchers::Equals(""));
-    Renderer renderer(*backend, material_scene());
+    Accumulator renderer(*backend, material_scene());
     RenderSettings brighter = material_view(Shading::path);
     brighter.lighting.sun_strength = 1.05F;
     CHECK_FALSE(compare_pictures(renderer, material_view(Shading::path), renderer, brighter, 16).empty());

@@ -1,18 +1,19 @@
 #include <cmath>
 
 #include "cpu/cpu_backend.hpp"
-#include "svo/io/environment_file.hpp"
+#include "svo/render/environment.hpp"
 #include "svo/render/stages/develop.hpp"
 #include "svo/render/stages/heat.hpp"
 #include "svo/util/error.hpp"
 #include "tests/support/pictures.hpp"
 #include "tests/support/test.hpp"
+#include "voxstage/settings.hpp"
 
 namespace voxstage::test {
 namespace {
 
 struct Studio {
-    explicit Studio(std::shared_ptr<const Scene> scene = material_scene())
+    explicit Studio(std::shared_ptr<const SceneData> scene = material_scene())
         : renderer(*backend, std::move(scene)) {}
 
     std::vector<Rgba8> pixels(const RenderSettings& settings, int samples = 1) {
@@ -22,7 +23,7 @@ struct Studio {
     }
 
     std::unique_ptr<Backend> backend = make_cpu_backend();
-    Renderer renderer;
+    Accumulator renderer;
 };
 
 /// One pixel for each cell of [0, size), seen from above.

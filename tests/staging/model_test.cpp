@@ -3,7 +3,7 @@
 
 #include "cpu/cpu_backend.hpp"
 #include "cpu/model/batch_model.hpp"
-#include "svo/render/renderer.hpp"
+#include "svo/render/accumulator.hpp"
 #include "svo/trace/walk.hpp"
 #include "svo/tree/builtin/builtin.hpp"
 #include "svo/util/parallel.hpp"
@@ -13,12 +13,12 @@
 namespace voxstage::test {
 namespace {
 
-TraceScene view_of(const Scene& scene) {
+TraceScene view_of(const SceneData& scene) {
     return {scene.tree.view(), scene.attributes.view()};
 }
 
-ModelledBatch model(const ModelledGpu& gpu, const Scene& scene, const std::vector<Ray>& rays) {
-    std::vector<Hit> hits(rays.size());
+ModelledBatch model(const ModelledGpu& gpu, const SceneData& scene, const std::vector<Ray>& rays) {
+    std::vector<WalkHit> hits(rays.size());
     return model_batch(gpu, {}, view_of(scene),
                        {Query::closest, rays.data(), hits.data(), static_cast<std::uint32_t>(rays.size())});
 }
@@ -30,8 +30,8 @@ double cost(std::initializer_list<Phase> phases) {
 }
 
 /// One node, with a voxel in two opposite corners.
-const Scene& corners() {
-    static const Scene scene = [] {
+const SceneData& corners() {
+    static const SceneData scene = [] {
         Progress silent;
         return build_scene(std::vector<Voxel>{{{0, 0, 0}, {}}, {{3, 3, 3}, {}}}, silent);
     }();
@@ -45,10 +45,10 @@ const Ray kLong{.origin = {0.5F, 3.5F, 3.5F}, .direction = {1, 0, 0}};
 const double kLongLoop = 2 * cost({Phase::turn, Phase::advance, Phase::pop}) + cost({Phase::descend});
 const double kAroundLoop = cost({Phase::launch, Phase::start, Phase::root, Phase::finish});
 
-const std::shared_ptr<const Scene>& island() {
-    static const std::shared_ptr<const Scene> scene = [] {
+const std::shared_ptr<const SceneData>& island() {
+    static const std::shared_ptr<const SceneData> scene = [] {
         Progress silent;
-        return std::make_shared<Scene>(build_builtin("island", 256, {}, silent));
+        return std::make_shared<SceneData>(build_builtin("island", 256, {}, silent));
     }();
     return scene;
 }
@@ -67,7 +67,7 @@ std::vector<glm::vec4> render(const Engine& engine, const RenderSettings& view,
                               FrameProfile* profile = nullptr) {
     const std::unique_ptr<Backend> backend = make_cpu_backend();
     backend->configure(engine);
-    Renderer renderer(*backend, island());
+    Accumulator renderer(*backend, island());
     renderer.add_sample(view, profile);
     std::vector<glm::vec4> pixels(view.film_window().size.x * view.film_window().size.y);
     renderer.read_linear({}, pixels);
@@ -142,13 +142,13 @@ TEST_CASE("every modelled schedule finds the hits of one plain walk") {
         TraceScene view = view_of(*scene.scene);
         view.cone = 0.05F;
         const std::vector<Ray> rays = oracle_rays(scene, 5);
-        std::vector<Hit> expected(rays.size());
+        std::vector<WalkHit> expected(rays.size());
         with_query(query, [&]<Query kQuery>() {
             for (std::size_t i = 0; i < rays.size(); ++i) expected[i] = trace_ray<kQuery>(view, rays[i]);
         });
         for (std::size_t gpu = 0; gpu < gpus.size(); ++gpu) {
             CAPTURE(query, scene.name, gpu);
-            std::vector hits(rays.size(), Hit{.t = -1});
+            std::vector hits(rays.size(), WalkHit{.t = -1});
             model_batch(gpus[gpu], {}, view,
                         {query, rays.data(), hits.data(), static_cast<std::uint32_t>(rays.size())});
             CHECK(std::ranges::mismatch(hits, expected).in1 - hits.begin() == std::ssize(hits));

@@ -20,7 +20,7 @@ std::filesystem::path corpus_path(std::string_view name) {
 
 std::string read_file(const std::filesystem::path& path) {
     const std::ifstream file(path, std::ios::binary);
-    if (!file) throw Error("{}: cannot open", path.string());
+    if (!file) throw failure("{}: cannot open", path.string());
     std::ostringstream bytes;
     bytes << file.rdbuf();
     return std::move(bytes).str();
@@ -28,7 +28,7 @@ std::string read_file(const std::filesystem::path& path) {
 
 TempFolder::TempFolder() {
     std::string name = std::filesystem::temp_directory_path() / "voxstage-test-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) throw Error("{}: cannot create", name);
+    if (mkdtemp(name.data()) == nullptr) throw failure("{}: cannot create", name);
     path_ = name;
 }
 

@@ -7,6 +7,7 @@
 #include <set>
 
 #include <fmt/core.h>
+#include <glm/geometric.hpp>
 
 namespace voxstage::test {
 namespace {
@@ -61,7 +62,7 @@ public:
         precision_ = side * 0x1p-21;
     }
 
-    std::string operator()(Query query, const Ray& ray, const Hit& hit, float cone) {
+    std::string operator()(Query query, const Ray& ray, const WalkHit& hit, float cone) {
         const std::vector<glm::ivec3>* stops = is_ray(ray) ? stopping_cells(query, ray) : nullptr;
         if (stops == nullptr) return hit.found() ? "hit, but must miss" : "";
 
@@ -79,11 +80,28 @@ public:
         return judge_cell(*stops, ray, hit, cone, first_certain);
     }
 
+    /// The normal must be that of an open face, through which the ray came in at `t`.
+    std::string judge_face(const Ray& ray, const PreciseHit& hit) const {
+        const glm::dvec3 travelled = glm::dvec3(ray.direction) * hit.t;
+        const double slack = precision_ + kRoundingOfT * glm::length(travelled);
+        if (hit.t < ray.t_min || hit.t > ray.t_max) return "t is out of range";
+        if (hit.normal == glm::dvec3(0)) return hit.t == ray.t_min ? "" : "no normal, but t is not t_min";
+        if (glm::length(hit.normal) != 1 || glm::dot(hit.normal, glm::dvec3(ray.direction)) >= 0)
+            return "the normal does not face the ray";
+        const glm::dvec3 from_centre = glm::dvec3(ray.origin) + travelled - (glm::dvec3(hit.cell) + 0.5);
+        if (std::abs(glm::dot(from_centre, hit.normal) - 0.5) > slack) return "t is not on the face";
+        // Along an edge, where the cell before is within the precision too, either may count.
+        const glm::ivec3 before = hit.cell + glm::ivec3(hit.normal);
+        const bool buried =
+            attributes_.contains(key(before)) && span_in(ray, before, 1, -precision_ / 8).exists();
+        return buried ? "the face is buried" : "";
+    }
+
 private:
     static Key key(glm::ivec3 cell) { return {cell.x, cell.y, cell.z}; }
 
-    std::string judge_cell(const std::vector<glm::ivec3>& stops, const Ray& ray, const Hit& hit, float cone,
-                           double first_certain) const {
+    std::string judge_cell(const std::vector<glm::ivec3>& stops, const Ray& ray, const WalkHit& hit,
+                           float cone, double first_certain) const {
         const int width = 1 << hit.level();
         const glm::ivec3 low = hit.cell() & -width;
         if (width > 1 && width > hit.t * cone * 1.001) return "stopped at too coarse a node";
@@ -142,16 +160,16 @@ private:
     std::map<std::uint8_t, std::vector<glm::ivec3>> borders_;
 };
 
-std::string describe(const Ray& ray, const Hit& hit) {
+std::string describe(const Ray& ray, const WalkHit& hit) {
     const auto vector = [](auto v) { return fmt::format("({}, {}, {})", v.x, v.y, v.z); };
     return fmt::format("from {} along {} for t in [{}, {}) gave t = {}, cell {}", vector(ray.origin),
                        vector(ray.direction), ray.t_min, ray.t_max, hit.t, vector(hit.cell()));
 }
 
-std::vector<Hit> trace_all(const Tracer& tracer, const std::shared_ptr<const Scene>& scene, Query query,
-                           const std::vector<Ray>& rays, float cone) {
+std::vector<WalkHit> trace_all(const Tracer& tracer, const std::shared_ptr<const SceneData>& scene,
+                               Query query, const std::vector<Ray>& rays, float cone) {
     // Poisoned with a hit that is wrong for every ray.
-    std::vector<Hit> hits(rays.size(), Hit{.t = -1, .voxel = 0, .place = 0});
+    std::vector<WalkHit> hits(rays.size(), WalkHit{.t = -1, .voxel = 0, .place = 0});
     tracer(scene, {.tree = scene->tree.view(), .attributes = scene->attributes.view(), .cone = cone},
            {query, rays.data(), hits.data(), static_cast<std::uint32_t>(rays.size())});
     return hits;
@@ -159,15 +177,35 @@ std::vector<Hit> trace_all(const Tracer& tracer, const std::shared_ptr<const Sce
 
 }  // namespace
 
-std::string judge(const OracleScene& scene, Query query, const Ray& ray, const Hit& hit, float cone) {
+std::string judge(const OracleScene& scene, Query query, const Ray& ray, const WalkHit& hit, float cone) {
     return Judge(scene)(query, ray, hit, cone);
+}
+
+std::string judge_answers(const OracleScene& scene, std::span<const Ray> rays,
+                          std::span<const PreciseHit> hits, std::span<const std::uint8_t> flags) {
+    Judge verdict(scene);
+    for (std::size_t i = 0; i < rays.size(); ++i) {
+        const PreciseHit& hit = hits[i];
+        WalkHit walked;
+        if (hit.found())
+            walked = {static_cast<float>(hit.t), find_voxel(scene.scene->tree.view(), hit.cell),
+                      WalkHit::pack(hit.cell)};
+        std::string fault = verdict(Query::closest, rays[i], walked, 0);
+        if (fault.empty() && hit.found()) fault = verdict.judge_face(rays[i], hit);
+        if (fault.empty())
+            fault =
+                flags[i] > 1 ? "no flag" : verdict(Query::any, rays[i], {flags[i] == 1 ? 0 : kInfinity}, 0);
+        if (!fault.empty())
+            return fmt::format("{}, ray {} {}: {}", scene.name, i, describe(rays[i], walked), fault);
+    }
+    return "";
 }
 
 std::string check_tracer(Query query, const Tracer& tracer, std::uint32_t seed) {
     const float cone = query == Query::coarse ? 0.05F : 0;
     for (const OracleScene& scene : oracle_scenes()) {
         const std::vector<Ray> rays = oracle_rays(scene, seed);
-        const std::vector<Hit> hits = trace_all(tracer, scene.scene, query, rays, cone);
+        const std::vector<WalkHit> hits = trace_all(tracer, scene.scene, query, rays, cone);
         Judge verdict(scene);
         for (std::size_t i = 0; i < rays.size(); ++i) {
             const std::string fault =
@@ -209,7 +247,7 @@ std::string check_shells(Query query, const Tracer& tracer) {
         }
         Progress silent;
         const auto hits =
-            trace_all(tracer, std::make_shared<Scene>(build_scene(shell, silent)), query, rays, 0);
+            trace_all(tracer, std::make_shared<SceneData>(build_scene(shell, silent)), query, rays, 0);
         for (std::size_t i = 0; i < rays.size(); ++i) {
             if (!hits[i].found() || hits[i].t < 0) return describe(rays[i], hits[i]);
         }

@@ -14,7 +14,7 @@ namespace voxstage::test {
 struct OracleScene {
     std::string name;
     std::vector<Voxel> voxels;  // Distinct, with their tight box at the origin.
-    std::shared_ptr<const Scene> scene;
+    std::shared_ptr<const SceneData> scene;
 };
 
 /// Seeded scenes with two materials: empty, full, dense and sparse, with sides from 1 to 65,536.
@@ -25,7 +25,7 @@ std::vector<Ray> oracle_rays(const OracleScene& scene, std::uint32_t seed);
 
 /// Traces a batch that lies in host memory. `view` is the scene's own, with the cone for Query::coarse.
 using Tracer =
-    std::function<void(const std::shared_ptr<const Scene>&, const TraceScene& view, const RayBatch&)>;
+    std::function<void(const std::shared_ptr<const SceneData>&, const TraceScene& view, const RayBatch&)>;
 
 /// Runs `tracer` over all scenes and rays. Returns what reproduces the first wrong hit, or nothing.
 std::string check_tracer(Query query, const Tracer& tracer, std::uint32_t seed = 0);
@@ -34,6 +34,10 @@ std::string check_tracer(Query query, const Tracer& tracer, std::uint32_t seed =
 std::string check_shells(Query query, const Tracer& tracer);
 
 /// What is wrong with `hit`, or nothing. With Query::any it is enough that it is found or not.
-std::string judge(const OracleScene& scene, Query query, const Ray& ray, const Hit& hit, float cone = 0);
+std::string judge(const OracleScene& scene, Query query, const Ray& ray, const WalkHit& hit, float cone = 0);
+
+/// What is wrong with the first bad one of the public answers to `rays`, faces included, or nothing.
+std::string judge_answers(const OracleScene& scene, std::span<const Ray> rays,
+                          std::span<const PreciseHit> hits, std::span<const std::uint8_t> flags);
 
 }  // namespace voxstage::test

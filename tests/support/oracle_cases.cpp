@@ -48,7 +48,7 @@ OracleScene make_scene(glm::ivec3 size, int clusters, glm::ivec3 spread, int cou
             {{x, y, z}, {byte(256), byte(256), byte(256), static_cast<std::uint8_t>(byte(8) / 7)}});
     }
     Progress silent;
-    auto scene = std::make_shared<Scene>(build_scene(voxels, silent));
+    auto scene = std::make_shared<SceneData>(build_scene(voxels, silent));
     scene->materials.resize(2);
     return {fmt::format("{}x{}x{} with {} voxels", size.x, size.y, size.z, voxels.size()), voxels, scene};
 }

@@ -18,7 +18,8 @@ struct Estimate {
     std::vector<glm::dvec4> variance;  // Of the mean.
 };
 
-Estimate estimate(Renderer& renderer, RenderSettings settings, int samples, const DevelopSettings& develop) {
+Estimate estimate(Accumulator& renderer, RenderSettings settings, int samples,
+                  const DevelopSettings& develop) {
     const glm::ivec2 size = settings.size;
     const glm::ivec2 blocks = (size + kBlock - 1) / kBlock;
     const std::vector zeros(blocks.x * blocks.y + 1, glm::dvec4(0));
@@ -58,14 +59,14 @@ Blocks& Blocks::add(glm::ivec3 low, glm::ivec3 high, glm::ivec3 colour, Material
     return *this;
 }
 
-std::shared_ptr<const Scene> Blocks::build() const {
+std::shared_ptr<const SceneData> Blocks::build() const {
     Progress progress;
-    auto scene = std::make_shared<Scene>(build_scene(voxels_, progress));
+    auto scene = std::make_shared<SceneData>(build_scene(voxels_, progress));
     if (!materials_.empty()) scene->materials = materials_;
     return scene;
 }
 
-std::shared_ptr<const Scene> material_scene() {
+std::shared_ptr<const SceneData> material_scene() {
     using enum MaterialKind;
     return Blocks()
         .add({0, 0, 0}, {24, 20, 3}, {190, 180, 160})
@@ -95,7 +96,7 @@ std::shared_ptr<const Environment> patchy_environment() {
     return std::make_shared<Environment>(size, std::move(radiance));
 }
 
-std::vector<glm::vec4> render(Renderer& renderer, const RenderSettings& settings, int samples,
+std::vector<glm::vec4> render(Accumulator& renderer, const RenderSettings& settings, int samples,
                               const DevelopSettings& develop) {
     renderer.restart();
     for (int sample = 0; sample < samples; ++sample) renderer.add_sample(settings);
@@ -111,7 +112,7 @@ glm::vec4 mean_of(const std::vector<glm::vec4>& pixels) {
     return sum / static_cast<double>(pixels.size());
 }
 
-std::string compare_pictures(Renderer& first, RenderSettings first_settings, Renderer& second,
+std::string compare_pictures(Accumulator& first, RenderSettings first_settings, Accumulator& second,
                              RenderSettings second_settings, int samples, const DevelopSettings& develop) {
     // With 15 degrees of freedom, 6 deviations are passed once in 40,000 tests. The slack is for rounding.
     constexpr double kDeviations = 6;
@@ -132,9 +133,9 @@ std::string compare_pictures(Renderer& first, RenderSettings first_settings, Ren
 }
 
 std::string compare_backends(Backend& first, Backend& second) {
-    const std::shared_ptr<const Scene> scene = material_scene();
-    Renderer a(first, scene);
-    Renderer b(second, scene);
+    const std::shared_ptr<const SceneData> scene = material_scene();
+    Accumulator a(first, scene);
+    Accumulator b(second, scene);
     for (const ShadingInfo& shading : kShadings) {
         if (is_heat_map(shading.shading)) continue;
         RenderSettings settings = material_view(shading.shading);

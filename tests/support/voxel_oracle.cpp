@@ -64,7 +64,7 @@ void flag_cells(const Polygon& polygon, double growth, int axis, glm::ivec3 cell
 
 }  // namespace
 
-std::uint64_t cells_unlike_clipping(const Scene& scene, const Mesh& mesh) {
+std::uint64_t cells_unlike_clipping(const SceneData& scene, const Mesh& mesh) {
     constexpr double kHair = 1e-6;
     const glm::dmat4 cells_from_source = glm::inverse(scene.source_from_cells);
     Flags must(scene.tree.size());
@@ -82,7 +82,7 @@ std::uint64_t cells_unlike_clipping(const Scene& scene, const Mesh& mesh) {
     });
 }
 
-std::uint64_t enclosed_cells(const Scene& scene) {
+std::uint64_t enclosed_cells(const SceneData& scene) {
     Flags reached(scene.tree.size());
     scene.tree.for_each_voxel([&](glm::ivec3 cell, std::uint32_t) { reached[cell] = 1; });
     for (std::vector<glm::ivec3> pending{glm::ivec3(-1)}; !pending.empty();) {

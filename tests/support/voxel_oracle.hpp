@@ -1,15 +1,15 @@
 #pragma once
 
 #include "svo/tree/mesh.hpp"
-#include "svo/tree/scene.hpp"
+#include "svo/tree/scene_data.hpp"
 
 namespace voxstage::test {
 
 /// Clips each triangle of `mesh`, in its source's space, to each cell near it. Counts the empty cells that
 /// keep a piece even when shrunk by a hair, and the voxels that keep none even when grown by one.
-std::uint64_t cells_unlike_clipping(const Scene& scene, const Mesh& mesh);
+std::uint64_t cells_unlike_clipping(const SceneData& scene, const Mesh& mesh);
 
 /// The empty cells that cannot be reached from outside, even through edges and corners.
-std::uint64_t enclosed_cells(const Scene& scene);
+std::uint64_t enclosed_cells(const SceneData& scene);
 
 }  // namespace voxstage::test

@@ -7,14 +7,15 @@
 namespace voxstage::test {
 namespace {
 
-void walk_all(const std::shared_ptr<const Scene>& /*scene*/, const TraceScene& view, const RayBatch& batch) {
+void walk_all(const std::shared_ptr<const SceneData>& /*scene*/, const TraceScene& view,
+              const RayBatch& batch) {
     with_query(batch.query, [&]<Query kQuery>() {
         for (std::uint32_t i = 0; i < batch.count; ++i)
             batch.hits[i] = trace_ray<kQuery>(view, batch.rays[i]);
     });
 }
 
-TraceScene view_of(const Scene& scene) {
+TraceScene view_of(const SceneData& scene) {
     return {scene.tree.view(), scene.attributes.view()};
 }
 
@@ -55,12 +56,12 @@ TEST_CASE("a walk that is paused after every step ends in the very same hit") {
 TEST_CASE("the oracle rejects wrong hits") {
     const OracleScene& full = oracle_scenes()[4];
     const Ray ray{.origin = {-1, 0.5F, 0.5F}, .direction = {1, 0, 0}};
-    const Hit right = trace_ray<Query::closest>(view_of(*full.scene), ray);
+    const WalkHit right = trace_ray<Query::closest>(view_of(*full.scene), ray);
     REQUIRE(right.cell() == glm::ivec3(0));
     CHECK_THAT(judge(full, Query::closest, ray, right), kNoFault);
-    CHECK_THAT(judge(full, Query::closest, ray, Hit{}), !kNoFault);
-    CHECK_THAT(judge(full, Query::closest, ray, {2, 1, Hit::pack({1, 0, 0})}), !kNoFault);
-    CHECK_THAT(judge(full, Query::closest, ray, {1, 4, Hit::pack({0, 1, 0})}), !kNoFault);
+    CHECK_THAT(judge(full, Query::closest, ray, WalkHit{}), !kNoFault);
+    CHECK_THAT(judge(full, Query::closest, ray, {2, 1, WalkHit::pack({1, 0, 0})}), !kNoFault);
+    CHECK_THAT(judge(full, Query::closest, ray, {1, 4, WalkHit::pack({0, 1, 0})}), !kNoFault);
     CHECK_THAT(judge(full, Query::closest, ray, {3, right.voxel, right.place}), !kNoFault);
     CHECK_THAT(judge(full, Query::closest, ray, {1, right.voxel + 1, right.place}), !kNoFault);
 }
@@ -92,7 +93,7 @@ TEST_CASE("rays that graze a floor enter its top, and bounce off without hitting
     for (int n = 0; n < 40 * 40; ++n)
         voxels.push_back({{side - 1 - n % 40, side - 1 - n / 40, side - 9}, {}});
     Progress silent;
-    const Scene floor = build_scene(voxels, silent);
+    const SceneData floor = build_scene(voxels, silent);
     const TraceScene view = view_of(floor);
 
     int faults = 0;
@@ -104,7 +105,7 @@ TEST_CASE("rays that graze a floor enter its top, and bounce off without hitting
         const Surface<float> surface = find_surface(view, ray, trace_ray<Query::closest>(view, ray));
         const Ray bounce{.origin = spawn_point(view.tree, ray, surface),
                          .direction = ray.direction * glm::vec3(1, 1, -1e-4F)};
-        const Hit again = trace_ray<Query::closest>(view, bounce);
+        const WalkHit again = trace_ray<Query::closest>(view, bounce);
         faults += surface.normal != glm::ivec3(0, 0, 1) || again.found() ? 1 : 0;
     }
     CHECK(faults == 0);

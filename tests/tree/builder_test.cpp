@@ -20,7 +20,7 @@ Attribute numbered(std::uint32_t number) {
     return std::bit_cast<Attribute>(number);
 }
 
-void require_same(const Scene& scene, const Oracle& oracle) {
+void require_same(const SceneData& scene, const Oracle& oracle) {
     glm::ivec3 low(INT_MAX);
     glm::ivec3 high(INT_MIN);
     std::set<std::uint32_t> distinct;
@@ -101,7 +101,7 @@ TEST_CASE("boxes that are set and cleared across regions build what a map holds"
 TEST_CASE("opposite corners of the largest cube take a path of nodes each") {
     Progress progress;
     std::vector<Voxel> voxels{{glm::ivec3(0), {}}, {glm::ivec3(kMaxSide - 1), {}}};
-    const Scene scene = build_scene(voxels, progress);
+    const SceneData scene = build_scene(voxels, progress);
     CHECK(scene.tree.size() == glm::ivec3(kMaxSide));
     CHECK(scene.tree.masks().size() == 2 * kMaxTiers - 1);
 

@@ -9,7 +9,7 @@ using namespace voxstage;
 
 namespace {
 
-Scene built(std::string_view name, int resolution) {
+SceneData built(std::string_view name, int resolution) {
     Progress progress;
     return build_builtin(name, resolution, std::nullopt, progress);
 }
@@ -34,7 +34,7 @@ TEST_CASE("the estimates of the built-in scenes are near what they take") {
     for (const Builtin* builtin : builtins()) {
         CAPTURE(builtin->name);
         const int resolution = builtin == &kMenger ? 300 : 1024;
-        const Scene scene = built(builtin->name, resolution);
+        const SceneData scene = built(builtin->name, resolution);
         const Footprint estimate = builtin->estimate(resolution);
         CHECK(estimate.voxels == Approx(scene.tree.voxel_count()).epsilon(0.25));
         CHECK(estimate.bytes == Approx(scene.tree.bytes() + scene.attributes.bytes()).epsilon(0.25));
@@ -42,14 +42,14 @@ TEST_CASE("the estimates of the built-in scenes are near what they take") {
 }
 
 TEST_CASE("the sponge keeps 20 of every 27 cubes") {
-    const Scene scene = built("menger", 81);
+    const SceneData scene = built("menger", 81);
     CHECK(scene.tree.voxel_count() == 20 * 20 * 20 * 20);
     CHECK(find_voxel(scene.tree.view(), {40, 40, 0}) == kNoVoxel);
     CHECK(find_voxel(scene.tree.view(), {40, 0, 0}) != kNoVoxel);
 }
 
 TEST_CASE("the forest is the benchmark's: its ground follows the formula, under 2.4 million voxels in all") {
-    const Scene scene = built("forest", 1024);
+    const SceneData scene = built("forest", 1024);
     CHECK(scene.tree.voxel_count() == Approx(2.4e6).epsilon(0.02));
     const auto height = [](int column, int row) {
         const double x = column / 1024.0;
@@ -75,7 +75,7 @@ TEST_CASE("the forest is the benchmark's: its ground follows the formula, under 
 }
 
 TEST_CASE("the island has a bed under its water, lit windows and open views, on any number of threads") {
-    const Scene scene = built("island", 400);
+    const SceneData scene = built("island", 400);
     const OctreeView tree = scene.tree.view();
     int water = 0;
     int bottomless = 0;
@@ -100,7 +100,7 @@ TEST_CASE("the island has a bed under its water, lit windows and open views, on 
     }
 
     const ThreadLimit one_thread(1);
-    const Scene again = built("island", 400);
+    const SceneData again = built("island", 400);
     CHECK(std::equal(scene.tree.masks().begin(), scene.tree.masks().end(), again.tree.masks().begin(),
                      again.tree.masks().end()));
     CHECK((scene.attributes.indices == again.attributes.indices));

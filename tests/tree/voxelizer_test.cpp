@@ -12,7 +12,7 @@ using namespace voxstage::test;
 
 namespace {
 
-Scene voxelized(Mesh mesh, const VoxelizeOptions& options) {
+SceneData voxelized(Mesh mesh, const LoadOptions& options) {
     Progress progress;
     return voxelize(std::move(mesh), options, progress);
 }
@@ -79,7 +79,8 @@ TEST_CASE("the voxelizer finds the cells that clipping each triangle to each cel
         const glm::dvec3 b = a + point(reach.x);
         add_triangle(mesh, a, b, (a + b) / 2.0 + point(reach.y));
     }
-    const Scene scene = voxelized(mesh, {.resolution = resolution, .y_up = seed % 3 == 0});
+    const SceneData scene =
+        voxelized(mesh, {.resolution = resolution, .up = seed % 3 == 0 ? UpAxis::y : UpAxis::z});
     const glm::ivec3 size = scene.tree.size();
     CHECK(std::max({size.x, size.y, size.z}) == resolution);
     CHECK(cells_unlike_clipping(scene, mesh) == 0);
@@ -89,12 +90,12 @@ TEST_CASE("a closed mesh has no hole, and --solid fills just what it encloses") 
     const unsigned seed = GENERATE(range(0U, 8U));
     CAPTURE(seed);
     Mesh mesh = lumpy_ball(seed, seed < 6 ? 14 : 45, seed % 2 == 0);
-    const Scene shell = voxelized(mesh, {.voxel_size = 1});
+    const SceneData shell = voxelized(mesh, {.voxel_size = 1});
     const std::uint64_t enclosed = enclosed_cells(shell);
     CHECK(enclosed > 2000);
     CHECK(cells_unlike_clipping(shell, mesh) == 0);
 
-    const Scene solid = voxelized(mesh, {.voxel_size = 1, .solid = true});
+    const SceneData solid = voxelized(mesh, {.voxel_size = 1, .solid = true});
     CHECK(solid.tree.voxel_count() == shell.tree.voxel_count() + enclosed);
     CHECK(enclosed_cells(solid) == 0);
 }
@@ -112,7 +113,7 @@ TEST_CASE("a flat quad is an unbroken sheet, and a single point is a cell") {
     Mesh quad;
     add_triangle(quad, {0, 0, 5}, {2, 0, 5}, {2, 1, 5});
     add_triangle(quad, {0, 0, 5}, {2, 1, 5}, {0, 1, 5});
-    const Scene sheet = voxelized(quad, {.resolution = 100, .solid = GENERATE(false, true)});
+    const SceneData sheet = voxelized(quad, {.resolution = 100, .solid = GENERATE(false, true)});
     CHECK(sheet.tree.size() == glm::ivec3(100, 50, 1));
     CHECK(sheet.tree.voxel_count() == 5000);
 
@@ -122,7 +123,7 @@ TEST_CASE("a flat quad is an unbroken sheet, and a single point is a cell") {
 }
 
 TEST_CASE("the option --solid copes with a missing side, flipped faces, overlaps and cavities") {
-    const VoxelizeOptions options{.voxel_size = 1, .solid = true};
+    const LoadOptions options{.voxel_size = 1, .solid = true};
     Mesh mesh;
     add_box(mesh, glm::dvec3(0), glm::dvec3(200));
     std::uint64_t expected = 200 * 200 * 200;
@@ -152,7 +153,7 @@ TEST_CASE("vertex colours are interpolated, and the points of a cell are average
     add_triangle(mesh, {0, 0, 0}, {10, 0, 0}, {0, 10, 0});
     mesh.colours = {{200, 0, 0, 255}, {0, 200, 0, 255}, {0, 0, 200, 255}};
     mesh.surfaces[0].colour = glm::vec4(255);
-    const Scene scene = voxelized(mesh, {.resolution = 10});
+    const SceneData scene = voxelized(mesh, {.resolution = 10});
     CHECK(scene.attributes.view()[find_voxel(scene.tree.view(), {2, 4, 0})] == Attribute{60, 50, 90});
 
     mesh.triangles.clear();
@@ -178,7 +179,7 @@ TEST_CASE("what would not fit is refused with a resolution that does") {
     }
     REQUIRE_THAT(message, MENTIONS("of GPU memory, but only 500.0 kB is free"));
     const int advice = std::stoi(message.substr(message.find("--resolution ") + 13));
-    const Scene scene = voxelized(cube, {.resolution = advice, .gpu_memory = kBudget});
+    const SceneData scene = voxelized(cube, {.resolution = advice, .gpu_memory = kBudget});
     CHECK(scene.tree.bytes() < kBudget);
     CHECK(scene.tree.bytes() > kBudget / 2);
 }

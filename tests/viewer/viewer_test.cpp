@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <glm/geometric.hpp>
 
 #include "app/viewer/analysis.hpp"
@@ -136,7 +137,7 @@ TEST_CASE("a replayed warp holds a block of 8x4 pixels, whose rays hit what lies
     std::string cells;
     for (int i = 0; i < 16; ++i) cells += fmt::format("{} 30 {} ffffff\n", i % 4, i / 4);
     Progress progress;
-    const Scene scene =
+    const SceneData scene =
         load_scene(folder.write("wall.txt", cells + "0 0 20 ffffff\n").string(), {}, progress);
     const RenderSettings settings{.size = {16, 8}, .camera = {{2, -5, 2}, {2, 0, 2}, 60, 4}};
     const WarpReplay warp = replay_warp(scene, settings, {5, 6});

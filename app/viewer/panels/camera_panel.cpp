@@ -50,7 +50,7 @@ void draw_views(Session& session) {
     }
 }
 
-void draw(Session& session) {
+void draw_camera_panel(Session& session) {
     const Camera& camera = session.render.camera;
     either(session, "Fly", "Orbit", session.preferences.navigation == Navigation::orbit,
            action::toggle_orbit);
@@ -76,6 +76,6 @@ void draw(Session& session) {
 
 }  // namespace
 
-const Panel kCameraPanel{"Camera", "Camera and views", function_key(3), Dock::left, draw};
+const Panel kCameraPanel{"Camera", "Camera and views", function_key(3), Dock::left, draw_camera_panel};
 
 }  // namespace voxstage::viewer

@@ -58,7 +58,7 @@ void draw_table(const Comparison& comparison) {
     lane_legend();
 }
 
-void draw(Session& session) {
+void draw_compare_panel(Session& session) {
     const std::optional<Comparison>& comparison = session.instruments.comparison;
     if (comparison) draw_table(*comparison);
     ImGui::BeginDisabled(session.comparing);
@@ -77,6 +77,7 @@ void draw(Session& session) {
 
 }  // namespace
 
-const Panel kComparePanel{"Compare", "Schedules compared", function_key(10), Dock::bottom, draw};
+const Panel kComparePanel{"Compare", "Schedules compared", function_key(10), Dock::bottom,
+                          draw_compare_panel};
 
 }  // namespace voxstage::viewer

@@ -48,7 +48,7 @@ void draw_schedule(Engine& engine) {
         engine.block_size = warps * kThreadsPerWarp;
 }
 
-void draw(Session& session) {
+void draw_engine_panel(Session& session) {
     const BackendInfo& device = session.frames.tracer().info();
     wrapped(device.device);
     footnote(fmt::format("{}; {}", device.detail, session.frames.describe_path()));
@@ -69,6 +69,6 @@ void draw(Session& session) {
 
 }  // namespace
 
-const Panel kEnginePanel{"Engine", "Backend and schedule", function_key(6), Dock::left, draw};
+const Panel kEnginePanel{"Engine", "Backend and schedule", function_key(6), Dock::left, draw_engine_panel};
 
 }  // namespace voxstage::viewer

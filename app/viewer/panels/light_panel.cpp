@@ -38,7 +38,7 @@ void draw_quality(Session& session) {
     ImGui::Checkbox("Denoise", &session.develop.denoise);
 }
 
-void draw(Session& session) {
+void draw_light_panel(Session& session) {
     RenderSettings& render = session.render;
     if (!shows_light(render.shading)) footnote("Light shows in the lit and path shadings: keys 2 and 3.");
     render.lighting.environment != nullptr ? draw_environment(session) : draw_sun(render.lighting);
@@ -66,6 +66,6 @@ void draw(Session& session) {
 
 }  // namespace
 
-const Panel kLightPanel{"Light", "Light and exposure", function_key(4), Dock::left, draw};
+const Panel kLightPanel{"Light", "Light and exposure", function_key(4), Dock::left, draw_light_panel};
 
 }  // namespace voxstage::viewer

@@ -100,7 +100,7 @@ void draw_warp(const WarpReplay& warp) {
     swatch("ray had ended", colour::kEnded);
 }
 
-void draw(Session& session) {
+void draw_pixel_panel(Session& session) {
     if (!session.inspection) return text("Click a pixel of the picture.", colour::kDim);
     if (!ImGui::BeginTable("pixel", 2)) return;
     ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, em(14));
@@ -114,6 +114,6 @@ void draw(Session& session) {
 
 }  // namespace
 
-const Panel kPixelPanel{"Pixel", "A pixel and its warp", function_key(11), Dock::bottom, draw};
+const Panel kPixelPanel{"Pixel", "A pixel and its warp", function_key(11), Dock::bottom, draw_pixel_panel};
 
 }  // namespace voxstage::viewer

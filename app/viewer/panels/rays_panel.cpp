@@ -69,7 +69,7 @@ void draw_histogram(const StepHistogram& histogram) {
     }
 }
 
-void draw(Session& session) {
+void draw_rays_panel(Session& session) {
     const std::optional<Measurement>& measurement = session.instruments.measurement;
     if (!measurement || measurement->stages.empty()) return text("Counting lanes…", colour::kDim);
     const std::vector<StageSummary>& stages = measurement->stages;
@@ -101,6 +101,6 @@ void draw(Session& session) {
 
 }  // namespace
 
-const Panel kRaysPanel{"Rays", "Survivors and steps", function_key(8), Dock::bottom, draw, true};
+const Panel kRaysPanel{"Rays", "Survivors and steps", function_key(8), Dock::bottom, draw_rays_panel, true};
 
 }  // namespace voxstage::viewer

@@ -9,7 +9,7 @@ namespace voxstage::viewer {
 namespace {
 
 void draw_facts(const Document& document) {
-    const Scene& scene = *document.scene;
+    const SceneData& scene = *document.scene;
     const glm::ivec3 size = scene.tree.size();
     const auto voxels = static_cast<double>(scene.tree.voxel_count());
     const auto geometry = static_cast<double>(scene.tree.bytes());
@@ -49,7 +49,7 @@ void draw_cutaway(Session& session) {
     }
 }
 
-void draw(Session& session) {
+void draw_scene_panel(Session& session) {
     Document& document = session.document;
     if (document.scene == nullptr) return action_button(session, "Open…", action::open);
     draw_facts(document);
@@ -88,6 +88,6 @@ void edit_load_options(LoadOptions& options) {
     tooltip("Fill the inside of a mesh");
 }
 
-const Panel kScenePanel{"Scene", "Scene", function_key(2), Dock::left, draw};
+const Panel kScenePanel{"Scene", "Scene", function_key(2), Dock::left, draw_scene_panel};
 
 }  // namespace voxstage::viewer

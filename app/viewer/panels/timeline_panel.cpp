@@ -7,7 +7,7 @@
 namespace voxstage::viewer {
 namespace {
 
-constexpr float kLabelEms = 4;
+constexpr float kRowLabelEms = 4;
 constexpr float kRowEms = 1.25F;
 
 /// Rows from the top: the stages, the CPU, each slice's stream, and the GPU's idle gaps.
@@ -87,7 +87,7 @@ void draw_spans(const Chart& chart, const FrameProfile& profile) {
 
 void draw_chart(Session& session, const FrameProfile& profile, Rows rows) {
     const float height = em(kRowEms) * static_cast<float>(rows.count());
-    const Canvas labels = Canvas::take(em(kLabelEms), height);
+    const Canvas labels = Canvas::take(em(kRowLabelEms), height);
     for (int row = 0; row < rows.count(); ++row)
         draw_text(labels.at(0, (row + 0.15) / rows.count()), rows.name(row), colour::kDim);
     ImGui::SameLine();
@@ -113,7 +113,7 @@ void draw_chart(Session& session, const FrameProfile& profile, Rows rows) {
     ImGui::EndChild();
 }
 
-void draw(Session& session) {
+void draw_timeline_panel(Session& session) {
     const std::deque<FrameProfile>& log = session.instruments.log;
     if (log.empty() || log.back().wall_ms() == 0) return text("No frame has been timed yet.", colour::kDim);
     const FrameProfile profile = session.held_frame.value_or(log.back());
@@ -147,6 +147,7 @@ void draw(Session& session) {
 
 }  // namespace
 
-const Panel kTimelinePanel{"Timeline", "Timeline of one frame", function_key(9), Dock::bottom, draw};
+const Panel kTimelinePanel{"Timeline", "Timeline of one frame", function_key(9), Dock::bottom,
+                           draw_timeline_panel};
 
 }  // namespace voxstage::viewer

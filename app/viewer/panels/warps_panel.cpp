@@ -148,7 +148,7 @@ void draw_history(const Instruments& instruments) {
     ImGui::EndTable();
 }
 
-void draw(Session& session) {
+void draw_warps_panel(Session& session) {
     const Instruments& instruments = session.instruments;
     instruments.measurement ? draw_measurement(*instruments.measurement)
                             : text("Counting lanes…", colour::kDim);
@@ -168,6 +168,6 @@ void draw(Session& session) {
 
 }  // namespace
 
-const Panel kWarpsPanel{"Warps", "Warp efficiency", function_key(7), Dock::right, draw, true};
+const Panel kWarpsPanel{"Warps", "Warp efficiency", function_key(7), Dock::right, draw_warps_panel, true};
 
 }  // namespace voxstage::viewer

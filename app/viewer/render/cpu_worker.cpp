@@ -62,7 +62,7 @@ void CpuWorker::work() {
         lock.unlock();
         try {
             FrameReport report =
-                tracer_.render(request, [&](Renderer& renderer, const DevelopSettings& develop,
+                tracer_.render(request, [&](Accumulator& renderer, const DevelopSettings& develop,
                                             glm::ivec2 size, FrameProfile* profile) {
                     picture.resize(size);
                     renderer.read_pixels(develop, picture.pixels, profile);

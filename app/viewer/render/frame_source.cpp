@@ -25,7 +25,7 @@ FrameSource::FrameSource(std::optional<Where> wanted, Messages& messages, std::f
     try {
         start_gpu();
     } catch (const GpuError& error) {
-        if (wanted) throw GpuError("--backend gpu: no usable GPU: {}", error.what());
+        if (wanted) throw gpu_failure("--backend gpu: no usable GPU: {}", error.what());
         why_no_gpu_ = error.what();
     }
 }
@@ -79,8 +79,8 @@ std::vector<FrameReport> FrameSource::update(Request request) {
 std::vector<FrameReport> FrameSource::render_on_gpu(const Request& request) {
     if (gpu_->next_work(request) > now()) return {};
     try {
-        return {gpu_->render(request, [&](Renderer& renderer, const DevelopSettings& develop, glm::ivec2 size,
-                                          FrameProfile* profile) {
+        return {gpu_->render(request, [&](Accumulator& renderer, const DevelopSettings& develop,
+                                          glm::ivec2 size, FrameProfile* profile) {
             const double start_ms = profile != nullptr ? profile->now_ms() : 0;
             presenter_.develop_on_gpu(renderer, develop, size, profile);
             if (profile != nullptr) record_present(*profile, start_ms, profile->now_ms() - start_ms, size);

@@ -30,7 +30,7 @@ GLuint link_program() {
     if (linked == GL_FALSE) {
         std::array<char, 1024> log{};
         glGetProgramInfoLog(program, log.size(), nullptr, log.data());
-        throw Error("OpenGL refused the viewer's shaders: {}", log.data());
+        throw failure("OpenGL refused the viewer's shaders: {}", log.data());
     }
     return program;
 }
@@ -92,7 +92,7 @@ Rgba8* Presenter::map_buffer(glm::ivec2 size) {
     }
 }
 
-void Presenter::develop_on_gpu(Renderer& renderer, const DevelopSettings& settings, glm::ivec2 size,
+void Presenter::develop_on_gpu(Accumulator& renderer, const DevelopSettings& settings, glm::ivec2 size,
                                FrameProfile* profile) {
     Rgba8* mapped = map_buffer(size);
     if (mapped == nullptr) {

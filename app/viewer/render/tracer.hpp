@@ -6,13 +6,13 @@
 
 #include "app/common/comparison.hpp"
 #include "app/viewer/render/pacing.hpp"
-#include "svo/render/renderer.hpp"
+#include "svo/render/accumulator.hpp"
 
 namespace voxstage::viewer {
 
 /// The picture that the window wants.
 struct Request {
-    std::shared_ptr<const Scene> scene{};
+    std::shared_ptr<const SceneData> scene{};
     RenderSettings render{};
     DevelopSettings develop{};
     Engine engine{};
@@ -49,11 +49,10 @@ struct FrameReport {
 class Tracer {
 public:
     /// Develops the film, which has that size, and sends the pixels on their way.
-    using Deliver = std::function<void(Renderer&, const DevelopSettings&, glm::ivec2, FrameProfile*)>;
+    using Deliver = std::function<void(Accumulator&, const DevelopSettings&, glm::ivec2, FrameProfile*)>;
 
     explicit Tracer(std::unique_ptr<Backend> backend);
 
-    const Backend& backend() const { return *backend_; }
     const BackendInfo& info() const { return info_; }
 
     /// The time from which render() has something to do; kNever if the picture is finished.
@@ -74,7 +73,7 @@ private:
 
     std::unique_ptr<Backend> backend_;
     BackendInfo info_;
-    std::optional<Renderer> renderer_;
+    std::optional<Accumulator> renderer_;
     Request last_;
     std::uint32_t samples_ = 0;  // Of the picture that `last_` asks for; previews do not count.
     bool configured_ = false;    // Whether the backend has the engine of `last_`.

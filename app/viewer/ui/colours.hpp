@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "svo/render/profile.hpp"
+#include "voxstage/profile.hpp"
 
 namespace voxstage::viewer {
 

@@ -1,12 +1,13 @@
 // Takes the place of vdb.cpp in a build without OpenVDB.
 
 #include "svo/io/voxel_formats.hpp"
+#include "svo/util/error.hpp"
 
 namespace voxstage {
 
-Scene read_vdb(const std::filesystem::path& /*path*/, const LoadOptions& /*options*/,
-               Progress& /*progress*/) {
-    throw Error(
+SceneData read_vdb(const std::filesystem::path& /*path*/, const LoadOptions& /*options*/,
+                   Progress& /*progress*/) {
+    throw failure(
         "this build cannot read .vdb files; install OpenVDB and configure with -DVOXSTAGE_OPENVDB=ON");
 }
 

@@ -9,6 +9,7 @@
 #include "svo/io/text.hpp"
 #include "svo/io/voxel_formats.hpp"
 #include "svo/render/colour.hpp"
+#include "svo/util/error.hpp"
 
 namespace voxstage {
 namespace {
@@ -35,14 +36,14 @@ openvdb::GridPtrVec read_grids(const std::filesystem::path& path) {
         file.open(path, std::ios::binary);
         return *openvdb::io::Stream(file, /*delayLoad=*/false).getGrids();
     } catch (const std::ios::failure&) {
-        throw Error("the file ends early: it is cut short or damaged");
+        throw failure("the file ends early: it is cut short or damaged");
     } catch (const std::exception& error) {
-        throw Error("OpenVDB cannot read it: {}", excerpt(error.what()));
+        throw failure("OpenVDB cannot read it: {}", excerpt(error.what()));
     }
 }
 
 const openvdb::GridBase& choose_grid(const openvdb::GridPtrVec& grids, const std::string& choice) {
-    if (grids.empty()) throw Error("the file holds no grids");
+    if (grids.empty()) throw failure("the file holds no grids");
     if (choice.empty()) return *grids.front();
     std::string list;
     for (std::size_t i = 0; i < grids.size(); ++i) {
@@ -51,7 +52,7 @@ const openvdb::GridBase& choose_grid(const openvdb::GridPtrVec& grids, const std
     }
     if (const auto index = parse_number<std::size_t>(choice); index && *index < grids.size())
         return *grids[*index];
-    throw UsageError("--grid {}: no such grid; the file has {}", choice, list);
+    throw wrong_call("--grid {}: no such grid; the file has {}", choice, list);
 }
 
 /// Decides which values of a grid are voxels, and of what colour.
@@ -93,8 +94,8 @@ private:
 };
 
 template <class Tree>
-Scene import_tree(const Tree& tree, const Classifier& classifier, const LoadOptions& options,
-                  Progress& progress) {
+SceneData import_tree(const Tree& tree, const Classifier& classifier, const LoadOptions& options,
+                      Progress& progress) {
     using Leaf = typename Tree::LeafNodeType;
     std::vector<Box> boxes;  // The solid tiles, then the leaves.
     std::vector<Attribute> tile_colours;
@@ -138,7 +139,7 @@ glm::dmat4 world_from_corners(const openvdb::math::Transform& transform) {
 
 }  // namespace
 
-Scene read_vdb(const std::filesystem::path& path, const LoadOptions& options, Progress& progress) {
+SceneData read_vdb(const std::filesystem::path& path, const LoadOptions& options, Progress& progress) {
     progress.report("reading", 0);
     const openvdb::GridPtrVec grids = read_grids(path);
     const openvdb::GridBase& grid = choose_grid(grids, options.grid);
@@ -146,12 +147,12 @@ Scene read_vdb(const std::filesystem::path& path, const LoadOptions& options, Pr
         progress.warn(fmt::format("showing the first of {} grids; --grid chooses another", grids.size()));
     }
     const Classifier classifier(grid, options.threshold);
-    Scene scene;
+    SceneData scene;
     const auto import = [&](const auto& typed) {
         scene = import_tree(typed.tree(), classifier, options, progress);
     };
     if (!grid.apply<GridTypes>(import))
-        throw Error("grids of {} are not supported", excerpt(grid.valueType()));
+        throw failure("grids of {} are not supported", excerpt(grid.valueType()));
 
     if (grid.transform().isLinear()) {
         scene.source_from_cells = world_from_corners(grid.transform()) * scene.source_from_cells;

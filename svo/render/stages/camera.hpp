@@ -55,7 +55,7 @@ struct Sighting {
 struct CameraHits {
     PixelBatch pixels;
     Ray* rays;
-    Hit* hits;
+    WalkHit* hits;
 
     SVO_HOST_DEVICE Sighting sighting(std::uint32_t i) const { return {rays[i], HitCube::of(hits[i])}; }
 };

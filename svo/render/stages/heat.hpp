@@ -1,8 +1,9 @@
 #pragma once
 
-#include "svo/render/profile.hpp"
 #include "svo/render/stages/camera.hpp"
 #include "svo/render/vertex.hpp"
+#include "svo/trace/ray_stats.hpp"
+#include "voxstage/profile.hpp"
 
 namespace voxstage {
 

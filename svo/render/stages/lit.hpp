@@ -33,9 +33,9 @@ struct alignas(16) LitPoint {
 struct LitQueues {
     LitPoint* points;
     Ray* shadow_rays;
-    Hit* shadow_hits;
+    WalkHit* shadow_hits;
     Ray* occlusion_rays;
-    Hit* occlusion_hits;
+    WalkHit* occlusion_hits;
 };
 
 SVO_HOST_DEVICE float occlusion_reach(const OctreeView& tree) {
@@ -139,7 +139,7 @@ struct GenerateDraftRays {
 
         const Sky& sky = job.sky;
         queues.shadow_rays[slot] = clip(job.cutaway, {.origin = vertex.point, .direction = sky.sun.z});
-        queues.occlusion_hits[slot] = Hit{};
+        queues.occlusion_hits[slot] = WalkHit{};
         const float sunlit = 2 * sky.sun_height * glm::max(glm::dot(vertex.normal, sky.sun.z), 0.0F);
         const glm::vec3 above = glm::mix(sky.nadir, sky.zenith, 0.5F + 0.5F * vertex.normal.z);
         const float usually_open = 0.8F;

@@ -14,7 +14,7 @@ struct Arrive {
 
     SVO_HOST_DEVICE bool operator()(std::uint32_t i) const {
         const Path path = wave.paths[i];
-        const Hit hit = wave.hits[i];
+        const WalkHit hit = wave.hits[i];
         glm::vec3 colour = job.ground.colour;
         bool is_glass = false;
         if (!hit.found()) {
@@ -57,7 +57,7 @@ struct Arrive {
         light[path.pixel].xyz += path.throughput * radiance;
     }
 
-    SVO_HOST_DEVICE void add_emission(const Path& path, std::uint32_t i, const Hit& hit) const {
+    SVO_HOST_DEVICE void add_emission(const Path& path, std::uint32_t i, const WalkHit& hit) const {
         const Ray ray = wave.rays[i];
         const Vertex vertex = path_vertex(job, ray, hit, wave.medium(i));
         float weight = vertex.material.emission * job.emission_strength;

@@ -12,7 +12,7 @@ struct FindMedia {
     Wave wave;
 
     SVO_HOST_DEVICE bool operator()(std::uint32_t i) const {
-        const Hit hit = wave.hits[i];
+        const WalkHit hit = wave.hits[i];
         const bool in_glass = hit.t <= wave.rays[i].t_min && hit.found() &&
                               job.palette.is_glass(job.scene.attributes[hit.voxel]);
         wave.media[i] = in_glass ? hit.voxel : kNoVoxel;
@@ -25,11 +25,11 @@ struct CrossMedia {
     SampleJob job;
     Wave wave;
     const std::uint32_t* kept;
-    const Hit* exits;
+    const WalkHit* exits;
 
     SVO_HOST_DEVICE void operator()(std::uint32_t slot) const {
         const std::uint32_t i = kept[slot];
-        const Hit exit = exits[slot];
+        const WalkHit exit = exits[slot];
         wave.hits[i] = exit;
         wave.paths[i].throughput *=
             job.palette.tint(job.scene.attributes[wave.media[i]], length_in_glass(wave.rays[i], exit));

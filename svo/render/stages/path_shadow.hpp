@@ -23,7 +23,7 @@ struct KeepBeams {
 /// Shadow rays, densely packed. Their beams stay where Scatter put them.
 struct ShadowQueue {
     Ray* rays;
-    Hit* hits;
+    WalkHit* hits;
     std::uint32_t* owners;  // The index of each ray's beam.
 };
 
@@ -63,7 +63,7 @@ struct EnterPanes {
 
     SVO_HOST_DEVICE bool operator()(std::uint32_t slot) const {
         AddUnshadowed{queue, beams, light}(slot);
-        const Hit hit = queue.hits[slot];
+        const WalkHit hit = queue.hits[slot];
         if (!hit.found() || !job.palette.is_glass(job.scene.attributes[hit.voxel])) return false;
         const std::uint32_t owner = queue.owners[slot];
         const Ray ray = queue.rays[slot];
@@ -101,7 +101,7 @@ struct LeavePanes {
         const std::uint32_t owner = queue.owners[slot];
         const Attribute pane = panes[owner];
         const Ray ray = queue.rays[slot];
-        const Hit hit = queue.hits[slot];
+        const WalkHit hit = queue.hits[slot];
         glm::vec3 share = job.palette.tint(pane, length_in_glass(ray, hit));
         Ray rest{.t_max = 0};
         if (hit.found()) {

@@ -39,7 +39,7 @@ static_assert(sizeof(Path) == 32);
 struct Wave {
     Path* paths;
     Ray* rays;
-    Hit* hits;
+    WalkHit* hits;
     std::uint32_t* media;  // The voxel of glass that each ray starts in, or kNoVoxel. Null without glass.
 
     SVO_HOST_DEVICE std::uint32_t medium(std::uint32_t i) const {
@@ -49,7 +49,7 @@ struct Wave {
 
 /// The vertex at the end of a ray that has a hit or meets the ground. The air beyond glass is itself a clear
 /// glass of index 1, with the finish of the glass that it touches.
-SVO_HOST_DEVICE Vertex path_vertex(const SampleJob& job, const Ray& ray, const Hit& hit,
+SVO_HOST_DEVICE Vertex path_vertex(const SampleJob& job, const Ray& ray, const WalkHit& hit,
                                    std::uint32_t medium) {
     if (!hit.found()) return ground_vertex(job, ray);
     const bool in_air = medium == kNoVoxel;
@@ -65,7 +65,7 @@ SVO_HOST_DEVICE Vertex path_vertex(const SampleJob& job, const Ray& ray, const H
 }
 
 /// How far a ray of Query::leave went through its glass.
-SVO_HOST_DEVICE float length_in_glass(const Ray& ray, const Hit& hit) {
+SVO_HOST_DEVICE float length_in_glass(const Ray& ray, const WalkHit& hit) {
     const float end = glm::min(hit.t, ray.t_max);
     return end < kInfinity ? glm::max(end - ray.t_min, 0.0F) : 0;
 }

@@ -21,7 +21,7 @@ struct ShadeUnlit {
     }
 
     SVO_HOST_DEVICE void finish(std::uint32_t i, const Entry& entry) const {
-        const Hit hit = camera.hits[i];
+        const WalkHit hit = camera.hits[i];
         const Quad sample =
             hit.found() ? Quad{colour(seen_vertex(job, camera.rays[i], hit, entry)), 1} : Quad{};
         job.film_at(job.pixel(camera.pixels.first + i)).add_colour(sample);

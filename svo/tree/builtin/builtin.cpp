@@ -3,6 +3,8 @@
 #include <array>
 #include <string>
 
+#include "svo/util/error.hpp"
+
 namespace voxstage {
 
 std::span<const Builtin* const> builtins() {
@@ -10,8 +12,8 @@ std::span<const Builtin* const> builtins() {
     return kBuiltins;
 }
 
-Scene build_builtin(std::string_view name, int resolution, std::optional<std::uint64_t> gpu_memory,
-                    Progress& progress) {
+SceneData build_builtin(std::string_view name, int resolution, std::optional<std::uint64_t> gpu_memory,
+                        Progress& progress) {
     std::string names;
     for (const Builtin* builtin : builtins()) {
         if (builtin->name == name) {
@@ -20,7 +22,7 @@ Scene build_builtin(std::string_view name, int resolution, std::optional<std::ui
         }
         names.append(names.empty() ? "" : ", ").append(builtin->name);
     }
-    throw UsageError("no such built-in scene; there are {}", names);
+    throw wrong_call("no such built-in scene; there are {}", names);
 }
 
 }  // namespace voxstage

@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include "svo/tree/footprint.hpp"
-#include "svo/tree/scene.hpp"
-#include "svo/util/progress.hpp"
+#include "svo/tree/scene_data.hpp"
+#include "voxstage/progress.hpp"
 
 namespace voxstage {
 
@@ -14,7 +14,7 @@ namespace voxstage {
 struct Builtin {
     std::string_view name;
     Footprint (*estimate)(double resolution);
-    Scene (*build)(int resolution, Progress& progress);
+    SceneData (*build)(int resolution, Progress& progress);
 };
 
 extern const Builtin kIsland;
@@ -24,7 +24,7 @@ extern const Builtin kMenger;
 std::span<const Builtin* const> builtins();
 
 /// Throws UsageError for an unknown name, and Error, at once, if the scene would not fit.
-Scene build_builtin(std::string_view name, int resolution, std::optional<std::uint64_t> gpu_memory,
-                    Progress& progress);
+SceneData build_builtin(std::string_view name, int resolution, std::optional<std::uint64_t> gpu_memory,
+                        Progress& progress);
 
 }  // namespace voxstage

@@ -56,7 +56,7 @@ class Forest {
 public:
     explicit Forest(int side) : side_(side), hills_(side) {}
 
-    Scene build(Progress& progress) {
+    SceneData build(Progress& progress) {
         RegionBins bins;
         bin_ground(bins, progress);
         const auto trees = static_cast<std::uint32_t>(static_cast<double>(side_) * side_ / kCellsPerTree);
@@ -155,19 +155,19 @@ private:
     int lowest_ = INT_MAX;  // The height of the lowest cell, which becomes z = 0.
 };
 
-Footprint estimate(double side) {
+Footprint estimate_forest(double side) {
     const double trees = side * side / kCellsPerTree;
     constexpr Footprint kTree{.voxels = 2750, .bytes = 20'000};
     return Footprint{.voxels = 2 * side * side, .bytes = 3.2 * side * side} +
            Footprint{.voxels = trees * kTree.voxels, .bytes = trees * kTree.bytes};
 }
 
-Scene build(int side, Progress& progress) {
+SceneData build_forest(int side, Progress& progress) {
     return Forest(side).build(progress);
 }
 
 }  // namespace
 
-const Builtin kForest{.name = "forest", .estimate = estimate, .build = build};
+const Builtin kForest{.name = "forest", .estimate = estimate_forest, .build = build_forest};
 
 }  // namespace voxstage

@@ -28,7 +28,7 @@ public:
         add_plants(terrain_, props_);
     }
 
-    Scene build(Progress& progress) const {
+    SceneData build(Progress& progress) const {
         RegionBins bins;
         bin_ground(bins);
         for (std::uint32_t i = 0; i < props_.shapes.size(); ++i) {
@@ -43,7 +43,7 @@ public:
                                 : draw_shape(props_.shapes[item - 1], placement_, region);
             });
         };
-        Scene scene = build_scene(bins.sort(), fill, progress);
+        SceneData scene = build_scene(bins.sort(), fill, progress);
         scene.materials = island_materials(sea_top_);
         scene.cameras = {camera("Island", {735, 0, 112}, {596, 420, 56}, 46),
                          camera("Harbour", {578, 250, 30}, {512, 430, 38}, 55),
@@ -130,16 +130,16 @@ private:
     Props props_;
 };
 
-Footprint estimate(double side) {
+Footprint estimate_island(double side) {
     return {.voxels = 5.5 * side * side, .bytes = 7.6 * side * side};
 }
 
-Scene build(int side, Progress& progress) {
+SceneData build_island(int side, Progress& progress) {
     return Island(side).build(progress);
 }
 
 }  // namespace
 
-const Builtin kIsland{.name = "island", .estimate = estimate, .build = build};
+const Builtin kIsland{.name = "island", .estimate = estimate_island, .build = build_island};
 
 }  // namespace voxstage

@@ -8,8 +8,6 @@
 namespace voxstage {
 namespace {
 
-constexpr int kBlocksPerSide = kRegionSide / 4;
-
 int levels_for(double side) {
     int levels = 0;
     for (int thirds = 3; thirds <= side; thirds *= 3) ++levels;
@@ -45,12 +43,12 @@ Carpet carpet(const std::vector<std::uint32_t>& middles, glm::ivec3 low, int a, 
     return masks;
 }
 
-Footprint estimate(double side) {
+Footprint estimate_menger(double side) {
     const double voxels = side * side * side * std::pow(20.0 / 27, levels_for(side));
     return {.voxels = voxels, .bytes = 0.4 * voxels};
 }
 
-Scene build(int side, Progress& progress) {
+SceneData build_menger(int side, Progress& progress) {
     const std::vector<std::uint32_t> middles = middle_thirds(side);
     const Attribute sandstone = builtin::attribute_of(builtin::rgb(0xE2C49A));
     const auto fill = [&](std::size_t, Region& region) {
@@ -71,6 +69,6 @@ Scene build(int side, Progress& progress) {
 
 }  // namespace
 
-const Builtin kMenger{.name = "menger", .estimate = estimate, .build = build};
+const Builtin kMenger{.name = "menger", .estimate = estimate_menger, .build = build_menger};
 
 }  // namespace voxstage

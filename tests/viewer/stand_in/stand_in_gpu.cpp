@@ -58,7 +58,7 @@ public:
     }
 
     void run(const SampleJob& job, FrameProfile* profile) override {
-        if (job.shading == Shading::depth) throw GpuError("out of memory");
+        if (job.shading == Shading::depth) throw gpu_failure("out of memory");
         if (profile == nullptr) return cpu_->run(job, nullptr);
         FrameProfile real{.start = profile->start};
         cpu_->run(job, &real);
@@ -83,7 +83,7 @@ std::uint64_t free_gpu_memory() {
 }
 
 SharedPbo::SharedPbo(unsigned gl_buffer) {
-    if (!can_share) throw GpuError("the stand-in shares nothing");
+    if (!can_share) throw gpu_failure("the stand-in shares nothing");
     if (std::exchange(shared_buffer, gl_buffer) != 0) std::abort();
 }
 

@@ -11,12 +11,14 @@
 
 namespace voxstage {
 
-/// Accumulates samples of one scene on one backend. The viewer and the batch commands both use it.
+/// Accumulates samples of one scene on one backend. The viewer and the public Renderer both use it.
 /// `backend` must outlive it. Any `profile` may be null. A picture has the size of the last sample's
 /// film_window().
-class Renderer {
+class Accumulator {
 public:
-    Renderer(Backend& backend, std::shared_ptr<const Scene> scene);
+    Accumulator(Backend& backend, ResidentScene scene);
+    Accumulator(Backend& backend, std::shared_ptr<const SceneData> scene)
+        : Accumulator(backend, ResidentScene(backend, std::move(scene))) {}
 
     const ResidentScene& scene() const { return scene_; }
 
@@ -27,6 +29,7 @@ public:
     void replay(FrameProfile* profile) { backend_.run(last_job_.replay(), profile); }
     void restart() { samples_ = 0; }
     std::uint32_t samples() const { return samples_; }
+    std::size_t pixel_count() const { return last_job_.pixel_count(); }
 
     /// Writes the picture to `pixels` in the backend's memory, such as a mapped PBO.
     void develop(const DevelopSettings& settings, Rgba8* pixels, FrameProfile* profile = nullptr);
@@ -60,14 +63,13 @@ private:
         std::optional<std::vector<T>> host;
         Memory shared;
 
-        const T* get(Backend& backend, const Scene& scene, std::vector<T> (*make)(const Scene&));
+        const T* get(Backend& backend, const SceneData& scene, std::vector<T> (*make)(const SceneData&));
     };
 
     SampleJob make_job(const RenderSettings& settings);
     EnvironmentView share_environment(const Lighting& lighting);
     FilmView reserve_film(Window window);
     DevelopJob make_job(const DevelopSettings& settings);
-    std::size_t pixel_count() const { return last_job_.pixel_count(); }
 
     Backend& backend_;
     ResidentScene scene_;

@@ -1,4 +1,4 @@
-#include "svo/render/renderer.hpp"
+#include "svo/render/accumulator.hpp"
 
 #include <algorithm>
 #include <stdexcept>
@@ -29,7 +29,7 @@ T* carve(void*& block, std::size_t count) {
 
 }  // namespace
 
-void* Renderer::Block::reserve(Backend& backend, std::size_t needed) {
+void* Accumulator::Block::reserve(Backend& backend, std::size_t needed) {
     if (needed > bytes) {
         *this = {};  // The old and the new need not fit together.
         *this = {backend.allocate(needed), needed};
@@ -38,18 +38,17 @@ void* Renderer::Block::reserve(Backend& backend, std::size_t needed) {
 }
 
 template <class T>
-const T* Renderer::Table<T>::get(Backend& backend, const Scene& scene, std::vector<T> (*make)(const Scene&)) {
+const T* Accumulator::Table<T>::get(Backend& backend, const SceneData& scene,
+                                    std::vector<T> (*make)(const SceneData&)) {
     if (!host) host = make(scene);
     if (shared == nullptr && !host->empty()) shared = backend.share(std::as_bytes(std::span(*host)));
     return static_cast<const T*>(shared.get());
 }
 
-Renderer::Renderer(Backend& backend, std::shared_ptr<const Scene> scene)
-    : backend_(backend),
-      scene_(backend, std::move(scene)),
-      srgb_(backend.share(std::as_bytes(srgb_table()))) {}
+Accumulator::Accumulator(Backend& backend, ResidentScene scene)
+    : backend_(backend), scene_(std::move(scene)), srgb_(backend.share(std::as_bytes(srgb_table()))) {}
 
-void Renderer::add_sample(const RenderSettings& settings, FrameProfile* profile) {
+void Accumulator::add_sample(const RenderSettings& settings, FrameProfile* profile) {
     check(settings);
     SampleJob job = make_job(settings);
     if (settings != settings_) restart();
@@ -61,8 +60,8 @@ void Renderer::add_sample(const RenderSettings& settings, FrameProfile* profile)
     ++samples_;
 }
 
-SampleJob Renderer::make_job(const RenderSettings& settings) {
-    const Scene& host = scene_.host();
+SampleJob Accumulator::make_job(const RenderSettings& settings) {
+    const SceneData& host = scene_.host();
     const Lighting& lighting = settings.lighting;
     const auto any_material = [&](auto is) {
         return std::any_of(host.materials.begin(), host.materials.end(), is);
@@ -97,7 +96,7 @@ SampleJob Renderer::make_job(const RenderSettings& settings) {
     return job;
 }
 
-EnvironmentView Renderer::share_environment(const Lighting& lighting) {
+EnvironmentView Accumulator::share_environment(const Lighting& lighting) {
     if (lighting.environment != environment_) {
         environment_ = nullptr;
         environment_radiance_ = backend_.share(std::as_bytes(lighting.environment->radiance()));
@@ -109,7 +108,7 @@ EnvironmentView Renderer::share_environment(const Lighting& lighting) {
             glm::fract(lighting.environment_degrees / 360), lighting.sky_strength};
 }
 
-FilmView Renderer::reserve_film(Window window) {
+FilmView Accumulator::reserve_film(Window window) {
     const std::size_t count = static_cast<std::size_t>(window.size.x) * window.size.y;
     void* block = film_block_.reserve(backend_, count * FilmView::kBytesPerPixel);
     return {carve<Quad>(block, count),
@@ -120,8 +119,9 @@ FilmView Renderer::reserve_film(Window window) {
             window.origin};
 }
 
-DevelopJob Renderer::make_job(const DevelopSettings& settings) {
+DevelopJob Accumulator::make_job(const DevelopSettings& settings) {
     if (samples_ == 0) throw std::logic_error("a film without samples cannot be developed");
+    check(settings);
     DevelopJob job{last_job_.film,
                    last_job_.camera,
                    samples_,
@@ -139,20 +139,21 @@ DevelopJob Renderer::make_job(const DevelopSettings& settings) {
     return job;
 }
 
-void Renderer::develop(const DevelopSettings& settings, Rgba8* pixels, FrameProfile* profile) {
+void Accumulator::develop(const DevelopSettings& settings, Rgba8* pixels, FrameProfile* profile) {
     DevelopJob job = make_job(settings);
     job.pixels = pixels;
     backend_.run(job, profile);
 }
 
-void Renderer::read_pixels(const DevelopSettings& settings, std::span<Rgba8> pixels, FrameProfile* profile) {
+void Accumulator::read_pixels(const DevelopSettings& settings, std::span<Rgba8> pixels,
+                              FrameProfile* profile) {
     void* picture = picture_block_.reserve(backend_, pixel_count() * sizeof(Rgba8));
     develop(settings, static_cast<Rgba8*>(picture), profile);
     backend_.download(std::as_writable_bytes(pixels.first(pixel_count())), picture);
 }
 
-void Renderer::read_linear(const DevelopSettings& settings, std::span<glm::vec4> pixels,
-                           FrameProfile* profile) {
+void Accumulator::read_linear(const DevelopSettings& settings, std::span<glm::vec4> pixels,
+                              FrameProfile* profile) {
     DevelopJob job = make_job(settings);
     job.linear = static_cast<Quad*>(picture_block_.reserve(backend_, pixel_count() * sizeof(Quad)));
     backend_.run(job, profile);

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <vector>
 
 #include <glm/mat4x4.hpp>
 
 #include "svo/tree/attribute.hpp"
 #include "svo/tree/octree.hpp"
+#include "voxstage/camera.hpp"
 
 namespace voxstage {
 
@@ -24,17 +24,8 @@ struct Attributes {
     std::uint64_t bytes() const { return table.size() * sizeof(Attribute) + indices.size(); }
 };
 
-/// A view stored with the scene, in cells.
-struct SceneCamera {
-    std::string name;
-    glm::dvec3 eye{0};
-    glm::dvec3 target{0};
-    double fov_degrees = 60;  // Vertical.
-    double ortho_height = 0;  // Above 0, the camera is orthographic.
-};
-
-/// Right-handed, Z up, one unit per cell.
-struct Scene {
+/// What a public Scene holds. Right-handed, Z up, one unit per cell.
+struct SceneData {
     Octree tree;
     Attributes attributes;
     std::vector<Material> materials{Material{}};  // 1 to 256; every attribute's index is among them.

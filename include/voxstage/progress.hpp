@@ -3,13 +3,13 @@
 #include <atomic>
 #include <string_view>
 
-#include "svo/util/error.hpp"
+#include "voxstage/error.hpp"
 
 namespace voxstage {
 
-/// How long work talks to whoever started it. This base class is silent; the terminal and the viewer each
-/// derive their own. Every member may be called from any thread.
-class Progress {
+/// How long work talks to whoever started it. This base class is silent: derive from it, and override
+/// show() and warn(). Every member may be called from any thread.
+class VOXSTAGE_API Progress {
 public:
     Progress() = default;
     Progress(const Progress&) = delete;

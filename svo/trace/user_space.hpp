@@ -3,8 +3,8 @@
 #include <glm/mat3x3.hpp>
 #include <glm/vec3.hpp>
 
-#include "svo/render/camera.hpp"
-#include "svo/tree/scene.hpp"
+#include "svo/tree/scene_data.hpp"
+#include "voxstage/ray.hpp"
 
 namespace voxstage {
 
@@ -12,7 +12,7 @@ namespace voxstage {
 /// `--source-space` the units and axes of the scene's file.
 class UserSpace {
 public:
-    UserSpace(const Scene& scene, bool source_space);
+    UserSpace(const SceneData& scene, Space space);
 
     glm::dvec3 point_to_cells(glm::dvec3 point) const { return vector_to_cells(point - offset_); }
     glm::dvec3 vector_to_cells(glm::dvec3 vector) const;
@@ -24,6 +24,7 @@ public:
     glm::dvec3 normal_from_cells(glm::dvec3 normal) const;
 
 private:
+    Space space_;
     glm::dmat3 from_cells_{1};
     glm::dvec3 offset_{0};
     glm::dvec3 cell_size_{1};

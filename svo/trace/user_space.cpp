@@ -1,12 +1,12 @@
-#include "app/common/user_space.hpp"
+#include "svo/trace/user_space.hpp"
 
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
 namespace voxstage {
 
-UserSpace::UserSpace(const Scene& scene, bool source_space) {
-    if (!source_space) return;
+UserSpace::UserSpace(const SceneData& scene, Space space) : space_(space) {
+    if (space == Space::cells) return;
     from_cells_ = glm::dmat3(scene.source_from_cells);
     offset_ = scene.source_from_cells[3];
     glm::dmat3 turn;
@@ -18,6 +18,7 @@ UserSpace::UserSpace(const Scene& scene, bool source_space) {
 }
 
 glm::dvec3 UserSpace::vector_to_cells(glm::dvec3 vector) const {
+    if (space_ == Space::cells) return vector;
     // Dividing, where an inverse matrix would multiply, keeps more points of a cell's face on that face.
     return turn_to_cells_ * vector / cell_size_;
 }
@@ -35,7 +36,7 @@ double UserSpace::length_from_cells(glm::dvec3 vector) const {
 }
 
 glm::dvec3 UserSpace::normal_from_cells(glm::dvec3 normal) const {
-    if (normal == glm::dvec3(0)) return normal;
+    if (space_ == Space::cells || normal == glm::dvec3(0)) return normal;
     return glm::normalize(normal * turn_to_cells_) + 0.0;  // Adding 0 turns -0 into 0.
 }
 

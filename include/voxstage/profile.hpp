@@ -3,9 +3,13 @@
 #include <array>
 #include <chrono>
 #include <cstdint>
+#include <filesystem>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
+
+#include "voxstage/export.hpp"
 
 namespace voxstage {
 
@@ -23,9 +27,9 @@ enum class Step : std::uint8_t { generate, trace, download, compact, upload, sca
 
 enum class Where : std::uint8_t { cpu, gpu };
 
-std::string_view name(StageKind kind);
-std::string_view name(Step step);
-std::string_view name(Where where);
+VOXSTAGE_API std::string_view name(StageKind kind);
+VOXSTAGE_API std::string_view name(Step step);
+VOXSTAGE_API std::string_view name(Where where);
 
 /// What the 32 lanes did while a warp issued instructions. The three shares add up to 1.
 struct LaneUse {
@@ -33,13 +37,6 @@ struct LaneUse {
     float ended = 0;    // The lane had no ray, or its ray had ended.
     float waiting = 0;  // Its ray was in another phase of the loop.
     double issued = 0;  // Warp instructions: the cost of the pass, and its weight in a mean.
-};
-
-/// What tracing one ray took.
-struct RayStats {
-    std::uint16_t steps = 0;
-    std::uint8_t pass = 0;        // The pass it ended in.
-    std::uint8_t efficiency = 0;  // Of the warps that carried it, in 255ths.
 };
 
 /// One row of `--timing`.
@@ -65,8 +62,9 @@ struct StepHistogram {
     std::array<std::uint32_t, kBins> rays{};
 };
 
-/// Handed to a renderer to have one frame measured. Its clock starts when it is made.
-struct FrameProfile {
+/// Handed to a Renderer or a RayCaster, which appends the steps of its work. Its clock starts when it is
+/// made.
+struct VOXSTAGE_API FrameProfile {
     /// Asks for lanes and histograms, which costs a counted replay. The clock stands still during that.
     bool count_lanes = false;
     int frame = 0;
@@ -86,5 +84,8 @@ struct FrameProfile {
     /// Over the counted or modelled passes of one stage, or of all.
     std::optional<LaneUse> mean_lanes(std::optional<Stage> stage = {}) const;
 };
+
+/// Writes the CSV of `--timing`, and numbers the frames from 0.
+VOXSTAGE_API void write_timing(const std::filesystem::path& path, std::span<const FrameProfile> frames);
 
 }  // namespace voxstage

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "svo/render/backend.hpp"
+
+namespace voxstage {
+
+/// Where there is no usable GPU, `automatic` gives the CPU and says why through `progress`; `gpu` throws.
+std::unique_ptr<Backend> make_backend(BackendChoice choice, const Engine& engine,
+                                      Progress* progress = nullptr);
+
+/// While it lives, the backend works on a caller's stream.
+class StreamScope {
+public:
+    StreamScope(Backend& backend, CudaStream stream) : backend_(backend) { backend.use_stream(stream); }
+    StreamScope(const StreamScope&) = delete;
+    StreamScope& operator=(const StreamScope&) = delete;
+    ~StreamScope() { backend_.use_stream(std::nullopt); }
+
+private:
+    Backend& backend_;
+};
+
+/// Throws UsageError, naming `what`, unless a kernel of `where` can use the array. One that tried would spoil
+/// the caller's whole CUDA context.
+void require_on_gpu(Where where, const void* array, std::size_t alignment, std::string_view what);
+
+}  // namespace voxstage

@@ -1,0 +1,172 @@
+#include "voxstage/ray_caster.hpp"
+
+#include <algorithm>
+
+#include "api/backends.hpp"
+#include "api/internals.hpp"
+#include "api/worker_pool.hpp"
+#include "svo/trace/precise.hpp"
+#include "svo/util/error.hpp"
+#include "svo/util/parallel.hpp"
+
+namespace voxstage {
+namespace {
+
+constexpr std::size_t kGpuChunk = 1 << 20;           // Enough to fill the device.
+constexpr std::size_t kCpuChunkPerThread = 1 << 15;  // Little enough to stay in the caches.
+
+RayBatch batch_of(const Ray* rays, WalkHit* hits, std::size_t count) {
+    return {Query::closest, rays, hits, static_cast<std::uint32_t>(count)};
+}
+
+RayBatch batch_of(const Ray* rays, Hit* hits, std::size_t count) {
+    return {Query::closest, rays, nullptr, static_cast<std::uint32_t>(count), {.hits = hits}};
+}
+
+RayBatch batch_of(const Ray* rays, std::uint8_t* flags, std::size_t count) {
+    return {Query::any, rays, nullptr, static_cast<std::uint32_t>(count), {.flags = flags}};
+}
+
+void require_one_each(std::size_t rays, std::size_t answers) {
+    if (rays != answers) throw wrong_call("there are {} rays, but room for {} answers", rays, answers);
+}
+
+template <class Body>
+void for_each_index(std::size_t count, const Body& body) {
+    constexpr std::size_t kGrain = 4096;
+    parallel_ranges(count, kGrain, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) body(i);
+    });
+}
+
+/// Makes room for `count` items, and returns where they are on the host and for the backend.
+template <class T>
+std::pair<T*, T*> reserve(Worker::Staged& staged, Backend& backend, std::size_t count, bool copies) {
+    if (const std::size_t bytes = std::bit_ceil(count * sizeof(T)); bytes > staged.bytes) {
+        staged = {};
+        const Memory host = backend.allocate_for_copies(bytes);
+        staged = {host, copies ? backend.allocate(bytes) : host, bytes};
+    }
+    return {static_cast<T*>(staged.host.get()), static_cast<T*>(staged.there.get())};
+}
+
+}  // namespace
+
+struct RayCaster::State {
+    State(const Scene& source, BackendChoice choice, const Engine& engine) : pool(choice, engine) {
+        scene = Internals::resident(source, *pool.borrow()->backend);
+    }
+
+    /// Rays and results lie in the backend's own memory.
+    template <class Result>
+    void cast_in_place(Backend& backend, std::span<const Ray> rays, Result* results,
+                       FrameProfile* profile) const {
+        constexpr std::size_t kMostRays = 1 << 30;  // A batch counts in 32 bits.
+        for (std::size_t first = 0; first < rays.size(); first += kMostRays) {
+            const std::size_t count = std::min(kMostRays, rays.size() - first);
+            backend.trace(scene->view(), batch_of(rays.data() + first, results + first, count), profile);
+        }
+    }
+
+    template <class Result>
+    void cast_on_stream(std::span<const Ray> rays, std::span<Result> results, CudaStream stream,
+                        FrameProfile* profile) {
+        require_one_each(rays.size(), results.size());
+        if (rays.empty()) return;
+        require_on_gpu(pool.where(), rays.data(), alignof(Ray), "rays");
+        require_on_gpu(pool.where(), results.data(), alignof(Result), "answers");
+        const WorkerPool::Loan worker = pool.borrow(stream);
+        const StreamScope scope(*worker->backend, stream);
+        cast_in_place(*worker->backend, rays, results.data(), profile);
+    }
+
+    /// Traces `ray_at(i)` and calls `take(i, result)` for each i below `count`, a chunk at a time and on all
+    /// threads.
+    template <class Result, class RayAt, class Take>
+    void cast_staged(std::size_t count, RayAt ray_at, Take take, FrameProfile* profile) {
+        const bool copies = pool.where() == Where::gpu;
+        const std::size_t chunk = std::min(count, copies ? kGpuChunk : kCpuChunkPerThread * thread_count());
+        const WorkerPool::Loan worker = pool.borrow();
+        Backend& backend = *worker->backend;
+        const auto [rays, rays_there] = reserve<Ray>(worker->rays, backend, chunk, copies);
+        const auto [results, results_there] = reserve<Result>(worker->results, backend, chunk, copies);
+        for (std::size_t first = 0; first < count; first += chunk) {
+            const std::size_t size = std::min(chunk, count - first);
+            for_each_index(size, [&](std::size_t i) { rays[i] = ray_at(first + i); });
+            if (copies) backend.upload(rays_there, std::as_bytes(std::span(rays, size)));
+            cast_in_place(backend, {rays_there, size}, results_there, profile);
+            if (copies) backend.download(std::as_writable_bytes(std::span(results, size)), results_there);
+            for_each_index(size, [&](std::size_t i) { take(first + i, results[i]); });
+        }
+    }
+
+    template <class Result>
+    void cast_from_host(std::span<const Ray> rays, std::span<Result> results, FrameProfile* profile) {
+        require_one_each(rays.size(), results.size());
+        if (pool.where() == Where::cpu)
+            return cast_in_place(*pool.borrow()->backend, rays, results.data(), profile);
+        // CUDA would copy to pinned memory too, but on one thread.
+        cast_staged<Result>(
+            rays.size(), [&](std::size_t i) { return rays[i]; },
+            [&](std::size_t i, const Result& result) { results[i] = result; }, profile);
+    }
+
+    /// Calls `take(i, PreciseHit)`.
+    template <class Take>
+    void cast_precisely(std::span<const PreciseRay> rays, Space space, Take take, FrameProfile* profile) {
+        const PreciseRays precise(scene->host(), space);
+        cast_staged<WalkHit>(
+            rays.size(), [&](std::size_t i) { return precise.narrow(rays[i]); },
+            [&](std::size_t i, const WalkHit& hit) { take(i, precise.refine(rays[i], hit)); }, profile);
+    }
+
+    std::shared_ptr<const ResidentScene>
+        scene;  // First, so that it outlives the work that the pool waits for.
+    WorkerPool pool;
+};
+
+RayCaster::RayCaster(const Scene& scene, BackendChoice backend, const Engine& engine)
+    : state_(std::make_unique<State>(scene, backend, engine)) {}
+
+RayCaster::RayCaster(RayCaster&&) noexcept = default;
+RayCaster& RayCaster::operator=(RayCaster&&) noexcept = default;
+RayCaster::~RayCaster() = default;
+
+BackendInfo RayCaster::backend() const {
+    return state_->pool.borrow()->backend->info();
+}
+
+void RayCaster::closest(std::span<const Ray> rays, std::span<Hit> hits, FrameProfile* profile) const {
+    state_->cast_from_host(rays, hits, profile);
+}
+
+void RayCaster::occluded(std::span<const Ray> rays, std::span<std::uint8_t> flags,
+                         FrameProfile* profile) const {
+    state_->cast_from_host(rays, flags, profile);
+}
+
+void RayCaster::closest(std::span<const PreciseRay> rays, std::span<PreciseHit> hits, Space space,
+                        FrameProfile* profile) const {
+    require_one_each(rays.size(), hits.size());
+    state_->cast_precisely(
+        rays, space, [&](std::size_t i, const PreciseHit& hit) { hits[i] = hit; }, profile);
+}
+
+void RayCaster::occluded(std::span<const PreciseRay> rays, std::span<std::uint8_t> flags, Space space,
+                         FrameProfile* profile) const {
+    require_one_each(rays.size(), flags.size());
+    state_->cast_precisely(
+        rays, space, [&](std::size_t i, const PreciseHit& hit) { flags[i] = hit.found() ? 1 : 0; }, profile);
+}
+
+void RayCaster::closest(std::span<const Ray> rays, std::span<Hit> hits, CudaStream stream,
+                        FrameProfile* profile) const {
+    state_->cast_on_stream(rays, hits, stream, profile);
+}
+
+void RayCaster::occluded(std::span<const Ray> rays, std::span<std::uint8_t> flags, CudaStream stream,
+                         FrameProfile* profile) const {
+    state_->cast_on_stream(rays, flags, stream, profile);
+}
+
+}  // namespace voxstage

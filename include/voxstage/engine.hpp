@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "voxstage/profile.hpp"
+#include "voxstage/progress.hpp"
+
+namespace voxstage {
+
+/// `automatic` is the GPU if there is a usable one, and otherwise the CPU.
+enum class BackendChoice : std::uint8_t { automatic, gpu, cpu };
+
+struct BackendInfo {
+    Where where = Where::cpu;
+    std::string device;  // The card or the processor.
+    std::string detail;  // The driver, or the threads and the SIMD target.
+};
+
+/// What `choice` gives on this machine. Without a usable GPU, `gpu` throws a GpuError that says why, and
+/// `automatic` says so in a warning.
+VOXSTAGE_API BackendInfo find_backend(BackendChoice choice = BackendChoice::automatic,
+                                      Progress* progress = nullptr);
+
+/// How the GPU keeps its warps full.
+enum class Schedule : std::uint8_t {
+    host,       // Trace passes, with the survivors compacted by the CPU between them.
+    device,     // The same, compacted on the GPU.
+    single,     // One kernel with one thread per ray.
+    refill,     // One kernel of persistent warps that refill their idle lanes.
+    automatic,  // Whichever of those is fastest at present.
+};
+
+/// How a backend goes about its work. No setting changes a hit beyond the stated precision.
+struct Engine {
+    Schedule schedule = Schedule::host;
+    /// The steps a ray may take in each of up to 7 passes before the unlimited one. Empty: the schedule
+    /// chooses.
+    std::vector<std::uint32_t> budgets{};
+    int slices = 0;      // 1 to 8; 0: the schedule chooses.
+    int block_size = 0;  // Threads per block, a multiple of 32 up to 256; 0: chosen for the device.
+    /// Whether the staged passes refill their idle lanes. By default they do for rays that diverge.
+    std::optional<bool> refill{};
+
+    friend bool operator==(const Engine&, const Engine&) = default;
+};
+
+/// A cudaStream_t, named without CUDA's headers. By default, the default stream.
+struct CudaStream {
+    constexpr explicit CudaStream(void* stream = nullptr) : handle(stream) {}
+
+    void* handle;
+
+    friend bool operator==(CudaStream, CudaStream) = default;
+};
+
+/// While it lives, the process's parallel loops, which run on oneTBB, use at most `threads` threads.
+class VOXSTAGE_API ThreadLimit {
+public:
+    explicit ThreadLimit(int threads);
+    ~ThreadLimit();
+
+private:
+    struct Control;
+    std::unique_ptr<Control> control_;
+};
+
+}  // namespace voxstage

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace voxstage {
+
+enum class UpAxis : std::uint8_t { y, z };
+
+/// How a file or a mesh becomes cells. Messages name these by their flags, such as --voxel-size.
+struct LoadOptions {
+    int resolution = 1024;               // Meshes, points and built-ins: cells on the longest side.
+    std::optional<double> voxel_size{};  // In the source's units. Replaces `resolution`.
+    std::optional<UpAxis> up{};          // By default the format's custom, and Z for a mesh in memory.
+    bool solid = false;                  // Meshes: fill the inside.
+    std::string grid{};                  // .vdb: a name or an index; by default the first grid.
+    double threshold = 0;                // .npy and .vdb fog: the value that a voxel must exceed.
+
+    /// The bytes that the finished scene may take on the GPU. Meshes, points and built-ins check before they
+    /// build.
+    std::optional<std::uint64_t> gpu_memory{};
+};
+
+}  // namespace voxstage

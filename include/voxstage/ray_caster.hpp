@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "voxstage/engine.hpp"
+#include "voxstage/ray.hpp"
+#include "voxstage/scene.hpp"
+
+namespace voxstage {
+
+/// Finds what batches of your own rays hit. Any number of threads may call one caster at once.
+///
+/// There must be as many hits or flags as rays, and they must not overlap. A flag is 1 if its ray meets any
+/// voxel, and otherwise 0. With a `profile`, the steps are timed and appended to it.
+class VOXSTAGE_API RayCaster {
+public:
+    /// Puts the scene on the GPU, unless another caster or a renderer has it there.
+    explicit RayCaster(const Scene& scene, BackendChoice backend = BackendChoice::automatic,
+                       const Engine& engine = {});
+    RayCaster(RayCaster&&) noexcept;
+    RayCaster& operator=(RayCaster&&) noexcept;
+    ~RayCaster();
+
+    BackendInfo backend() const;
+
+    /// In host memory, on either backend. These return when the answers are written.
+    void closest(std::span<const Ray> rays, std::span<Hit> hits, FrameProfile* profile = nullptr) const;
+    void occluded(std::span<const Ray> rays, std::span<std::uint8_t> flags,
+                  FrameProfile* profile = nullptr) const;
+
+    /// Likewise, with the transform and t worked out in double.
+    void closest(std::span<const PreciseRay> rays, std::span<PreciseHit> hits, Space space,
+                 FrameProfile* profile = nullptr) const;
+    void occluded(std::span<const PreciseRay> rays, std::span<std::uint8_t> flags, Space space,
+                  FrameProfile* profile = nullptr) const;
+
+    /// In device memory, on the GPU. The work follows what is on `stream`, and what you put there afterwards
+    /// sees the answers. These may return before then, so keep the arrays until the stream has got past them.
+    void closest(std::span<const Ray> rays, std::span<Hit> hits, CudaStream stream,
+                 FrameProfile* profile = nullptr) const;
+    void occluded(std::span<const Ray> rays, std::span<std::uint8_t> flags, CudaStream stream,
+                  FrameProfile* profile = nullptr) const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace voxstage

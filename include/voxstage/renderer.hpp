@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include <glm/vec4.hpp>
+
+#include "voxstage/engine.hpp"
+#include "voxstage/image.hpp"
+#include "voxstage/scene.hpp"
+#include "voxstage/settings.hpp"
+
+namespace voxstage {
+
+/// Gathers samples of a scene on a film, and develops that into pictures. One thread uses a renderer at a
+/// time.
+///
+/// A picture has exactly the pixels of the last sample's film_window(), row by row from the top. With a
+/// `profile`, the steps are timed and appended to it.
+class VOXSTAGE_API Renderer {
+public:
+    /// Puts the scene on the GPU, unless another renderer or a caster has it there.
+    explicit Renderer(const Scene& scene, BackendChoice backend = BackendChoice::automatic,
+                      const Engine& engine = {});
+    Renderer(Renderer&&) noexcept;
+    Renderer& operator=(Renderer&&) noexcept;
+    ~Renderer();
+
+    BackendInfo backend() const;
+
+    /// Adds a sample to each pixel, and waits for it. The film starts afresh if `settings` differ from the
+    /// last.
+    void add_sample(const RenderSettings& settings, FrameProfile* profile = nullptr);
+    void restart();
+    std::uint32_t samples() const;
+
+    /// Writes the picture to host memory.
+    void read_pixels(std::span<Rgba8> pixels, const DevelopSettings& develop = {},
+                     FrameProfile* profile = nullptr);
+
+    /// Writes it to device memory, such as a mapped pixel buffer, in the order of `stream` as a RayCaster
+    /// does.
+    void read_pixels(std::span<Rgba8> pixels, CudaStream stream, const DevelopSettings& develop = {},
+                     FrameProfile* profile = nullptr);
+
+    /// Writes it to host memory in linear light with premultiplied alpha: exposed and denoised, but not tone
+    /// mapped. A heat map gives its figures.
+    void read_linear(std::span<glm::vec4> pixels, const DevelopSettings& develop = {},
+                     FrameProfile* profile = nullptr);
+
+    /// Traces the centre of each pixel, and leaves the film alone.
+    DataImages read_data(const RenderSettings& settings, FrameProfile* profile = nullptr);
+
+private:
+    friend struct Internals;
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace voxstage

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include <glm/mat4x4.hpp>
+
+#include "voxstage/camera.hpp"
+#include "voxstage/image.hpp"
+#include "voxstage/load_options.hpp"
+#include "voxstage/progress.hpp"
+#include "voxstage/voxel.hpp"
+
+namespace voxstage {
+
+/// Triangles or, without any, a cloud of points.
+struct TriangleMesh {
+    std::vector<glm::dvec3> positions{};
+    std::vector<glm::uvec3> triangles{};  // Indices into `positions`.
+    std::vector<Rgba8> colours{};         // One per position, or none.
+};
+
+/// Voxels that never change, whose tight box starts at the origin. Copies share them, and any number of
+/// threads may use a scene at once.
+class VOXSTAGE_API Scene {
+public:
+    /// Reads a file, by its extension, or builds `builtin:NAME`.
+    static Scene load(const std::filesystem::path& source, const LoadOptions& options = {},
+                      Progress* progress = nullptr);
+
+    /// The cells may lie anywhere, and are the scene's source space. Of voxels that share a cell, the last
+    /// wins. Without `materials`, there is one matte material; there can be up to 256.
+    static Scene from_voxels(std::span<const Voxel> voxels, std::span<const Material> materials = {},
+                             Progress* progress = nullptr);
+
+    /// Fills each cell that a triangle touches.
+    static Scene from_triangles(TriangleMesh mesh, const LoadOptions& options = {},
+                                Progress* progress = nullptr);
+
+    /// Writes .svo, .vox, .txt or .ply, by the extension. On any failure `path` is left as it was.
+    void save(const std::filesystem::path& path, Progress* progress = nullptr) const;
+
+    /// The voxels lie in the cells [0, size).
+    glm::ivec3 size() const;
+    std::uint64_t voxel_count() const;
+
+    /// The voxel in `cell`, which may lie anywhere.
+    std::optional<Attribute> at(glm::ivec3 cell) const;
+
+    /// Valid while the scene or a copy of it lives.
+    std::span<const Material> materials() const;
+    std::span<const SceneCamera> cameras() const;
+
+    /// From cells back to the units and axes of the file, the mesh or the voxels that the scene was made
+    /// from.
+    glm::dmat4 source_from_cells() const;
+
+    /// A view of the whole scene in an image of that size.
+    Camera overview(glm::ivec2 image_size) const;
+
+    // Declared, so that moving copies and no scene is ever left without its voxels.
+    Scene(const Scene&) = default;
+    Scene& operator=(const Scene&) = default;
+
+private:
+    friend struct Internals;
+    struct State;
+
+    explicit Scene(std::shared_ptr<State> state);
+
+    std::shared_ptr<State> state_;
+};
+
+}  // namespace voxstage

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "svo/trace/ray.hpp"
+#include "svo/tree/scene_data.hpp"
+
+namespace voxstage {
+
+/// The scene as a walk on the host reads it.
+inline TraceScene host_view(const SceneData& scene) {
+    return {scene.tree.view(), scene.attributes.view()};
+}
+
+}  // namespace voxstage
