@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "cpu/executors.hpp"
+#include "cpu/staging/plan.hpp"
 #include "svo/render/frame.hpp"
 #include "svo/render/stages/answer.hpp"
 #include "svo/util/memory.hpp"
@@ -139,8 +140,8 @@ private:
     /// The model's time counts as tracing, since the picture waits for it.
     void sample_heat(const SampleJob& job, const TileBody& sample, const TileReplay& replay,
                      FrameProfile* profile) {
-        for (std::uint32_t first = 0; first < job.pixel_count(); first += kModelledPixels) {
-            const PixelBatch pixels{first, std::min(kModelledPixels, job.pixel_count() - first)};
+        for (std::uint32_t first = 0; first < job.pixel_count(); first += kBatchPixels) {
+            const PixelBatch pixels{first, std::min(kBatchPixels, job.pixel_count() - first)};
             const FrameProfile clock;
             const HeatModel heat(modelled_, job.scene, pixels, replay);
             const double thread_ms = clock.now_ms() * thread_count();

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "cpu/staging/plan.hpp"
 #include "gpu/run_stages.hpp"
 
 namespace voxstage {
 namespace {
 
 /// Bounds the working memory. Larger batches are no faster.
-constexpr std::uint32_t kBatchPixels = 1 << 22;
 constexpr std::uint32_t kBatchRays = 1 << 24;
 
 template <cuda::Place kPlace>

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "cpu/executors.hpp"
+#include "cpu/staging/plan.hpp"
 
 namespace voxstage {
 namespace {
@@ -78,8 +79,8 @@ void add_histogram(FrameProfile& profile, Stage stage, const std::vector<RayStat
 void model_lanes(const ModelledGpu& gpu, const TraceScene& scene, std::uint32_t pixels,
                  const TileReplay& replay, FrameProfile& profile) {
     const auto stopped_at = std::chrono::steady_clock::now();
-    for (std::uint32_t left = pixels; left > 0; left -= std::min(left, kModelledPixels)) {
-        const PixelBatch part{pixels - left, std::min(left, kModelledPixels)};
+    for (std::uint32_t left = pixels; left > 0; left -= std::min(left, kBatchPixels)) {
+        const PixelBatch part{pixels - left, std::min(left, kBatchPixels)};
         const std::vector<PixelBatch> tiles = choose_tiles(part, kSampledTileRays, kMostSampledTiles);
         double sampled = 0;
         for (const PixelBatch tile : tiles) sampled += tile.count;

@@ -11,9 +11,6 @@
 // rays.
 namespace voxstage {
 
-/// As many pixels as the GPU renders at a time.
-inline constexpr std::uint32_t kModelledPixels = 1 << 22;
-
 struct TracedRays {
     Stage stage;
     Query query = Query::closest;

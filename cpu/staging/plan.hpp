@@ -9,6 +9,9 @@ namespace voxstage {
 
 inline constexpr std::uint32_t kWarpSize = 32;
 
+/// The most pixels that the GPU renders at a time, to bound its memory. Larger batches are no faster.
+inline constexpr std::uint32_t kBatchPixels = 1 << 22;
+
 /// How a pass deals its rays out to lanes.
 enum class PassKind : std::uint8_t {
     plain,   // One thread per ray.
