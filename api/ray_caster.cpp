@@ -12,7 +12,8 @@
 namespace voxstage {
 namespace {
 
-constexpr std::size_t kGpuChunk = 1 << 20;           // Enough to fill the device.
+constexpr std::size_t kGpuChunk = 1 << 18;           // Enough to fill the device.
+constexpr std::size_t kOverlappingChunks = 3;        // One goes up, one comes down, and one is with the CPU.
 constexpr std::size_t kCpuChunkPerThread = 1 << 15;  // Little enough to stay in the caches.
 
 RayBatch batch_of(const Ray* rays, WalkHit* hits, std::size_t count) {
@@ -37,17 +38,6 @@ void for_each_index(std::size_t count, const Body& body) {
     parallel_ranges(count, kGrain, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) body(i);
     });
-}
-
-/// Makes room for `count` items, and returns where they are on the host and for the backend.
-template <class T>
-std::pair<T*, T*> reserve(Worker::Staged& staged, Backend& backend, std::size_t count, bool copies) {
-    if (const std::size_t bytes = std::bit_ceil(count * sizeof(T)); bytes > staged.bytes) {
-        staged = {};
-        const Memory host = backend.allocate_for_copies(bytes);
-        staged = {host, copies ? backend.allocate(bytes) : host, bytes};
-    }
-    return {static_cast<T*>(staged.host.get()), static_cast<T*>(staged.there.get())};
 }
 
 }  // namespace
@@ -85,19 +75,24 @@ struct RayCaster::State {
     template <class Result, class RayAt, class Take>
     void cast_staged(std::size_t count, RayAt ray_at, Take take, FrameProfile* profile) {
         const bool copies = pool.where() == Where::gpu;
-        const std::size_t chunk = std::min(count, copies ? kGpuChunk : kCpuChunkPerThread * thread_count());
-        const WorkerPool::Loan worker = pool.borrow();
-        Backend& backend = *worker->backend;
-        const auto [rays, rays_there] = reserve<Ray>(worker->rays, backend, chunk, copies);
-        const auto [results, results_there] = reserve<Result>(worker->results, backend, chunk, copies);
-        for (std::size_t first = 0; first < count; first += chunk) {
-            const std::size_t size = std::min(chunk, count - first);
-            for_each_index(size, [&](std::size_t i) { rays[i] = ray_at(first + i); });
-            if (copies) backend.upload(rays_there, std::as_bytes(std::span(rays, size)));
-            cast_in_place(backend, {rays_there, size}, results_there, profile);
-            if (copies) backend.download(std::as_writable_bytes(std::span(results, size)), results_there);
-            for_each_index(size, [&](std::size_t i) { take(first + i, results[i]); });
-        }
+        const std::size_t chunk = copies ? kGpuChunk : kCpuChunkPerThread * thread_count();
+        std::atomic<std::size_t> next = 0;
+        const auto work = [&](std::size_t /*worker*/) {
+            const WorkerPool::Loan worker = pool.borrow();
+            Backend& backend = *worker->backend;
+            for (std::size_t first = 0; (first = next.fetch_add(chunk)) < count;) {
+                const std::size_t size = std::min(chunk, count - first);
+                const Staged<Ray> rays = worker->rays.reserve<Ray>(backend, size, copies);
+                const Staged<Result> results = worker->results.reserve<Result>(backend, size, copies);
+                for_each_index(size, [&](std::size_t i) { rays.host[i] = ray_at(first + i); });
+                if (copies) backend.upload(rays.there, std::as_bytes(rays.host));
+                cast_in_place(backend, {rays.there, size}, results.there, profile);
+                if (copies) backend.download(std::as_writable_bytes(results.host), results.there);
+                for_each_index(size, [&](std::size_t i) { take(first + i, results.host[i]); });
+            }
+        };
+        const bool overlaps = copies && profile == nullptr && count > chunk;
+        overlaps ? parallel_for(std::min(kOverlappingChunks, divide_up(count, chunk)), work) : work(0);
     }
 
     template <class Result>

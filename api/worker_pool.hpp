@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <functional>
 #include <mutex>
 #include <vector>
@@ -8,19 +9,39 @@
 
 namespace voxstage {
 
+/// An array on its way between host memory and a backend's. On the CPU both are the same.
+template <class T>
+struct Staged {
+    std::span<T> host;
+    T* there;
+};
+
+/// Memory for such an array. It only grows.
+class StagingArea {
+public:
+    template <class T>
+    Staged<T> reserve(Backend& backend, std::size_t count, bool copies) {
+        if (const std::size_t needed = std::bit_ceil(count * sizeof(T)); needed > bytes_) {
+            *this = {};
+            host_ = backend.allocate_for_copies(needed);
+            there_ = copies ? backend.allocate(needed) : host_;
+            bytes_ = needed;
+        }
+        return {{static_cast<T*>(host_.get()), count}, static_cast<T*>(there_.get())};
+    }
+
+private:
+    Memory host_;
+    Memory there_;
+    std::size_t bytes_ = 0;
+};
+
 /// What one call of a RayCaster needs to itself.
 struct Worker {
-    /// An array on its way between host memory and the backend's. On the CPU both are the same.
-    struct Staged {
-        Memory host;
-        Memory there;
-        std::size_t bytes = 0;
-    };
-
     std::unique_ptr<Backend> backend;
     std::optional<CudaStream> last_stream{};
-    Staged rays{};
-    Staged results{};
+    StagingArea rays{};
+    StagingArea results{};
 };
 
 /// Lends each call a worker, and makes more as more calls overlap.

@@ -2,7 +2,7 @@
 
 #include "gpu/kernels/lane_counter.cuh"
 #include "gpu/kernels/shared_memory.cuh"
-#include "svo/trace/surface.hpp"
+#include "svo/trace/face.hpp"
 
 namespace voxstage {
 
@@ -51,16 +51,13 @@ struct Walker {
 
     __device__ __forceinline__ void finish(std::uint32_t index) {
         count(Phase::finish);
-        const WalkHit hit = walk.result();
         if constexpr (kQuery == Query::face) {
-            Hit answer;
-            if (hit.found() && !walk.find_plain_hit(answer))
-                answer = find_hit(args.scene, load_ray(index), hit);
-            store(args.answers.hits + index, answer);
+            store(args.answers.hits + index,
+                  public_hit(walk, args.scene.space, [&] { return load_ray(index); }));
         } else if (kQuery == Query::any && args.answers.flags != nullptr) {
-            args.answers.flags[index] = hit.found() ? 1 : 0;
+            args.answers.flags[index] = walk.result().found() ? 1 : 0;
         } else {
-            store(args.hits + index, hit);
+            store(args.hits + index, walk.result());
         }
     }
 

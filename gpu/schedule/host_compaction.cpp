@@ -9,10 +9,10 @@ class RoundTrip {
 public:
     RoundTrip(Workshop& shop, Stage stage) : shop_(shop), stage_(stage) {}
 
-    std::size_t download(const SlicePass& work) {
+    void download(const SlicePass& work) {
         cudaStream_t stream = shop_.stream(work.index);
-        return shop_.timeline.on_gpu(row(work, Step::download, work.rays, work.rays), stream,
-                                     [&] { shop_.mask.download(work.index, work.slice, stream); });
+        shop_.timeline.on_gpu(row(work, Step::download, work.rays, work.rays), stream,
+                              [&] { shop_.mask.download(work.index, work.slice, stream); });
     }
 
     std::span<const std::uint32_t> poll(const SlicePass& work) {

@@ -101,23 +101,20 @@ public:
                                        kQuery == Query::coarse ? shift_ - cell_shift : 0)};
     }
 
-    /// Once the walk has found a voxel: its Hit, from the walk's own state. False for the few rays that need
-    /// find_hit(), because they began in the voxel or their last step may have cut the corner of another
-    /// cell.
-    SVO_HOST_DEVICE bool find_plain_hit(Hit& hit) const {
-        constexpr std::uint32_t kDeepestLanding = 7;
-        const std::uint32_t inner_bits = (1U << scene_.space.cell_shift) - 1;
-        const auto normal = [&](const WalkAxis& axis, std::uint32_t position) {
-            return axis.depth(position, inner_bits) > kDeepestLanding ? 0 : axis.backward != 0 ? 1 : -1;
-        };
-        const glm::ivec3 just_crossed{normal(ray_.x, position_.x), normal(ray_.y, position_.y),
-                                      normal(ray_.z, position_.z)};
-        const glm::vec3 t_face{ray_.x.t_face(position_.x, inner_bits), ray_.y.t_face(position_.y, inner_bits),
-                               ray_.z.t_face(position_.z, inner_bits)};
-        const float t = just_crossed.x != 0 ? t_face.x : just_crossed.y != 0 ? t_face.y : t_face.z;
-        hit = {ray_.caller_t(t), position_ >> scene_.space.cell_shift, just_crossed};
-        const int faces = (just_crossed.x & 1) + (just_crossed.y & 1) + (just_crossed.z & 1);
-        return faces == 1 && t > 0 && t == fixed::max(fixed::max(t_face.x, t_face.y), t_face.z);
+    // For face.hpp, once the walk has found a voxel.
+    SVO_HOST_DEVICE const WalkRay& ray() const { return ray_; }
+    SVO_HOST_DEVICE glm::uvec3 position() const { return position_; }
+
+    /// Goes to `position`, which may lie just outside the tree, and tells whether it is in a voxel.
+    SVO_HOST_DEVICE bool visit(glm::uvec3 position) {
+        const glm::uvec3 before = position_;
+        position_ = position;
+        if (((position.x | position.y | position.z) >> fixed::kBits) != 0) return false;
+        pop(before);
+        while (is_occupied()) {
+            if (!descend()) return true;
+        }
+        return false;
     }
 
 private:
@@ -134,10 +131,12 @@ private:
         if (!(t_ < ray_.t_end)) return false;
 
         probe_(Phase::pop);
-        if (!move()) return false;
-        // The highest bit that changed belongs to the lowest node that holds both the box and the new
-        // position.
-        const glm::uvec3 changed = corner ^ position_;
+        return move() && pop(corner);
+    }
+
+    /// The highest bit that changed belongs to the lowest node that holds both the old and the new position.
+    SVO_HOST_DEVICE bool pop(glm::uvec3 before) {
+        const glm::uvec3 changed = before ^ position_;
         const std::uint32_t top = highest_bit(changed.x | changed.y | changed.z);
         shift_ = top - ((top ^ scene_.space.cell_shift) & 1);
         node_ = memory_.pop(shift_);

@@ -59,14 +59,6 @@ struct WalkAxis {
         return (fixed::to_float((position & outer_bits) | (backward & ~outer_bits)) - origin) * inverse;
     }
 
-    /// When it crosses the near face of the cell that holds `position`, and how many quanta behind that lies.
-    SVO_HOST_DEVICE float t_face(std::uint32_t position, std::uint32_t inner_bits) const {
-        return (fixed::to_float((position & ~inner_bits) + (backward & (inner_bits + 1))) - origin) * inverse;
-    }
-    SVO_HOST_DEVICE std::uint32_t depth(std::uint32_t position, std::uint32_t inner_bits) const {
-        return (position ^ backward) & inner_bits;
-    }
-
     SVO_HOST_DEVICE float at(float t) const { return fixed::fma(direction, t, origin); }
 };
 

@@ -1,0 +1,90 @@
+#pragma once
+
+#include "svo/trace/walk.hpp"
+
+// The public Hit of a walk, from the walk's own registers and stack. It agrees with
+// find_hit() within the precision, and costs a kernel far less.
+namespace voxstage {
+namespace detail {
+
+/// One axis of the cell that a walk is in.
+struct CellSide {
+    /// The bits of the t at which the ray crosses the near face. As integers they order the faces crossed,
+    /// and put them above all others: a ray that starts on the face gets +0 if that lies in the cell before,
+    /// else -0.
+    std::int32_t crossed;
+    bool just_crossed;     // The walk stands no deeper behind that face than a step can land.
+    std::uint32_t before;  // A coordinate in the cell before.
+    int normal;
+
+    SVO_HOST_DEVICE CellSide(const WalkAxis& axis, std::uint32_t position, std::uint32_t cell_width) {
+        constexpr std::uint32_t kDeepestLanding = 7;  // See kOvershootQuanta.
+        const std::uint32_t face = (position & -cell_width) + (axis.backward & cell_width);
+        crossed =
+            static_cast<std::int32_t>(float_bits((axis.origin - fixed::to_float(face)) * -axis.inverse));
+        just_crossed = ((position ^ axis.backward) & (cell_width - 1)) <= kDeepestLanding;
+        before = face + ~axis.backward;
+        normal = static_cast<int>(~axis.backward | 1);
+    }
+};
+
+/// For a walk that has moved. A step lands a few quanta past its plane, and on the way may cut through a
+/// corner of another voxel. If the face that it aimed at is not the last one crossed, we therefore look
+/// behind that one.
+template <class Walk>
+SVO_HOST_DEVICE Hit hit_on_the_way(Walk& walk, const WalkSpace& space) {
+    constexpr int kMostCellsBack = 16;
+    const WalkRay& ray = walk.ray();
+    for (int back = 0;; ++back) {
+        const glm::uvec3 position = walk.position();
+        const std::uint32_t width = 1U << space.cell_shift;
+        const detail::CellSide x(ray.x, position.x, width), y(ray.y, position.y, width),
+            z(ray.z, position.z, width);
+        const std::int32_t last = std::max(std::max(x.crossed, y.crossed), z.crossed);
+        const bool by_x = x.crossed == last;
+        const bool by_y = !by_x && y.crossed == last;
+        const bool by_z = !by_x && !by_y;
+        const bool may_have_cut =
+            (x.just_crossed && !by_x) || (y.just_crossed && !by_y) || (z.just_crossed && !by_z);
+        if (may_have_cut && back < kMostCellsBack &&
+            walk.visit(
+                {by_x ? x.before : position.x, by_y ? y.before : position.y, by_z ? z.before : position.z}))
+            continue;
+        return {ray.caller_t(bits_float(last)),
+                position >> space.cell_shift,
+                {by_x ? x.normal : 0, by_y ? y.normal : 0, by_z ? z.normal : 0}};
+    }
+}
+
+/// For one that has not: `ray` starts in the voxel, or meets it as it comes into the scene's box.
+template <class Walk>
+SVO_HOST_DEVICE Hit hit_at_start(const Walk& walk, const WalkSpace& space, const Ray& ray) {
+    const glm::vec3 inverse{walk.ray().x.inverse, walk.ray().y.inverse, walk.ray().z.inverse};
+    Hit hit{ray.t_min, walk.position() >> space.cell_shift, glm::ivec3(0)};
+    float last = -kInfinity;
+    for (int a = 0; a < 3; ++a) {
+        const bool backward = ray.direction[a] < 0;
+        const float start = fixed::fma(ray.direction[a], ray.t_min, ray.origin[a]);
+        const bool comes_in = backward ? start >= space.size[a] : start < 0;
+        const float crossed =
+            ((backward ? space.size[a] : 0) - ray.origin[a]) * (inverse[a] * fixed::kDirectionScale);
+        if (!comes_in || crossed < last) continue;
+        last = crossed;
+        hit.t = fixed::max(walk.ray().caller_t(0), ray.t_min);
+        hit.normal = glm::ivec3(a == 0, a == 1, a == 2) * (backward ? 1 : -1);
+    }
+    return hit;
+}
+
+}  // namespace detail
+
+/// Once `walk` has ended, which can go no further afterwards. `fetch_ray()` gives the Ray, and is seldom
+/// called.
+template <class Walk, class FetchRay>
+SVO_HOST_DEVICE Hit public_hit(Walk& walk, const WalkSpace& space, FetchRay fetch_ray) {
+    if (!walk.result().found()) return {};
+    return walk.t() > 0 ? detail::hit_on_the_way(walk, space)
+                        : detail::hit_at_start(walk, space, fetch_ray());
+}
+
+}  // namespace voxstage
