@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "svo/render/profile.hpp"
+
 namespace voxstage::viewer {
 namespace {
 
@@ -9,14 +11,31 @@ bool belongs_to_a_pass(Step step) {
     return step >= Step::trace && step <= Step::scatter;
 }
 
-void add_lanes(std::optional<LaneUse>& sum, const LaneUse& lanes) {
-    if (lanes.issued == 0) return;
-    LaneUse& mean = sum ? *sum : sum.emplace();
-    mean.issued += lanes.issued;
-    const auto share = static_cast<float>(lanes.issued / mean.issued);
-    mean.active += share * (lanes.active - mean.active);
-    mean.ended += share * (lanes.ended - mean.ended);
-    mean.waiting += share * (lanes.waiting - mean.waiting);
+Span span_of(const StepRecord& record) {
+    return {record.start_ms, record.start_ms + record.duration_ms};
+}
+
+std::vector<Span> union_of(std::vector<Span> spans) {
+    std::ranges::sort(spans, {}, &Span::start_ms);
+    std::vector<Span> merged;
+    for (const Span span : spans) {
+        if (merged.empty() || span.start_ms > merged.back().end_ms) merged.push_back(span);
+        merged.back().end_ms = std::max(merged.back().end_ms, span.end_ms);
+    }
+    return merged;
+}
+
+/// Slices overlap, so a step's time is not the sum of theirs.
+void time_passes(StageSummary& stage, const FrameProfile& profile) {
+    std::vector<std::array<std::vector<Span>, kStepKinds>> spans(stage.passes.size());
+    for (const StepRecord& record : profile.steps) {
+        if (record.stage != stage.stage || record.pass >= std::ssize(spans)) continue;
+        spans[record.pass][static_cast<int>(record.step)].push_back(span_of(record));
+    }
+    for (std::size_t pass = 0; pass < spans.size(); ++pass) {
+        for (int step = 0; step < kStepKinds; ++step)
+            stage.passes[pass].step_ms[step] = total_ms(union_of(std::move(spans[pass][step])));
+    }
 }
 
 }  // namespace
@@ -35,16 +54,7 @@ std::vector<StageSummary> summarise_stages(const FrameProfile& profile) {
         pass.rays_out += record.rays_out;
         if (record.lanes) add_lanes(pass.lanes, *record.lanes);
     }
-    // Slices overlap, so a step's time is not the sum of theirs.
-    for (const StepRecord& record : records) {
-        const auto stage = find(record.stage);
-        if (stage == stages.end() || record.pass >= std::ssize(stage->passes)) continue;
-        const auto is_same_step = [&](const StepRecord& other) {
-            return other.stage == record.stage && other.pass == record.pass && other.step == record.step;
-        };
-        stage->passes[record.pass].step_ms[static_cast<int>(record.step)] =
-            total_ms(busy_spans(profile, is_same_step));
-    }
+    for (StageSummary& stage : stages) time_passes(stage, profile);
     return stages;
 }
 
@@ -52,15 +62,9 @@ std::vector<Span> busy_spans(const FrameProfile& profile,
                              const std::function<bool(const StepRecord&)>& chosen) {
     std::vector<Span> spans;
     for (const StepRecord& record : profile.steps) {
-        if (chosen(record)) spans.push_back({record.start_ms, record.start_ms + record.duration_ms});
+        if (chosen(record)) spans.push_back(span_of(record));
     }
-    std::ranges::sort(spans, {}, &Span::start_ms);
-    std::vector<Span> merged;
-    for (const Span span : spans) {
-        if (merged.empty() || span.start_ms > merged.back().end_ms) merged.push_back(span);
-        merged.back().end_ms = std::max(merged.back().end_ms, span.end_ms);
-    }
-    return merged;
+    return union_of(std::move(spans));
 }
 
 std::vector<Span> gaps_between(const std::vector<Span>& spans, double end_ms) {

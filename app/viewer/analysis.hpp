@@ -11,7 +11,7 @@ namespace voxstage::viewer {
 
 inline constexpr int kStepKinds = static_cast<int>(Step::present) + 1;
 
-/// One pass of one stage, summed over its slices.
+/// One pass of one stage, over all its slices. Time in which they overlap counts once.
 struct PassSummary {
     std::uint64_t rays_in = 0;
     std::uint64_t rays_out = 0;

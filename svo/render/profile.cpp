@@ -1,4 +1,4 @@
-#include "voxstage/profile.hpp"
+#include "svo/render/profile.hpp"
 
 #include <algorithm>
 #include <array>
@@ -26,17 +26,22 @@ double FrameProfile::wall_ms() const {
     return end;
 }
 
+void add_lanes(std::optional<LaneUse>& mean, const LaneUse& lanes) {
+    if (lanes.issued == 0) return;
+    if (!mean) mean.emplace();
+    mean->issued += lanes.issued;
+    const auto share = static_cast<float>(lanes.issued / mean->issued);
+    mean->active += share * (lanes.active - mean->active);
+    mean->ended += share * (lanes.ended - mean->ended);
+    mean->waiting += share * (lanes.waiting - mean->waiting);
+}
+
 std::optional<LaneUse> FrameProfile::mean_lanes(std::optional<Stage> stage) const {
-    LaneUse mean;
+    std::optional<LaneUse> mean;
     for (const StepRecord& record : modelled_passes.empty() ? steps : modelled_passes) {
-        if (!record.lanes || record.lanes->issued == 0 || (stage && record.stage != *stage)) continue;
-        mean.issued += record.lanes->issued;
-        const auto share = static_cast<float>(record.lanes->issued / mean.issued);
-        mean.active += share * (record.lanes->active - mean.active);
-        mean.ended += share * (record.lanes->ended - mean.ended);
-        mean.waiting += share * (record.lanes->waiting - mean.waiting);
+        if (record.lanes && (!stage || record.stage == *stage)) add_lanes(mean, *record.lanes);
     }
-    return mean.issued > 0 ? std::optional(mean) : std::nullopt;
+    return mean;
 }
 
 }  // namespace voxstage

@@ -131,6 +131,28 @@ TEST_CASE("passes are summed over their slices, and overlapping spans count once
     CHECK(stage_spans(profile) == std::vector<std::pair<Stage, Span>>{{{}, {0, 6}}, {kShadow, {6, 10}}});
 }
 
+TEST_CASE("each step of each pass has its own time, and a pass's lanes agree with the frame's mean") {
+    constexpr Stage kBounce{StageKind::bounce, 1};
+    FrameProfile profile;
+    profile.steps = {{{}, Step::trace, Where::gpu, 0, 0, 0, 1, 9, 0, LaneUse{1, 0, 0, 0}},
+                     {kBounce, Step::trace, Where::gpu, 0, 2, 6, 1, 3, 1, LaneUse{0.5F, 0.5F, 0, 10}},
+                     {kBounce, Step::trace, Where::gpu, 1, 0, 4, 5, 3, 0},
+                     {kBounce, Step::trace, Where::gpu, 0, 0, 1, 3, 3, 1, LaneUse{0.1F, 0.2F, 0.7F, 30}},
+                     {kBounce, Step::trace, Where::gpu, 0, 1, 2, 1, 3, 1, LaneUse{1, 0, 0, 0}},
+                     {kBounce, Step::shade, Where::gpu, 2, 0, 9, 1}};
+    const std::vector<StageSummary> stages = summarise_stages(profile);
+    REQUIRE(stages.size() == 2);
+    CHECK_FALSE(stages[0].passes[0].lanes);  // It issued nothing.
+    CHECK_FALSE(profile.mean_lanes(Stage{}));
+
+    const std::vector<PassSummary>& passes = stages[1].passes;
+    REQUIRE(passes.size() == 2);
+    CHECK((passes[0].ms(Step::trace) == 4 && passes[1].ms(Step::trace) == 5));
+    CHECK((passes[0].ms(Step::shade) == 0 && passes[1].ms(Step::shade) == 0));
+    CHECK(passes[0].lanes->ended == Approx(0.275));
+    CHECK(passes[0].lanes->ended == profile.mean_lanes(kBounce)->ended);
+}
+
 TEST_CASE("a replayed warp holds a block of 8x4 pixels, whose rays hit what lies behind them") {
     // A wall of 4x4 cells, two pixels to a cell, in the middle of the image.
     const test::TempFolder folder;

@@ -103,7 +103,7 @@ void draw_titles(bool modelled) {
     if (modelled) return cell("instructions", colour::kDim);
     for (std::size_t i = 0; i < kTimedSteps.size(); ++i) {
         cell(std::array{"trace", "down", "pack", "up"}[i], colour::of(kTimedSteps[i]));
-        tooltip(fmt::format("Milliseconds in the {} step, summed over the slices, which overlap",
+        tooltip(fmt::format("Milliseconds in the {} step; where slices overlap, they count once",
                             name(kTimedSteps[i])));
     }
 }
