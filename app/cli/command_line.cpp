@@ -1,6 +1,7 @@
 #include "app/cli/command_line.hpp"
 
 #include <algorithm>
+#include <cctype>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -43,8 +44,8 @@ void add_option(CLI::App& parser, const std::string& group, const Option& option
     } else {
         added =
             parser.add_option(option.name, CLI::callback_t(take_all), option.help)->type_name(option.value);
-        if (option.count == Option::Count::any) {
-            added->expected(1, -1)->allow_extra_args()->take_all();
+        if (option.count == Option::Count::pairs) {
+            added->take_all();
         } else if (added->nonpositional()) {
             added->take_last();  // So that a script can override its own defaults.
         }
@@ -63,6 +64,23 @@ bool omits_command(const std::vector<std::string>& arguments, const std::vector<
         throw wrong_call("'{}' is neither a command nor a scene (see `voxstage --help`)", first);
     }
     return false;
+}
+
+/// Only letters come before the "=", so that a path such as runs/rate=3/a.vox is no pair.
+bool is_pair(const std::string& word) {
+    const auto end = std::ranges::find_if(word, [](unsigned char c) { return std::isalpha(c) == 0; });
+    return end != word.end() && *end == '=';
+}
+
+/// Turns "--aov a=F b=G" into "--aov a=F --aov b=G". The parser's own lists would run on into SCENE.
+void repeat_before_pairs(const std::string& option, std::vector<std::string>& arguments) {
+    bool in_list = false;
+    for (std::size_t i = 0; i < arguments.size() && arguments[i] != "--"; ++i) {
+        if (in_list && is_pair(arguments[i]))
+            arguments.insert(arguments.begin() + static_cast<std::ptrdiff_t>(i), option);
+        in_list = arguments[i] == option || arguments[i].starts_with(option + '=');
+        if (arguments[i] == option) ++i;
+    }
 }
 
 }  // namespace
@@ -91,7 +109,10 @@ void run_command_line(std::vector<std::string> arguments) {
     for (const Command& command : commands) {
         CLI::App* parser = program.add_subcommand(command.name, command.summary)->group("Commands");
         for (const OptionGroup& group : command.groups) {
-            for (const Option& option : group.options) add_option(*parser, group.title, option);
+            for (const Option& option : group.options) {
+                add_option(*parser, group.title, option);
+                if (option.count == Option::Count::pairs) repeat_before_pairs(option.name, arguments);
+            }
         }
     }
 

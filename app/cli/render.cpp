@@ -114,7 +114,7 @@ Command render_command() {
             take_into_outputs(parse_picture));
     own.add("--aov", "KIND=FILE", fmt::format("Data images, as .npy or .exr: {}", kDataLayers),
             take_into_outputs(parse_data_image))
-        .count = Option::Count::any;
+        .count = Option::Count::pairs;
     own.add_flag("--skip-existing", "Leave out the frames whose files all exist", to->skip_existing);
     own.add("--tile-rows", "N", "Render this many rows at a time (4 megapixels' worth)",
             take_integer(to->band_rows, 1, kMaxImageSide));

@@ -1,4 +1,3 @@
-#include <cmath>
 #include <cstring>
 #include <limits>
 
@@ -65,6 +64,9 @@ TEST_CASE("a wrong call exits with 2 and names the option") {
                         {"render no.vox -o a.png --timing t.txt", "--timing"},
                         {"render no.vox -o a.png --timing t.json --trace ./t.json", "t.json"},
                         {"render no.vox --aov height=h.npy", "--aov"},
+                        {"render no.vox --aov depth=d.npy height=h.npy", "height"},
+                        {"render no.vox --aov depth=d.npy n.npy", "n.npy"},
+                        {"render no.vox --aov", "--aov"},
                         {"render no.vox -o a.png --frames 3:2", "--frames"},
                         {"render no.vox -o a.png --turntable 4 --frames 2:4", "--frames"},
                         {"render scene.txt -o a.png --eye 1,1,1 --target 1,1,1", "--eye"},

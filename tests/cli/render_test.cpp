@@ -93,6 +93,19 @@ TEST_CASE("data images hold what raycast finds for the same rays") {
     CHECK(sandbox.read_exr("a.exr", "RGB").values == albedo.values);
 }
 
+TEST_CASE("the option --aov takes the pairs after it, and leaves the scene") {
+    const Sandbox sandbox;
+    sandbox.write("a=b.txt", sandbox.read("scene.txt"));
+    const std::string arguments = GENERATE("--size 8x6 --aov depth=d.npy --aov cell=c.npy scene.txt",
+                                           "--aov depth=d.npy cell=c.npy scene.txt --size 8x6",
+                                           "--aov=depth=d.npy cell=c.npy ./a=b.txt --size 8x6",
+                                           "--aov depth=d.npy --size 8x6 a=b.txt --aov cell=c.npy",
+                                           "--size 8x6 scene.txt --aov depth=d.npy cell=c.npy");
+    sandbox.succeed("render " + arguments);
+    CHECK(sandbox.read_npy("d.npy").values.size() == 8 * 6);
+    CHECK(sandbox.read_npy("c.npy").values.size() == 8 * 6 * 3);
+}
+
 TEST_CASE("a picture rendered in bands has no seams") {
     const Sandbox sandbox;
     for (const std::string look : {"--shading lit", "--shading path --ground --denoise"}) {
