@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <cmath>
-#include <csignal>
 #include <cstdio>
 #include <cstring>
 
@@ -21,14 +20,6 @@ constexpr auto kQuietStart = 300ms;  // Short work shows no bar.
 constexpr auto kRedrawInterval = 100ms;
 constexpr int kBarWidth = 24;
 
-std::atomic<Progress*> cancelled_by_signals = nullptr;
-volatile std::sig_atomic_t deferred_signal = 0;
-
-extern "C" void defer_signal(int signal) {
-    deferred_signal = signal;
-    if (Progress* progress = cancelled_by_signals) progress->cancel();
-}
-
 std::size_t terminal_columns() {
     winsize size{};
     return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
@@ -40,7 +31,7 @@ TerminalProgress::TerminalProgress()
     : is_terminal_(isatty(STDERR_FILENO) != 0), next_draw_(Clock::now() + kQuietStart) {}
 
 TerminalProgress::~TerminalProgress() {
-    cancelled_by_signals = nullptr;
+    cancel_at_signal(nullptr);
     erase_bar();
 }
 
@@ -56,11 +47,8 @@ void TerminalProgress::clear() {
 }
 
 void TerminalProgress::defer_signals() {
-    cancelled_by_signals = this;
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-        // What the caller has us ignore, as nohup does, stays ignored.
-        if (std::signal(signal, defer_signal) == SIG_IGN) std::signal(signal, SIG_IGN);
-    }
+    cancel_at_signal(this);
+    voxstage::defer_signals();
 }
 
 void TerminalProgress::show(std::string_view task, double fraction) {
@@ -86,12 +74,6 @@ void TerminalProgress::show(std::string_view task, double fraction) {
 
 void TerminalProgress::erase_bar() {
     if (std::exchange(bar_shown_, false)) std::fputs("\r\033[K", stderr);
-}
-
-void end_by_deferred_signal() {
-    if (deferred_signal == 0) return;
-    std::signal(deferred_signal, SIG_DFL);
-    std::raise(deferred_signal);
 }
 
 void flush_standard_output() {

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <string>
 
+#include "app/common/signals.hpp"
 #include "voxstage/progress.hpp"
 
 namespace voxstage {
@@ -36,10 +37,6 @@ private:
     Clock::time_point task_start_;
     Clock::time_point next_draw_;
 };
-
-/// Ends the program by the signal that cancelled its work, if one did, so that a calling shell loop stops
-/// too.
-void end_by_deferred_signal();
 
 /// Throws Error if the results could not be written.
 void flush_standard_output();

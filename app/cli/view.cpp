@@ -4,7 +4,7 @@
 #include "app/cli/options.hpp"
 #include "app/cli/values.hpp"
 #include "app/viewer/viewer.hpp"
-#include "svo/util/parallel.hpp"
+#include "voxstage/engine.hpp"
 
 namespace voxstage {
 namespace {
@@ -13,13 +13,12 @@ struct ViewOptions {
     SceneOptions scene;
     FilmOptions film;
     EngineOptions engine;
-    ProfilePaths profile;
     ViewerOptions viewer;
 };
 
 void view(const ViewOptions& options) {
     ViewerOptions viewer = options.viewer;
-    require_outputs({viewer.screenshot, options.profile.timing, options.profile.trace});
+    require_outputs({viewer.screenshot, viewer.profile.timing, viewer.profile.trace});
     if (!options.scene.source.empty()) viewer.source = options.scene.source;
     viewer.load = options.scene.load;
     viewer.develop = options.film.develop;
@@ -28,8 +27,6 @@ void view(const ViewOptions& options) {
     if (options.engine.backend != BackendChoice::automatic) {
         viewer.backend = options.engine.backend == BackendChoice::gpu ? Where::gpu : Where::cpu;
     }
-    viewer.timing = options.profile.timing;
-    viewer.trace = options.profile.trace;
 
     std::optional<ThreadLimit> threads;
     if (options.engine.threads > 0) threads.emplace(options.engine.threads);
@@ -70,7 +67,7 @@ Command view_command() {
                        light_options(viewer.render),
                        film_options(to->film),
                        engine_options(to->engine),
-                       timing_options(to->profile)};
+                       timing_options(viewer.profile)};
     const auto set = [](bool& given) { return [&given](std::string_view) { given = true; }; };
     note_given(groups, "--environment", take_text(viewer.environment));
     note_given(groups, "--size", set(viewer.given.size));

@@ -1,5 +1,6 @@
 #include "app/viewer/messages.hpp"
 
+#include <cstdio>
 #include <utility>
 
 #include <fmt/core.h>
@@ -16,8 +17,12 @@ constexpr double kProblemSeconds = 20;
 
 }  // namespace
 
+void print_message(std::string_view text) {
+    std::fputs(fmt::format("voxstage: {}\n", text).c_str(), stderr);
+}
+
 void Messages::add(std::string text, Kind kind) {
-    fmt::print(stderr, "voxstage: {}\n", text);
+    print_message(text);
     show({std::move(text), kind, now() + (kind == Kind::note ? kNoteSeconds : kProblemSeconds)});
 }
 

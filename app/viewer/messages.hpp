@@ -3,8 +3,12 @@
 #include <cstdint>
 #include <deque>
 #include <string>
+#include <string_view>
 
 namespace voxstage::viewer {
+
+/// To standard error. That may lead nowhere when there is no terminal, so a failure is ignored.
+void print_message(std::string_view text);
 
 /// What the viewer tells the user: for a while in the window, and for good on standard error.
 class Messages {

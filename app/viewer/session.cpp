@@ -55,7 +55,7 @@ Session::Session(const ViewerOptions& viewer_options, Preferences saved)
       preferences(std::move(saved)),
       loader(MainWindow::wake),
       frames(options.backend, messages, MainWindow::wake),
-      instruments(options.timing.empty() && options.trace.empty() ? kShortLog : kLongLog),
+      instruments(options.profile.any() ? kLongLog : kShortLog),
       render(options.render),
       develop(options.develop),
       engine(options.engine),

@@ -2,6 +2,7 @@
 
 #include <GLFW/glfw3.h>
 
+#include "app/common/signals.hpp"
 #include "app/viewer/clock.hpp"
 #include "app/viewer/input.hpp"
 #include "app/viewer/outputs.hpp"
@@ -16,7 +17,7 @@ namespace voxstage::viewer {
 namespace {
 
 constexpr int kDrawsToSettle = 3;        // ImGui sizes a window by what it held in the frame before.
-constexpr double kIdleSeconds = 0.3;     // Between looks at the scene's file and the age of the messages.
+constexpr double kIdleSeconds = 0.3;     // Between looks at the scene's file, the messages' age and signals.
 constexpr double kBusySeconds = 0.1;     // Between draws of a progress bar.
 constexpr double kFlightSeconds = 0.02;  // Between moves of the camera, should no frame come sooner.
 
@@ -32,7 +33,7 @@ public:
     }
 
     void run() {
-        while (!session_.closing && glfwWindowShouldClose(window_.handle()) == 0) {
+        while (!session_.closing && glfwWindowShouldClose(window_.handle()) == 0 && !has_deferred_signal()) {
             fit_to_window();
             if (session_.update_document()) draws_due_ = kDrawsToSettle;
             if (visible_) {
@@ -41,7 +42,7 @@ public:
                 session_.frames.update({});
             }
             session_.update_recording();
-            // At once, because a viewer is often ended from its terminal.
+            // At once, so that a crash does not lose them.
             if (session_.preferences.views != settings_.saved().views) save_settings();
             MainWindow::wait_for_events(seconds_to_sleep());
         }
@@ -52,8 +53,7 @@ public:
         save_settings();
         const ViewerOptions& options = session_.options;
         if (session_.recording) perform(session_, action::toggle_recording);
-        if (!options.timing.empty() || !options.trace.empty())
-            session_.write_log({options.timing, options.trace});
+        if (options.profile.any()) session_.write_log(options.profile);
         if (options.frames) report_frame_rate();
         if (options.screenshot.empty()) return;
         session_.messages.dismiss();
@@ -69,14 +69,13 @@ public:
 private:
     Request request() const {
         const ViewerOptions& options = session_.options;
-        const bool logging = !options.timing.empty() || !options.trace.empty();
         return {.scene = session_.document.scene,
                 .render = session_.render,
                 .develop = session_.develop,
                 .engine = session_.engine,
                 .samples = options.frames && !options.spp ? kUnlimited : session_.samples_wanted(),
-                .count_lanes = !options.timing.empty() || shows_lanes(session_),
-                .time_all = logging,
+                .count_lanes = !options.profile.timing.empty() || shows_lanes(session_),
+                .time_all = options.profile.any(),
                 .compare = session_.comparing,
                 .endless = options.frames.has_value()};
     }
@@ -180,10 +179,10 @@ private:
     void report_frame_rate() const {
         const Instruments& instruments = session_.instruments;
         if (instruments.frames < 2) return;
-        fmt::print(stderr,
-                   "voxstage: {:.3f} ms per frame after the first, over {} frames of which {} were counted\n",
-                   (now() - first_frame_at_) * 1000 / static_cast<double>(instruments.frames - 1),
-                   instruments.frames, instruments.counted_frames);
+        const double ms = (now() - first_frame_at_) * 1000 / static_cast<double>(instruments.frames - 1);
+        print_message(
+            fmt::format("{:.3f} ms per frame after the first, over {} frames of which {} were counted", ms,
+                        instruments.frames, instruments.counted_frames));
     }
 
     SettingsFile& settings_;
@@ -220,8 +219,15 @@ void run_viewer(const ViewerOptions& options) {
     const Look look = settings.saved().look;
     const ViewerOptions chosen = scripted ? options : with_look(options, look);
     Viewer viewer(chosen, settings, !scripted && !options.given.size && !look.window_size);
+    defer_signals();
     viewer.run();
-    viewer.finish();
+    try {
+        viewer.finish();
+    } catch (const Error& error) {
+        if (!has_deferred_signal()) throw;
+        print_message(error.what());
+    }
+    end_by_deferred_signal();  // Before `viewer` waits for a reader that is slow to give up.
 }
 
 }  // namespace voxstage

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "app/common/camera_choice.hpp"
+#include "app/common/profile_log.hpp"
 #include "svo/io/scene_io.hpp"
 #include "svo/render/engine.hpp"
 #include "svo/render/settings.hpp"
@@ -33,14 +34,14 @@ struct ViewerOptions {
     std::optional<Where> backend{};      // By default the GPU if there is one.
     std::optional<std::uint32_t> spp{};  // Where refining stops; by default the shading chooses.
     std::optional<int> frames{};         // Closes the window after rendering this many.
-    std::filesystem::path screenshot{};  // These three are written when the window closes, unless empty.
-    std::filesystem::path timing{};
-    std::filesystem::path trace{};
+    std::filesystem::path screenshot{};  // These are written when the window closes, unless empty.
+    ProfilePaths profile{};
     GivenOptions given{};
 };
 
 /// Opens the window and returns when it is closed. Throws Error if there is no display, if `backend` asks for
-/// a GPU that is not there, or if the first scene does not load.
+/// a GPU that is not there, or if the first scene does not load. Ctrl-C, SIGTERM and SIGHUP close the window
+/// too, and end the program once the files are written.
 void run_viewer(const ViewerOptions& options);
 
 }  // namespace voxstage

@@ -65,10 +65,11 @@ expect() { until_true "a line like '$1'" read_until "$1"; }
 
 find_window() { window=$(xdotool search --onlyvisible --pid "$viewer_pid" 2>/dev/null); }
 
-# launch ARGUMENTS...: starts `voxstage view` in $work and gives it the keyboard.
+# launch ARGUMENTS...: starts `voxstage view` in $start_in, or else $work, and gives it the keyboard.
 launch() {
     : >"$work/log"
-    (cd "$work" && exec "$voxstage" view "$@") >>"$work/log" 2>&1 &
+    # A background job would ignore SIGINT.
+    (cd "${start_in:-$work}" && exec env --default-signal=INT "$voxstage" view "$@") >>"$work/log" 2>&1 &
     viewer_pid=$!
     unfinished=''
     exec {log}<"$work/log"
@@ -88,6 +89,16 @@ stop() {
     until_true "its end" has_ended
     wait "$viewer_pid" || fail "the viewer exited with $?"
     viewer_pid=''
+}
+
+# interrupt SIGNAL: the viewer must end by it.
+interrupt() {
+    local status=0
+    kill "-$1" "$viewer_pid"
+    until_true "its end" has_ended
+    wait "$viewer_pid" || status=$?
+    viewer_pid=''
+    ((status == 128 + $(kill -l "$1"))) || fail "after SIG$1 the viewer exited with $status"
 }
 
 has_ended() { ! kill -0 "$viewer_pid" 2>/dev/null; }

@@ -39,6 +39,44 @@ case_frames() {
     check grep -q missing.vox err
     DISPLAY='' "$voxstage" view "${sponge[@]}" --frames 1 2>err && fail "a window opened without a display"
     check grep -q 'cannot open a window' err
+
+    signals_leave_the_files
+    saving_may_fail
+}
+
+signals_leave_the_files() {
+    for signal in INT TERM; do
+        start "${sponge[@]}" "${small[@]}" --timing $signal.csv --trace $signal.json --screenshot $signal.png
+        await picture=finished
+        interrupt $signal
+        check grep -q '^1,camera,0,0,trace,cpu,' $signal.csv
+        check grep -q traceEvents $signal.json
+        check test "$(png_size $signal.png)" = 320x240
+        check test -s config/voxstage/viewer.json
+        rm -r config
+    done
+
+    launch builtin:forest --resolution 16384 "${small[@]}" --timing early.csv
+    read_state
+    interrupt INT
+    check grep -q 'no frame has been timed' log
+    check test -z "$(find . -name early.csv -o -name '*.part')"
+}
+
+# Started from the desktop, it may be unable to write to the working folder or to standard error.
+saving_may_fail() {
+    mkdir gone
+    start_in=gone start "${sponge[@]}" "${small[@]}"
+    rmdir gone  # Even root cannot write there now.
+    await picture=finished
+    press F12
+    expect 'voxstage-picture-001.png: cannot write'
+    press t
+    expect 'voxstage-timing-001.csv: cannot write'
+    stop
+
+    "$voxstage" view "${sponge[@]}" "${small[@]}" --frames 2 --screenshot mute.png 2>/dev/full
+    check test -s mute.png
 }
 
 case_flying() {
