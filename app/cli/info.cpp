@@ -1,7 +1,6 @@
 #include <glm/common.hpp>
 
 #include "api/internals.hpp"
-#include "app/cli/values.hpp"
 #include "app/cli/workspace.hpp"
 #include "gpu/gpu_backend.hpp"
 #include "svo/io/json_text.hpp"

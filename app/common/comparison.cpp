@@ -27,8 +27,8 @@ std::optional<LaneUse> per_frame(std::optional<LaneUse> lanes, double frames) {
 
 class Measurement {
 public:
-    Measurement(Accumulator& renderer, const ComparisonPlan& plan, Progress& progress, bool modelled)
-        : renderer_(renderer), plan_(plan), progress_(progress), modelled_(modelled) {
+    Measurement(Accumulator& accumulator, const ComparisonPlan& plan, Progress& progress, bool modelled)
+        : accumulator_(accumulator), plan_(plan), progress_(progress), modelled_(modelled) {
         const std::size_t timed = plan.warm_up + 2 * plan.repeats * plan.views.size();
         frames_total_ = plan.engines.size() * (plan.views.size() + (modelled ? 0 : timed));
     }
@@ -47,10 +47,10 @@ private:
     double render(const RenderSettings& view, FrameProfile* profile) {
         progress_.report("comparing",
                          static_cast<double>(frames_done_++) / static_cast<double>(frames_total_));
-        renderer_.restart();
+        accumulator_.restart();
         const FrameProfile clock;
         if (profile != nullptr) profile->start = clock.start;
-        renderer_.add_sample(view, profile);
+        accumulator_.add_sample(view, profile);
         return clock.now_ms();
     }
 
@@ -110,7 +110,7 @@ private:
         }
     }
 
-    Accumulator& renderer_;
+    Accumulator& accumulator_;
     const ComparisonPlan& plan_;
     Progress& progress_;
     bool modelled_;
@@ -118,13 +118,13 @@ private:
     std::size_t frames_total_ = 0;
 };
 
-void check_hits(Backend& backend, Accumulator& renderer, const ComparisonPlan& plan, Progress& progress,
+void check_hits(Backend& backend, Accumulator& accumulator, const ComparisonPlan& plan, Progress& progress,
                 Comparison& comparison) {
     const std::size_t views = std::min(plan.views.size(), kMostCheckedViews);
     const std::size_t engines = plan.engines.size();
     for (std::size_t view = 0; view < views; ++view) {
         backend.configure(plan.engines.front());
-        const HitCheck check(backend, renderer, plan.views[view * plan.views.size() / views]);
+        const HitCheck check(backend, accumulator, plan.views[view * plan.views.size() / views]);
         comparison.checked_hits += check.ray_count();
         for (std::size_t i = 0; i < engines; ++i) {
             progress.report("checking hits",
@@ -174,17 +174,17 @@ std::string label(Stage stage) {
                              : fmt::format("{} {}", name(stage.kind), stage.bounce);
 }
 
-Comparison compare_schedules(Backend& backend, Accumulator& renderer, const ComparisonPlan& plan,
+Comparison compare_schedules(Backend& backend, Accumulator& accumulator, const ComparisonPlan& plan,
                              Progress& progress) {
     Comparison comparison;
     comparison.modelled = backend.info().where == Where::cpu;
-    Measurement measurement(renderer, plan, progress, comparison.modelled);
+    Measurement measurement(accumulator, plan, progress, comparison.modelled);
     for (const Engine& engine : plan.engines) {
         backend.configure(engine);
         comparison.schedules.push_back(measurement.measure(engine));
     }
-    if (!comparison.modelled) check_hits(backend, renderer, plan, progress, comparison);
-    renderer.restart();
+    if (!comparison.modelled) check_hits(backend, accumulator, plan, progress, comparison);
+    accumulator.restart();
     return comparison;
 }
 

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -69,9 +68,9 @@ std::string label(const Engine& engine);
 /// Such as "camera" or "shadow 2".
 std::string label(Stage stage);
 
-/// Runs the same rays through each engine. `renderer` must be on `backend`. Afterwards its film is empty and
-/// the backend is configured with one of the plan's engines.
-Comparison compare_schedules(Backend& backend, Accumulator& renderer, const ComparisonPlan& plan,
+/// Runs the same rays through each engine. `accumulator` must be on `backend`. Afterwards its film is empty
+/// and the backend is configured with one of the plan's engines.
+Comparison compare_schedules(Backend& backend, Accumulator& accumulator, const ComparisonPlan& plan,
                              Progress& progress);
 
 }  // namespace voxstage

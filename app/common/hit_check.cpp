@@ -15,8 +15,8 @@ constexpr WalkHit kUntraced{.t = -1};
 
 }  // namespace
 
-HitCheck::HitCheck(Backend& backend, Accumulator& renderer, const RenderSettings& view)
-    : backend_(backend), renderer_(renderer), view_(view) {
+HitCheck::HitCheck(Backend& backend, Accumulator& accumulator, const RenderSettings& view)
+    : backend_(backend), accumulator_(accumulator), view_(view) {
     // These heat maps are meant to differ between schedules.
     if (is_heat_map(view_.shading)) view_.shading = Shading::flat;
 
@@ -27,7 +27,7 @@ HitCheck::HitCheck(Backend& backend, Accumulator& renderer, const RenderSettings
     }
     add_set(Query::closest, primary);
 
-    const SceneData& scene = renderer.scene().host();
+    const SceneData& scene = accumulator.scene().host();
     const TraceScene host = host_view(scene);
     std::minstd_rand random(view.seed);
     std::uniform_real_distribution<float> jitter(-0.99F, 0.99F);
@@ -87,7 +87,7 @@ std::vector<WalkHit> HitCheck::trace(const RaySet& set) const {
     std::vector<WalkHit> hits(set.hits.size(), kUntraced);
     const Memory there = backend_.allocate(hits.size() * sizeof(WalkHit));
     backend_.upload(there.get(), std::as_bytes(std::span(hits)));
-    backend_.trace(renderer_.scene().view(),
+    backend_.trace(accumulator_.scene().view(),
                    {set.query, static_cast<const Ray*>(set.rays.get()), static_cast<WalkHit*>(there.get()),
                     static_cast<std::uint32_t>(hits.size())},
                    nullptr);
@@ -97,9 +97,9 @@ std::vector<WalkHit> HitCheck::trace(const RaySet& set) const {
 
 std::vector<glm::vec4> HitCheck::render() const {
     std::vector<glm::vec4> light(static_cast<std::size_t>(view_.size.x) * view_.size.y);
-    renderer_.restart();
-    renderer_.add_sample(view_);
-    renderer_.read_linear({}, light);
+    accumulator_.restart();
+    accumulator_.add_sample(view_);
+    accumulator_.read_linear({}, light);
     return light;
 }
 

@@ -11,7 +11,7 @@ namespace voxstage {
 /// the hits of its camera rays and of a shadow ray and a bounce from each, and the light of one whole sample.
 class HitCheck {
 public:
-    HitCheck(Backend& backend, Accumulator& renderer, const RenderSettings& view);
+    HitCheck(Backend& backend, Accumulator& accumulator, const RenderSettings& view);
 
     std::uint64_t ray_count() const;
     std::uint64_t count_differing_hits() const;
@@ -29,7 +29,7 @@ private:
     std::vector<glm::vec4> render() const;
 
     Backend& backend_;
-    Accumulator& renderer_;
+    Accumulator& accumulator_;
     RenderSettings view_;
     std::vector<RaySet> sets_;
     std::vector<glm::vec4> light_;

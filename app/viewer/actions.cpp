@@ -1,9 +1,9 @@
 #include "app/viewer/actions.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <GLFW/glfw3.h>
-#include <glm/geometric.hpp>
 
 #include "app/viewer/clock.hpp"
 #include "app/viewer/command_line.hpp"

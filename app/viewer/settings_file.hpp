@@ -4,8 +4,7 @@
 
 namespace voxstage::viewer {
 
-/// The user's settings file, which other windows may be using too. One that cannot be understood is left
-/// alone.
+/// The user's settings file, which other windows may share. One that cannot be understood is left alone.
 class SettingsFile {
 public:
     SettingsFile(std::filesystem::path path, bool read_only);

@@ -2,6 +2,7 @@
 
 #include "svo/render/data_images.hpp"
 #include "svo/render/pixel_order.hpp"
+#include "svo/trace/host_view.hpp"
 #include "svo/trace/walk.hpp"
 
 namespace voxstage::viewer {
@@ -21,7 +22,7 @@ struct TurnProbe {
 }  // namespace
 
 WarpReplay replay_warp(const SceneData& scene, const RenderSettings& settings, glm::ivec2 pixel) {
-    const WalkScene walk_scene(TraceScene{scene.tree.view(), scene.attributes.view()});
+    const WalkScene walk_scene(host_view(scene));
     const std::uint32_t own = ray_of_pixel(pixel, settings.size);
     const std::uint32_t first = own - own % WarpReplay::kLanes;
     const std::uint32_t end =

@@ -71,7 +71,7 @@ void edit_load_options(LoadOptions& options) {
     field("Resolution");
     ImGui::SetNextItemWidth(em(11.8F));
     if (ImGui::InputInt("##resolution", &options.resolution, 256)) {
-        options.resolution = std::clamp(options.resolution, 1, 65536);
+        options.resolution = std::clamp(options.resolution, 1, kMaxSide);
         options.voxel_size.reset();
     }
     tooltip("Cells on the longest side of a mesh, a point cloud or a built-in scene");

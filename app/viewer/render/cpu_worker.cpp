@@ -62,10 +62,10 @@ void CpuWorker::work() {
         lock.unlock();
         try {
             FrameReport report =
-                tracer_.render(request, [&](Accumulator& renderer, const DevelopSettings& develop,
+                tracer_.render(request, [&](Accumulator& accumulator, const DevelopSettings& develop,
                                             glm::ivec2 size, FrameProfile* profile) {
                     picture.resize(size);
-                    renderer.read_pixels(develop, picture.pixels, profile);
+                    accumulator.read_pixels(develop, picture.pixels, profile);
                 });
             lock.lock();
             reports_.push_back(std::move(report));

@@ -79,10 +79,10 @@ std::vector<FrameReport> FrameSource::update(Request request) {
 std::vector<FrameReport> FrameSource::render_on_gpu(const Request& request) {
     if (gpu_->next_work(request) > now()) return {};
     try {
-        return {gpu_->render(request, [&](Accumulator& renderer, const DevelopSettings& develop,
+        return {gpu_->render(request, [&](Accumulator& accumulator, const DevelopSettings& develop,
                                           glm::ivec2 size, FrameProfile* profile) {
             const double start_ms = profile != nullptr ? profile->now_ms() : 0;
-            presenter_.develop_on_gpu(renderer, develop, size, profile);
+            presenter_.develop_on_gpu(accumulator, develop, size, profile);
             if (profile != nullptr) record_present(*profile, start_ms, profile->now_ms() - start_ms, size);
         })};
     } catch (const Error& error) {

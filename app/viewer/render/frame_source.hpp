@@ -21,8 +21,6 @@ public:
     /// Of the backend in use.
     const Tracer& tracer() const { return where_ == Where::gpu ? *gpu_ : cpu_.tracer(); }
     const Presenter& presenter() const { return presenter_; }
-    /// Empty unless the GPU has been tried and has failed.
-    const std::string& why_no_gpu() const { return why_no_gpu_; }
     /// How the pixels reach OpenGL, and why.
     std::string describe_path() const;
 
@@ -45,7 +43,7 @@ private:
     int epoch_ = 0;  // Counts the switches, after which the other backend's picture is in the presenter.
     Request submitted_;
     Image cpu_picture_;
-    std::string why_no_gpu_;
+    std::string why_no_gpu_;  // Empty unless the GPU has been tried and has failed.
     std::string announced_;
 };
 

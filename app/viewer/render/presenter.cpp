@@ -92,16 +92,16 @@ Rgba8* Presenter::map_buffer(glm::ivec2 size) {
     }
 }
 
-void Presenter::develop_on_gpu(Accumulator& renderer, const DevelopSettings& settings, glm::ivec2 size,
+void Presenter::develop_on_gpu(Accumulator& accumulator, const DevelopSettings& settings, glm::ivec2 size,
                                FrameProfile* profile) {
     Rgba8* mapped = map_buffer(size);
     if (mapped == nullptr) {
         copy_.resize(size);
-        renderer.read_pixels(settings, copy_.pixels, profile);
+        accumulator.read_pixels(settings, copy_.pixels, profile);
         return upload(copy_);
     }
     try {
-        renderer.develop(settings, mapped, profile);
+        accumulator.develop(settings, mapped, profile);
     } catch (...) {
         shared_->unmap();
         throw;

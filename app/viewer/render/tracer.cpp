@@ -30,8 +30,8 @@ bool Tracer::is_moving(const Request& request) const {
 void Tracer::adopt(const Request& request) {
     if (request.scene != last_.scene) {
         last_.scene.reset();
-        renderer_.reset();  // First, so that two scenes need not fit at once.
-        renderer_.emplace(*backend_, request.scene);
+        accumulator_.reset();  // First, so that two scenes need not fit at once.
+        accumulator_.emplace(*backend_, request.scene);
     }
     // Whoever changes one of these is waiting to see what it does to the warps.
     if (request.scene != last_.scene || request.engine != last_.engine ||
@@ -66,7 +66,7 @@ FrameReport Tracer::render(const Request& request, const Deliver& deliver) {
     if (new_comparison) report.comparison = compare();
     if (!std::exchange(configured_, true)) backend_->configure(request.engine);
     if (new_develop && samples_ > 0) {
-        deliver(*renderer_, request.develop, settings.size, nullptr);
+        deliver(*accumulator_, request.develop, settings.size, nullptr);
         report.samples = samples_;
         return report;
     }
@@ -97,23 +97,25 @@ FrameReport Tracer::render(const Request& request, const Deliver& deliver) {
 void Tracer::take_frame(FrameReport& report, const RenderSettings& settings, const Deliver& deliver) {
     // A sample that is cut short spoils the film, so `samples_` is 0 until this one is done.
     const std::uint32_t had = std::exchange(samples_, 0);
-    if (had == 0) renderer_->restart();
-    const auto wants_more = [&](std::uint32_t spare) { return renderer_->samples() + spare < last_.samples; };
+    if (had == 0) accumulator_->restart();
+    const auto wants_more = [&](std::uint32_t spare) {
+        return accumulator_->samples() + spare < last_.samples;
+    };
     if (had > 0 && !last_.time_all && !last_.endless && info_.where == Where::gpu) {
         for (const double end = now() + kBurstSeconds; wants_more(1) && now() < end;) {
-            renderer_->add_sample(settings);
+            accumulator_->add_sample(settings);
         }
     }
 
     FrameProfile stopwatch;
     FrameProfile* profile = report.profile ? &*report.profile : nullptr;
     if (profile != nullptr) profile->start = stopwatch.start;
-    wants_more(0) ? renderer_->add_sample(settings, profile) : renderer_->replay(profile);
+    wants_more(0) ? accumulator_->add_sample(settings, profile) : accumulator_->replay(profile);
     DevelopSettings develop = last_.develop;
     develop.denoise &= !report.preview;
-    deliver(*renderer_, develop, settings.size, profile);
+    deliver(*accumulator_, develop, settings.size, profile);
     report.duration_ms = (profile != nullptr ? *profile : stopwatch).now_ms();
-    report.samples = renderer_->samples();
+    report.samples = accumulator_->samples();
     samples_ = report.preview ? 0 : report.samples;
 }
 
@@ -121,7 +123,7 @@ FrameProfile Tracer::count_single_kernel() {
     configured_ = false;
     backend_->configure({.schedule = Schedule::single, .block_size = last_.engine.block_size});
     FrameProfile profile{.count_lanes = true};
-    renderer_->replay(&profile);
+    accumulator_->replay(&profile);
     return profile;
 }
 
@@ -129,7 +131,7 @@ Comparison Tracer::compare() {
     configured_ = false;
     samples_ = 0;
     Progress silent;
-    return compare_schedules(*backend_, *renderer_,
+    return compare_schedules(*backend_, *accumulator_,
                              {.views = {last_.render}, .engines = every_schedule(last_.engine)}, silent);
 }
 

@@ -73,7 +73,7 @@ private:
 
     std::unique_ptr<Backend> backend_;
     BackendInfo info_;
-    std::optional<Accumulator> renderer_;
+    std::optional<Accumulator> accumulator_;
     Request last_;
     std::uint32_t samples_ = 0;  // Of the picture that `last_` asks for; previews do not count.
     bool configured_ = false;    // Whether the backend has the engine of `last_`.

@@ -22,7 +22,7 @@ void begin_card(const char* id, ImVec2 at, ImVec2 pivot, float width, float most
 /// Likewise, opaque and in the middle of the window.
 void begin_dialog(const char* id, float width);
 
-// Its parts. The bars return their heights.
+// The parts of draw_interface(). The bars return their heights.
 float draw_toolbar(Session& session);
 float draw_status_bar(Session& session);
 void draw_overlays(Session& session, FreeArea area);

@@ -1,6 +1,5 @@
 // The parts that the commands share with the viewer, without the program around them.
 
-#include <cmath>
 #include <map>
 
 #include <glm/geometric.hpp>
@@ -64,9 +63,9 @@ Comparison compare_on(Backend& backend) {
     LoadOptions options;
     options.resolution = 27;
     const auto scene = std::make_shared<const SceneData>(load_scene("builtin:menger", options, silent));
-    Accumulator renderer(backend, scene);
+    Accumulator accumulator(backend, scene);
     const RenderSettings view{.size = {32, 24}, .camera = frame_box(scene->tree.size(), 1)};
-    return compare_schedules(backend, renderer, {{view, view}, every_schedule({}), 1, 2}, silent);
+    return compare_schedules(backend, accumulator, {{view, view}, every_schedule({}), 1, 2}, silent);
 }
 
 CameraPath path_through(const std::map<int, glm::dvec3>& eyes) {
