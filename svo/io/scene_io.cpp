@@ -19,21 +19,23 @@ SceneData mapped(const std::filesystem::path& path, const LoadOptions& options, 
     return parse(MappedFile(path).bytes(), options, progress);
 }
 
+constexpr OptionUse kMeshOptions{.voxel_size = true, .solid = true};
+
 constexpr std::array kFormats{
-    Format{".svo", "voxstage scene", UpAxis::z, mapped<read_svo>, write_svo},
-    Format{".vox", "MagicaVoxel", UpAxis::z, mapped<read_vox>, write_vox},
-    Format{".txt", "Goxel text", UpAxis::z, mapped<read_txt>, write_txt},
-    Format{".binvox", "binvox", UpAxis::y, mapped<read_binvox>},
-    Format{".qb", "Qubicle", UpAxis::y, mapped<read_qb>},
-    Format{".schem", "Minecraft, Sponge", UpAxis::y, mapped<read_schem>},
-    Format{".litematic", "Minecraft, Litematica", UpAxis::y, mapped<read_litematic>},
-    Format{".npy", "NumPy array", UpAxis::z, mapped<read_npy>},
-    Format{".vdb", "OpenVDB", UpAxis::y, read_vdb},
-    Format{".obj", "Wavefront OBJ", UpAxis::y, read_mesh},
-    Format{".stl", "STL", UpAxis::z, read_mesh},
-    Format{".gltf", "glTF", UpAxis::y, read_mesh},
-    Format{".glb", "binary glTF", UpAxis::y, read_mesh},
-    Format{".ply", "PLY mesh or points", UpAxis::y, read_ply, write_ply},
+    Format{".svo", UpAxis::z, mapped<read_svo>, write_svo},
+    Format{".vox", UpAxis::z, mapped<read_vox>, write_vox},
+    Format{".txt", UpAxis::z, mapped<read_txt>, write_txt},
+    Format{".binvox", UpAxis::y, mapped<read_binvox>},
+    Format{".qb", UpAxis::y, mapped<read_qb>},
+    Format{".schem", UpAxis::y, mapped<read_schem>},
+    Format{".litematic", UpAxis::y, mapped<read_litematic>},
+    Format{".npy", UpAxis::z, mapped<read_npy>, nullptr, {.threshold = true}},
+    Format{".vdb", UpAxis::y, read_vdb, nullptr, {.grid = true, .threshold = true}},
+    Format{".obj", UpAxis::y, read_mesh, nullptr, kMeshOptions},
+    Format{".stl", UpAxis::z, read_mesh, nullptr, kMeshOptions},
+    Format{".gltf", UpAxis::y, read_mesh, nullptr, kMeshOptions},
+    Format{".glb", UpAxis::y, read_mesh, nullptr, kMeshOptions},
+    Format{".ply", UpAxis::y, read_ply, write_ply, kMeshOptions},
 };
 
 std::string list_extensions(bool writable_only) {
@@ -45,24 +47,33 @@ std::string list_extensions(bool writable_only) {
     return list;
 }
 
+void warn_of_unused_options(const std::string& source, const LoadOptions& options, OptionUse uses,
+                            Progress& progress) {
+    std::string flags;
+    const auto add = [&](const char* flag) { flags.append(flags.empty() ? "" : ", ").append(flag); };
+    if (options.voxel_size && !uses.voxel_size) add("--voxel-size");
+    if (options.solid && !uses.solid) add("--solid");
+    if (!options.grid.empty() && !uses.grid) add("--grid");
+    if (options.threshold != LoadOptions().threshold && !uses.threshold) add("--threshold");
+    if (!flags.empty()) progress.warn(fmt::format("{}: this kind of scene ignores {}", source, flags));
+}
+
 SceneData read_source(const std::string& source, LoadOptions options, Progress& progress) {
     if (constexpr std::string_view kPrefix = "builtin:"; source.starts_with(kPrefix)) {
         if (options.voxel_size) throw wrong_call("a built-in scene takes --resolution, not --voxel-size");
+        warn_of_unused_options(source, options, {}, progress);
         return build_builtin(source.substr(kPrefix.size()), options.resolution, options.gpu_memory, progress);
     }
     require_file(source);
     const Format* format = find_format(source);
     if (format == nullptr)
         throw failure("unknown kind of file; these can be read: {}", readable_extensions());
+    warn_of_unused_options(source, options, format->uses, progress);
     options.up = options.up.value_or(format->up);
     return format->read(source, options, progress);
 }
 
 }  // namespace
-
-std::span<const Format> formats() {
-    return kFormats;
-}
 
 const Format* find_format(const std::filesystem::path& path) {
     const std::string extension = lower_case(path.extension().string());

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -13,17 +12,23 @@ namespace voxstage {
 
 class OutputFile;
 
+/// The LoadOptions that only some formats have a use for.
+struct OptionUse {
+    bool voxel_size = false;
+    bool solid = false;
+    bool grid = false;
+    bool threshold = false;
+};
+
 struct Format {
     std::string_view extension;  // In lower case, with its dot.
-    std::string_view name;
     UpAxis up;
     /// `options.up` is always set. Errors need not name the file.
     SceneData (*read)(const std::filesystem::path& path, const LoadOptions& options, Progress& progress);
     /// Null if the format is only read. The caller commits the file.
     void (*write)(const SceneData& scene, OutputFile& file, Progress& progress) = nullptr;
+    OptionUse uses{};
 };
-
-std::span<const Format> formats();
 
 /// The format that the extension of `path` names, in any letter case, or null.
 const Format* find_format(const std::filesystem::path& path);
@@ -36,6 +41,7 @@ std::string writable_extensions();
 void require_writable(const std::filesystem::path& path);
 
 /// Loads a file, by its extension, or `builtin:NAME`. An Error's message starts with `source`.
+/// Options that it has no use for get only a warning, since one set of them may serve many files.
 SceneData load_scene(const std::string& source, const LoadOptions& options, Progress& progress);
 
 /// Writes the format that the extension names. On any failure `path` is left as it was.

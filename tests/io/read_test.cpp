@@ -61,8 +61,8 @@ TEST_CASE(".vox is Z-up, and --up y turns it without mirroring") {
     CHECK(listing(load_bytes("a.vox", file)) == kArmsZUp);
     const SceneData turned = load_bytes("a.vox", file, with_up(UpAxis::y));
     CHECK(listing(turned) == kArmsFromYUp);
-    CHECK(in_source(turned, {1.5, 3.5, 0.5}) ==
-          glm::dvec3(0.5, -0.5, -1.5));  // Voxel (1, 0, 0) less the pivot.
+    // Voxel (1, 0, 0) less the pivot.
+    CHECK(in_source(turned, {1.5, 3.5, 0.5}) == glm::dvec3(0.5, -0.5, -1.5));
 }
 
 TEST_CASE(".vox turns and mirrors voxel centres about the pivot") {
@@ -240,6 +240,29 @@ TEST_CASE(".npy labels have a colour each, and densities a threshold") {
     options.threshold = 0.5;
     const std::string densities = npy_file("<f4", "1, 1, 4", little(0.75F, 0.5F, NAN, 9.0F));
     CHECK(listing(load_bytes("a.npy", densities, options)) == "0 0 0\n0 0 3\n");
+}
+
+TEST_CASE("options that a kind of scene has no use for share a warning, and change nothing") {
+    const auto [name, bytes, ignored] = GENERATE(table<std::string, std::string, std::string>({
+        {"a.vox", vox_file(kDot), "--voxel-size, --solid, --grid, --threshold"},
+        {"a.npy", npy_file("|u1", "1, 1, 1", "\1"), "--voxel-size, --solid, --grid"},
+        {"a.obj", "v 0 0 0\nv 0 0 0\nv 0 0 0\nf 1 2 3\n", "--grid, --threshold"},
+    }));
+    const TempFolder folder;
+    const std::string path = folder.write(name, bytes);
+    Warnings warnings;
+    const SceneData plain = load_scene(path, {.resolution = 7}, warnings);
+    CHECK(warnings.messages.empty());
+    const LoadOptions all{.voxel_size = 2, .solid = true, .grid = "fog", .threshold = 0.5};
+    CHECK(listing(load_scene(path, all, warnings)) == listing(plain));
+    CHECK(warnings.messages == std::vector{path + ": this kind of scene ignores " + ignored});
+}
+
+TEST_CASE("a built-in scene warns that it ignores the option --solid") {
+    Warnings warnings;
+    CHECK(load_scene("builtin:menger", {.resolution = 3, .solid = true}, warnings).tree.voxel_count() == 20);
+    CHECK(warnings.messages ==
+          std::vector<std::string>{"builtin:menger: this kind of scene ignores --solid"});
 }
 
 TEST_CASE(".vdb grids are Y-up, and are chosen by name or index") {
