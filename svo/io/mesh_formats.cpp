@@ -11,6 +11,10 @@ SceneData read_mesh(const std::filesystem::path& path, const LoadOptions& option
 
 SceneData read_ply(const std::filesystem::path& path, const LoadOptions& options, Progress& progress) {
     Mesh mesh = parse_ply(MappedFile(path).bytes(), path.parent_path(), progress);
+    if (mesh.positions.empty()) {  // As an empty scene is written.
+        progress.warn(path.string() + ": the file has no points");
+        return {};
+    }
     return voxelize(std::move(mesh), options, progress);
 }
 

@@ -48,6 +48,8 @@ public:
         : file_(bytes), size_(bytes.size()), progress_(progress) {}
 
     Mesh read(const std::filesystem::path& folder) {
+        if (std::ranges::count(file_.elements(), "vertex", &Element::name) != 1)
+            throw failure("there must be exactly one table of vertices");
         for (const std::string& name : file_.texture_names())
             textures_.push_back(load_texture(folder, name, TextureRole::colour, progress_));
         for (const Element& element : file_.elements()) {
@@ -86,7 +88,6 @@ private:
         const auto v = element.find({"t", "v", "texture_v", "texture_t"});
         const ColourColumns colours(element);
         if (!x || !y || !z) throw failure("the vertices lack x, y or z");
-        if (!mesh_.positions.empty()) throw failure("there are two tables of vertices");
         if (element.rows >= UINT32_MAX) throw failure("{} vertices are too many", element.rows);
         require_memory(static_cast<double>(element.rows) * (sizeof(glm::dvec3) + sizeof(Rgba)),
                        fmt::format("reading {} vertices", element.rows));
@@ -140,8 +141,7 @@ private:
         return static_cast<std::uint32_t>(index);
     }
 
-    /// A fan. It starts at the most concave corner, if there is one, which is right for any polygon with one
-    /// notch.
+    /// A fan from the most concave corner, if there is one, which is right for any polygon with one notch.
     template <class Add>
     void split_polygon(const std::vector<double>& list, Add add) const {
         const std::size_t n = list.size();

@@ -110,12 +110,20 @@ TEST_CASE("a written PLY of the widest scene reads back exactly") {
           "010203040506070809");
 }
 
+TEST_CASE("an empty scene written as PLY reads back, with a warning") {
+    Loader loader;
+    save_scene({}, loader.folder / "a.ply", loader);
+    CHECK(load_scene(loader.folder / "a.ply", {}, loader).tree.voxel_count() == 0);
+    CHECK_THAT(loader.warnings, MENTIONS("a.ply: the file has no points"));
+}
+
 TEST_CASE("a damaged PLY gets an error that names the cause") {
     const std::string square = header("ascii", "4", kOneFace) + kSquare;
     const std::vector<std::array<std::string, 2>> cases{
         {"solid", "not a PLY file"},
         {"ply\nformat ascii 1.0\n", "end_header"},
-        {header("ascii", "0", ""), "no triangles or points"},
+        {"ply\nformat ascii 1.0\nend_header\n", "one table of vertices"},
+        {header("ascii", "0", kOneFace) + "3 0 1 2\n", "vertex 0"},
         {header("morse", "1", "") + "1 2 3\n", "format"},
         {header("ascii", "-1", ""), "malformed"},
         {header("ascii", "1", "", "quad") + "1 2 3\n", "quad"},
