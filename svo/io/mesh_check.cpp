@@ -1,5 +1,10 @@
 #include "svo/io/mesh_check.hpp"
 
+#include <algorithm>
+#include <span>
+#include <utility>
+#include <vector>
+
 #include <nlohmann/json.hpp>
 
 #include "svo/io/bytes.hpp"
@@ -19,8 +24,7 @@ constexpr int kMaxNodeDepth = 500;
 std::string_view check_stl(std::string_view bytes) {
     constexpr std::size_t kHeader = 84;
     constexpr std::uint64_t kTriangle = 50;
-    // Text opens with "solid", after any byte order mark. So may a binary file, but its count has a zero
-    // byte.
+    // Text opens with "solid", after any byte order mark. So may binary, but its count has a zero byte.
     const std::string_view text =
         bytes.substr(std::min(bytes.find_first_not_of("\xEF\xBB\xBF \t\r\n"), bytes.size()));
     if (text.starts_with("solid") && text.substr(0, kHeader).find('\0') == std::string_view::npos) {
@@ -42,6 +46,34 @@ std::string_view check_stl(std::string_view bytes) {
         throw failure("the header claims {} triangles, fewer than the file holds: it is damaged", triangles);
     }
     return bytes.substr(0, kHeader + triangles * kTriangle);  // Some writers pad the end.
+}
+
+/// Whether a statement of an OBJ file, split into words, lacks some of what its keyword calls for.
+bool is_unfinished(std::span<const std::string_view> words) {
+    const std::string_view keyword = words.front();
+    const std::string_view last = words.back();
+    const std::size_t values = words.size() - 1;
+    // After a sign, at an exponent, or at the mark that continues a line.
+    const bool breaks_off = std::string_view("+-eE\\").find(last.back()) != std::string_view::npos;
+    // After a position may come a weight, or the three numbers of a colour.
+    if (keyword == "v") return values < 3 || values == 5 || breaks_off;
+    if (keyword == "vn") return values < 3 || breaks_off;
+    if (keyword == "vt") return values < 2 || breaks_off;
+    if (keyword != "f") return false;
+    // All corners of a face have one form, such as 1/2/3 or 1//3.
+    const auto form = [](std::string_view corner) {
+        return std::pair(std::ranges::count(corner, '/'), corner.ends_with('/'));
+    };
+    return values < 3 || breaks_off || form(last) != form(words[1]);
+}
+
+/// OBJ has no end mark, and Assimp skips what is incomplete. Only a line without its end can show a cut.
+void check_obj(std::string_view text) {
+    const std::string_view unended = text.substr(text.find_last_of("\r\n") + 1);
+    std::vector<std::string_view> words;
+    split_fields(unended.substr(0, unended.find('#')), ' ', words);
+    if (!words.empty() && is_unfinished(words))
+        throw failure("the file is cut short in its last line, \"{}\"", excerpt(unended));
 }
 
 std::string_view json_of_glb(std::string_view bytes) {
@@ -152,12 +184,13 @@ std::uint64_t check_gltf_text(std::string_view text) {
 
 CheckedMesh check_mesh_file(std::string_view bytes, std::string_view extension) {
     constexpr double kAssimpBytesPerByte = 6;
-    if (bytes.empty()) throw failure("the file is empty");
     require_memory(kAssimpBytesPerByte * static_cast<double>(bytes.size()), "reading the mesh");
     if (extension == ".stl") return {.bytes = check_stl(bytes)};
     if (extension == ".glb") return {.bytes = bytes, .least_triangles = check_gltf_text(json_of_glb(bytes))};
     const std::string_view text = without_byte_order_mark(bytes);
-    return {.bytes = text, .least_triangles = extension == ".gltf" ? check_gltf_text(text) : 0};
+    if (extension == ".gltf") return {.bytes = text, .least_triangles = check_gltf_text(text)};
+    check_obj(text);
+    return {.bytes = text};
 }
 
 }  // namespace voxstage

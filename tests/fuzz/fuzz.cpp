@@ -36,7 +36,10 @@ SceneData read_small_ply(std::string_view bytes, const LoadOptions& options, Pro
 
 /// What stands between a file and Assimp.
 SceneData check_mesh(std::string_view bytes, const LoadOptions& /*options*/, Progress& /*progress*/) {
-    check_mesh_file(bytes, bytes.starts_with("glTF") ? ".glb" : bytes.starts_with('{') ? ".gltf" : ".stl");
+    const char* extension = bytes.size() % 2 == 0 ? ".stl" : ".obj";
+    if (bytes.starts_with('{')) extension = ".gltf";
+    if (bytes.starts_with("glTF")) extension = ".glb";
+    check_mesh_file(bytes, extension);
     return {};
 }
 

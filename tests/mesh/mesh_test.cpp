@@ -197,6 +197,23 @@ TEST_CASE("an OBJ that floats cannot hold gets a warning") {
     CHECK_THAT(loader.warnings, MENTIONS("far from the origin"));
 }
 
+TEST_CASE("an OBJ that is cut within a line is refused, and one that only lacks the last newline is not") {
+    const std::string start = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvn 0 0 1\nf 1/1/1 2/1/1 3/1/1\r\n";
+    Loader loader;
+    for (const char* cut :
+         {"f", "f 1 3", "f 1 3 ", "f 1 3 -", "f 1 3 4 \\", "f 1/1 3/1 4", "f 1/1 3/1 4/", "f 1//1 3//1 4//",
+          "f 1/1/1 3/1/1 4/1", "v", "v 1 2", "v 1 2 3e", "v 1 2 3 1 1", "vt 1", "vn 0 1"}) {
+        CAPTURE(cut);
+        CHECK_THROWS_WITH(loader.load("a.obj", start + cut), MENTIONS("a.obj: the file is cut short"));
+    }
+    for (const char* whole : {"f 1 3 4", "f -4 -2 -1 ", "f 1/1/1 3/1/1 4/1/1", "f 1 3 4\nv 1 2 3",
+                              "f 1 3 4\n# the e", "f 1 3 4\ng side"}) {
+        CAPTURE(whole);
+        CHECK(loader.load("a.obj", start + whole).tree.voxel_count() == 64);
+    }
+    CHECK(loader.warnings.empty());
+}
+
 TEST_CASE("glTF textures, alpha modes, factors and node transforms") {
     Loader loader;
     const auto load = [&](const std::string& file) { return loader.load("a.glb", file); };
