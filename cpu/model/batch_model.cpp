@@ -121,8 +121,7 @@ std::vector<RayStats> survey(const Subject& subject) {
 /// What `plan` would show of a batch of `count` rays, going by its survey.
 Outcome foresee(const Plan& plan, std::uint32_t count, const std::vector<RayStats>& surveyed) {
     const double weight = count / static_cast<double>(surveyed.size());
-    const std::uint32_t staged =
-        scaled(plan.has_cover ? plan.slice(plan.slice_count - 1, count).first : count, 1 / weight);
+    const std::uint32_t staged = scaled(plan.staged_rays(count), 1 / weight);
     Outcome outcome;
     std::uint64_t budget = 0;
     for (int pass = 0; pass + 1 < plan.pass_count; ++pass) {

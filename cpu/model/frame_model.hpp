@@ -7,8 +7,7 @@
 #include "svo/render/job.hpp"
 
 // The CPU renders in tiles, and the GPU a stage at a time. But the rays that the tiles trace in one stage,
-// put end to end, are the GPU's batch for that stage. So the model has tiles replayed, and collects their
-// rays.
+// put end to end, are the GPU's batch for that stage. So the model replays tiles and collects their rays.
 namespace voxstage {
 
 struct TracedRays {

@@ -1,7 +1,6 @@
 #include "cpu/staging/compaction.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "svo/util/host_device.hpp"
 
@@ -15,8 +14,7 @@
 namespace voxstage {
 namespace {
 
-/// Adds neighbouring fields of 1, 2, 4 and 8 bits. Unlike the popcount instruction, this vectorises
-/// everywhere.
+/// Adds neighbouring fields of 1, 2, 4 and 8 bits. Unlike popcount, this vectorises everywhere.
 SVO_HOST_DEVICE std::uint32_t sideways_sum(std::uint32_t bits) {
     bits -= (bits >> 1) & 0x5555'5555;
     bits = (bits & 0x3333'3333) + ((bits >> 2) & 0x3333'3333);

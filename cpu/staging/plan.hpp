@@ -40,8 +40,7 @@ struct Plan {
     /// The last slice is a cover: it has one pass, without a budget. It keeps the GPU busy while the others
     /// are compacted, and nothing would do that for a compaction of its own.
     bool has_cover = false;
-    /// A teams pass with more rays than this runs as a plain one, which wastes less when the GPU is full
-    /// anyway.
+    /// A teams pass with more rays than this runs as a plain one, which wastes less on a full GPU.
     std::uint32_t most_rays_for_teams = kUnlimited;
 
     int passes_of(int slice) const { return has_cover && slice + 1 == slice_count ? 1 : pass_count; }
@@ -50,6 +49,11 @@ struct Plan {
     /// Slices start at multiples of kSliceAlignment, so that each has whole cache lines of the survivor mask.
     /// The last ones are empty if the batch is too small.
     Slice slice(int index, std::uint32_t batch_count) const;
+
+    /// The rays of a batch that are not in the cover. They come first.
+    std::uint32_t staged_rays(std::uint32_t batch_count) const {
+        return has_cover ? slice(slice_count - 1, batch_count).first : batch_count;
+    }
 
     static constexpr std::uint32_t kSliceAlignment = 1024;
 };

@@ -7,7 +7,7 @@
 
 #include "svo/util/host_device.hpp"
 
-// The constants come from sweeps of the benchmark; docs/performance.md has the reasons.
+// The constants were tuned by sweeps of the benchmark that docs/performance.md describes.
 namespace voxstage {
 namespace {
 
@@ -81,8 +81,7 @@ void Planner::choose_slices(Plan& plan, const Engine& engine, std::uint32_t batc
 
 void Planner::observe(const Plan& plan, std::uint32_t batch_count, const Outcome& outcome) {
     if (plan.pass_count == 1) return;
-    const auto staged = static_cast<float>(
-        plan.has_cover ? plan.slice(plan.slice_count - 1, batch_count).first : batch_count);
+    const auto staged = static_cast<float>(plan.staged_rays(batch_count));
     if (staged == 0) return;
     const auto survivors = static_cast<float>(outcome.survivors[0]);
     last_pass_share_ = static_cast<float>(outcome.survivors[plan.pass_count - 2]) / staged;

@@ -6,8 +6,7 @@
 
 namespace voxstage {
 
-/// The `auto` schedule for one stage: runs the fastest, and now and then times another, since the view
-/// changes.
+/// The `auto` schedule of one stage: runs the fastest, and now and then times another, since views change.
 class SchedulePicker {
 public:
     Schedule next() const;

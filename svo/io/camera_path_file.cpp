@@ -90,7 +90,6 @@ CameraPath read_document(const json& document) {
 
 CameraPath read_camera_path(const std::filesystem::path& path) {
     try {
-        require_file(path);
         return read_document(json::parse(without_byte_order_mark(MappedFile(path).bytes())));
     } catch (const json::exception& error) {
         throw failure("{}: {}", path.string(), json_cause(error));

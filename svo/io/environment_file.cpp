@@ -98,7 +98,6 @@ Environment read_exr(const std::filesystem::path& path) try {
 std::shared_ptr<const Environment> load_environment(const std::filesystem::path& path) {
     constexpr std::string_view kExrMagic = "v/1\x01";
     try {
-        require_file(path);
         const MappedFile file(path);
         return std::make_shared<Environment>(file.bytes().starts_with(kExrMagic) ? read_exr(path)
                                                                                  : read_hdr(file.bytes()));

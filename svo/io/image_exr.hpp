@@ -10,8 +10,7 @@
 
 namespace voxstage {
 
-/// Writes an EXR of 32-bit floats from the top row down, so that the image need never be in memory as a
-/// whole.
+/// Writes an EXR of 32-bit floats from the top row down, so that the whole image need never be in memory.
 class ExrWriter {
 public:
     /// `channels` has a letter for each float of a pixel, such as "RGBA" or "Z".

@@ -88,8 +88,8 @@ private:
     glm::ivec3 origin_;
 };
 
-/// Builds a scene region by region from a file's parts, given the box that each stays within. `draw(part,
-/// canvas)` is called on any thread, for each region that the part reaches. Later parts cover earlier ones.
+/// Builds a scene region by region from a file's parts, given the box that each stays within. Later parts
+/// cover earlier ones. `draw(part, canvas)` is called on any thread, for each region that the part reaches.
 SceneData import_parts(std::span<const Box> parts, const std::function<void(std::size_t, Canvas&)>& draw,
                        const LoadOptions& options, Progress& progress);
 

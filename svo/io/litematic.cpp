@@ -1,5 +1,4 @@
-// Litematica's schematic: regions, each with a palette and bit-packed indices with x changing fastest, then
-// z.
+// Litematica's schematic: regions, each with a palette and bit-packed indices. x changes fastest, then z.
 
 #include "svo/io/bytes.hpp"
 #include "svo/io/import.hpp"

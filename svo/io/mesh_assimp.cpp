@@ -14,6 +14,7 @@
 #include "svo/io/mesh_formats.hpp"
 #include "svo/io/mesh_texture.hpp"
 #include "svo/io/text.hpp"
+#include "svo/render/colour.hpp"
 #include "svo/util/error.hpp"
 #include "svo/util/memory.hpp"
 
@@ -127,8 +128,7 @@ private:
         for (int channel = 0; channel < 4; ++channel) {
             float& c = result[channel];
             c = c > 0 ? std::min(c, 1.0F) : 0;
-            if (gltf_ && channel < 3)
-                c = c <= 0.0031308F ? 12.92F * c : 1.055F * std::pow(c, 1 / 2.4F) - 0.055F;
+            if (gltf_ && channel < 3) c = linear_to_srgb(c);
         }
         return result * 255.0F;
     }
@@ -178,8 +178,8 @@ private:
         } else if (painted) {
             surface.colour = glm::vec4(255);  // Exporters leave any colour beside a texture, even black.
         } else if (property(material, AI_MATKEY_NAME, aiString()) != aiString(AI_DEFAULT_MATERIAL_NAME)) {
-            surface.colour =
-                glm::vec4(glm::vec3(base), 255);  // OBJ's exporters disagree on which way Tr runs.
+            // Opaque, because OBJ's exporters disagree on which way Tr runs.
+            surface.colour = glm::vec4(glm::vec3(base), 255);
         }
 
         surface.material = intern_material(mesh_.materials, apply_effects(material, painted, surface));
@@ -201,8 +201,8 @@ private:
         const aiColor3D glow = property(material, AI_MATKEY_COLOR_EMISSIVE, aiColor3D());
         if (!glow.IsBlack() && material.GetTextureCount(aiTextureType_EMISSIVE) == 0) {
             const float strongest = std::max({glow.r, glow.g, glow.b});
-            look.emission =
-                strongest > 0 ? std::round(std::min(strongest, 25.0F) * 4) / 4 : 0;  // Few enough for a byte.
+            // Rounded, so that a byte can number the materials.
+            look.emission = strongest > 0 ? std::round(std::min(strongest, 25.0F) * 4) / 4 : 0;
             if (look.emission >= 1 && !painted) {
                 surface.colour = colour_of(
                     {glow.r / strongest, glow.g / strongest, glow.b / strongest, surface.colour.a / 255});

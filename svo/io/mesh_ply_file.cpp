@@ -102,8 +102,8 @@ std::size_t PlyFile::least_bytes(Type type) const {
 }
 
 void PlyFile::check_row_counts() const {
-    std::uint64_t room =
-        rest_.size() + (encoding_ == Encoding::text ? 1 : 0);  // The last line may have no end.
+    // The last line of text may have no end.
+    std::uint64_t room = rest_.size() + (encoding_ == Encoding::text ? 1 : 0);
     for (const Element& element : elements_) {
         if (element.rows == 0) continue;
         std::uint64_t row_bytes = 0;

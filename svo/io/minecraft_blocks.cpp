@@ -5,13 +5,13 @@
 
 #include "svo/io/import.hpp"
 #include "svo/io/text.hpp"
+#include "svo/util/error.hpp"
 
 namespace voxstage {
 namespace {
 
 constexpr std::string_view kTableText =
 #include "blocks.inc"
-#include "svo/util/error.hpp"
     ;
 
 constexpr std::array<std::pair<std::string_view, Material>, 7> kMaterials{{

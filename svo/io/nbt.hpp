@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-/// Minecraft's Named Binary Tag format, read in place. Every look-up throws Error if the tag is missing or of
-/// another type.
+/// Minecraft's Named Binary Tag format, read in place.
+/// Every look-up throws Error if the tag is missing or of another type.
 namespace voxstage::nbt {
 
 enum class Type : std::uint8_t {

@@ -1,5 +1,4 @@
-// The Sponge schematic, versions 1 to 3: a palette, and a varint for each block with x changing fastest, then
-// z.
+// The Sponge schematic, versions 1 to 3: a palette, and a varint for each block. x changes fastest, then z.
 
 #include "svo/io/bytes.hpp"
 #include "svo/io/import.hpp"

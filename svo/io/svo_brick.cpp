@@ -1,6 +1,7 @@
 #include "svo/io/svo_brick.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "svo/io/bytes.hpp"

@@ -12,6 +12,7 @@
 #include "svo/io/svo_brick.hpp"
 #include "svo/io/svo_sections.hpp"
 #include "svo/io/voxel_formats.hpp"
+#include "svo/tree/footprint.hpp"
 #include "svo/tree/material.hpp"
 #include "svo/util/memory.hpp"
 #include "svo/util/parallel.hpp"
@@ -20,8 +21,6 @@ namespace voxstage {
 namespace {
 
 using svo::kBrickTiers;
-
-constexpr double kBytesPerNode = sizeof(std::uint64_t) + sizeof(std::uint32_t);
 
 template <class T>
 T read_within(ByteReader& reader, double low, double high, std::string_view what) {
@@ -154,7 +153,7 @@ private:
     }
 
     void require_room(std::uint64_t nodes) const {
-        require_memory(kBytesPerNode * double(nodes) + double(head_.voxel_count * bytes_per_colour()),
+        require_memory(kNodeBytes * double(nodes) + double(head_.voxel_count * bytes_per_colour()),
                        fmt::format("a scene of {} voxels", head_.voxel_count));
     }
 
@@ -249,8 +248,8 @@ private:
     std::size_t palette_size_;  // 0 if every voxel has its own colour.
     int first_tier_;
     std::vector<std::uint32_t> order_;  // Each brick's place in the file.
-    std::vector<svo::BrickCounts>
-        starts_;  // The nodes and voxels ahead of each brick, and last of all bricks.
+    /// The nodes and voxels ahead of each brick, and last those of all bricks.
+    std::vector<svo::BrickCounts> starts_;
     std::array<std::size_t, kMaxTiers> tier_begin_{};
     RawVector<std::uint64_t> masks_;
 };

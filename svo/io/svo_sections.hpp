@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstdint>
+#include <cstddef>
 #include <map>
 #include <span>
 #include <string>
@@ -10,8 +10,8 @@
 /// The container of a .svo file, which docs/svo-format.md specifies.
 namespace voxstage::svo {
 
-inline constexpr std::size_t kMaxSmallSection =
-    1 << 20;  // The unpacked bytes of all but the octree and colours.
+/// The most unpacked bytes of any section but those of the octree and its colours.
+inline constexpr std::size_t kMaxSmallSection = 1 << 20;
 
 /// The magic number and the version.
 std::string file_start();

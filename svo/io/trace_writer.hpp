@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <optional>
 #include <set>
-#include <string>
+#include <string_view>
 
 #include "svo/io/timing_run.hpp"
 #include "svo/util/output_file.hpp"

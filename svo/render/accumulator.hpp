@@ -11,9 +11,8 @@
 
 namespace voxstage {
 
-/// Accumulates samples of one scene on one backend. The viewer and the public Renderer both use it.
-/// `backend` must outlive it. Any `profile` may be null. A picture has the size of the last sample's
-/// film_window().
+/// Accumulates samples of one scene on one backend, which must outlive it. The viewer and the public Renderer
+/// both use it. Any `profile` may be null. A picture has the size of the last sample's film_window().
 class Accumulator {
 public:
     Accumulator(Backend& backend, ResidentScene scene);

@@ -28,8 +28,7 @@ std::vector<Attribute> prefilter(const SceneData& scene) {
             scene.tree.tier_begin(tier + 1) - first, 1024, [&](std::size_t begin, std::size_t end) {
                 for (auto node = static_cast<std::uint32_t>(first + begin); node < first + end; ++node) {
                     const std::uint64_t exposed = exposed_children(view.tree.masks[node]);
-                    // A third of the leaves is still about a hundred voxels, and this tier is all of the
-                    // work.
+                    // This tier is all of the work, and a third of its leaves is still a hundred voxels.
                     blended[node] =
                         tier + 1 == leaves
                             ? blend_children(view.tree, node, every_third(exposed),

@@ -70,8 +70,7 @@ SVO_HOST_DEVICE glm::vec3 cap_direction(float height, glm::vec2 random) {
     return {circle_point(random.y) * safe_sqrt(drop * (2 - drop)), 1 - drop};
 }
 
-/// Veach's power heuristic: the weight of a sample drawn with density `own` that `other` could have drawn
-/// too.
+/// Veach's power heuristic: the weight of a sample drawn with density `own`, where `other` competes.
 SVO_HOST_DEVICE float mis_weight(float own, float other) {
     return 1 / (1 + square(other / own));
 }

@@ -38,8 +38,8 @@ private:
     Form form_ = Form::one;
     std::uint8_t last_index_ = 0;
     std::size_t count_ = 0;
-    std::array<std::uint16_t, 1024>
-        slots_{};  // An open-addressed hash table of places in the table, plus one.
+    /// An open-addressed hash table of places in the table, plus one.
+    std::array<std::uint16_t, 1024> slots_{};
 };
 
 /// Attributes that a packer finished, and how many voxels they are for.

@@ -242,8 +242,7 @@ SceneData build_scene(std::span<const Voxel> voxels, Progress& progress) {
         throw failure("{}x{}x{} cells is past the limit of {} per axis", size.x, size.y, size.z, kMaxSide);
     }
 
-    // Neighbours in a file are mostly neighbours in space, so only the start of each run in one region is
-    // sorted.
+    // Neighbours in a file are mostly neighbours in space, so we sort only the start of each run in a region.
     RegionBins runs;
     glm::ivec3 previous(-1);
     for (std::uint32_t i = 0; i < voxels.size(); ++i) {

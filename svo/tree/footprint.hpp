@@ -23,8 +23,7 @@ inline Footprint operator+(Footprint a, Footprint b) {
 }
 
 /// Throws an Error, which names a resolution that would fit, unless a scene of `resolution` cells on its
-/// longest side is within the limits, can be built in the available memory, and then fits in `gpu_memory`
-/// bytes.
+/// longest side is within the limits, can be built in the available memory, and fits in `gpu_memory` bytes.
 void require_fit(double resolution, const std::function<Footprint(double resolution)>& estimate,
                  std::optional<std::uint64_t> gpu_memory);
 

@@ -111,8 +111,7 @@ RegionBins bin_shadows(const Mesh& mesh, glm::ivec3 size, int axis) {
 
 using Blocks = std::array<std::uint64_t, std::size_t{kBlocksPerSide} * kBlocksPerSide * kBlocksPerSide>;
 
-/// Marks the part of `stretch` that lies in the region starting at `low` along `axis`. Blocks are in x, y, z
-/// order.
+/// Marks the part of `stretch` in the region that starts at `low` along `axis`. Blocks are in x, y, z order.
 void mark(const Stretch& stretch, int axis, int low, Blocks& blocks) {
     constexpr std::array<int, 3> kBitStride{1, 4, 16};
     constexpr std::array<int, 3> kBlockStride{1, kBlocksPerSide, kBlocksPerSide * kBlocksPerSide};

@@ -14,8 +14,7 @@
 
 namespace voxstage {
 
-/// How a set of triangles looks. A cell's colour is the product of `colour`, the vertex colours and the
-/// texture.
+/// How some triangles look. A cell's colour is the product of `colour`, the vertex colours and the texture.
 struct MeshSurface {
     glm::vec4 colour{200, 200, 200, 255};  // sRGB and alpha, 0 to 255.
     std::shared_ptr<const Texture> texture;

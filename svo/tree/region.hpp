@@ -16,8 +16,7 @@ inline constexpr int kRegionSide = 1 << kRegionShift;
 inline constexpr int kBlocksPerSide = kRegionSide / 4;
 
 /// The cube of 64^3 cells that a source draws into: the lowest three tiers of the tree, held densely and
-/// small enough to stay in cache. All cells are in the scene's coordinates, and the last write to a cell
-/// wins.
+/// small enough to stay in cache. Cells are in the scene's coordinates, and the last write to one wins.
 class Region {
 public:
     Region() : attributes_(kLeaves * 64) {}

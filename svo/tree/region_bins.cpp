@@ -33,10 +33,6 @@ void RegionBins::add_box(glm::ivec3 low, glm::ivec3 high, std::uint32_t item) {
     }
 }
 
-void RegionBins::add_all(const RegionBins& other) {
-    entries_.insert(entries_.end(), other.entries_.begin(), other.entries_.end());
-}
-
 std::vector<glm::ivec3> RegionBins::sort() {
     std::sort(entries_.begin(), entries_.end());
     entries_.erase(std::unique(entries_.begin(), entries_.end()), entries_.end());

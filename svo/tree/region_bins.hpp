@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include <glm/vec3.hpp>
@@ -20,8 +19,6 @@ public:
 
     /// Adds `item` to each region that the cells [low, high) reach. They must not be negative.
     void add_box(glm::ivec3 low, glm::ivec3 high, std::uint32_t item);
-
-    void add_all(const RegionBins& other);
 
     /// Call after the last add. Returns the regions that have items, in the tree's order.
     std::vector<glm::ivec3> sort();

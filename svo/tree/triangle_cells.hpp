@@ -34,8 +34,7 @@ public:
         w_high_ = w_at_origin + std::max(slope_u_, 0.0) + std::max(slope_v_, 0.0) + kSlack;
     }
 
-    /// Calls `visit(cell)` for those from `first` to `last`, a box within the triangle's own and not
-    /// negative.
+    /// Calls `visit(cell)` for those from `first` to `last`: a box within the triangle's own, not negative.
     template <class Visit>
     void for_each(glm::ivec3 first, glm::ivec3 last, Visit& visit) const {
         glm::ivec3 cell;
@@ -113,9 +112,8 @@ private:
     double w_high_ = 1 << 20;
 };
 
-/// Calls `visit(cell)` for each cell of the box [low, high) that the triangle touches. It lies in a grid of
-/// `size` cells, whose far sides belong to the last cells; any other face on the plane x = i belongs to the
-/// cells i.
+/// Calls `visit(cell)` for each cell of the box [low, high) that the triangle touches, in a grid of `size`.
+/// A face on the plane x = i belongs to the cells i, but the grid's far sides belong to its last cells.
 template <class Visit>
 void for_each_touched_cell(const Corners& corners, glm::ivec3 size, glm::ivec3 low, glm::ivec3 high,
                            Visit visit) {
@@ -127,8 +125,7 @@ void for_each_touched_cell(const Corners& corners, glm::ivec3 size, glm::ivec3 l
     if (first.x > last.x || first.y > last.y || first.z > last.z) return;
     if (least == most) return visit(least);
 
-    // The normal of a needle is mostly rounding error. Its projections are enough, scanned along its thinnest
-    // axis.
+    // A needle's normal is mostly rounding error. Its projections suffice, scanned along its thinnest axis.
     constexpr double kNeedle = 1e-8;
     const glm::dvec3 normal = glm::cross(b - a, c - a);
     const bool has_plane = glm::length(normal) > kNeedle * (glm::dot(b - a, b - a) + glm::dot(c - a, c - a));

@@ -110,8 +110,7 @@ SceneData voxelize(Mesh mesh, const LoadOptions& options, Progress& progress) {
     const double longest = largest(box.extent());
     const double cell =
         options.voxel_size.value_or(longest > 1e-100 ? longest / std::max(options.resolution, 1) : 1);
-    // Points on a lattice of the cell's size then fall in the middle of cells, where rounding cannot move
-    // them.
+    // Points on a lattice of the cell's size then fall in the middle of cells, safe from rounding.
     if (points && options.voxel_size) box = {box.low - cell / 2, box.high + cell / 4};
 
     // A side that a file's floats make a hair too long should not begin another layer of cells.

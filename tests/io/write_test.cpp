@@ -183,8 +183,7 @@ TEST_CASE(".vox keeps materials, and says so if it reduces the colours") {
         changed_materials += scene.materials[a.material] != loaded.materials[b.material] ? 1 : 0;
     }
     CHECK(changed_materials == 0);
-    // 85 entries a material cut evenly spread colours into cubes 58 wide, whose mean error is a quarter of
-    // that.
+    // 85 entries a material cut evenly spread colours into cubes 58 wide. The mean error is a quarter of 58.
     CHECK(error / 3 / double(scene.tree.voxel_count()) < (colours > 256 ? 16 : 0.2));
 }
 

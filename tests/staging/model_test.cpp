@@ -3,7 +3,9 @@
 
 #include "cpu/cpu_backend.hpp"
 #include "cpu/model/batch_model.hpp"
+#include "cpu/model/frame_model.hpp"
 #include "svo/render/accumulator.hpp"
+#include "svo/trace/host_view.hpp"
 #include "svo/trace/walk.hpp"
 #include "svo/tree/builtin/builtin.hpp"
 #include "svo/util/parallel.hpp"
@@ -13,13 +15,9 @@
 namespace voxstage::test {
 namespace {
 
-TraceScene view_of(const SceneData& scene) {
-    return {scene.tree.view(), scene.attributes.view()};
-}
-
 ModelledBatch model(const ModelledGpu& gpu, const SceneData& scene, const std::vector<Ray>& rays) {
     std::vector<WalkHit> hits(rays.size());
-    return model_batch(gpu, {}, view_of(scene),
+    return model_batch(gpu, {}, host_view(scene),
                        {Query::closest, rays.data(), hits.data(), static_cast<std::uint32_t>(rays.size())});
 }
 
@@ -139,7 +137,7 @@ TEST_CASE("every modelled schedule finds the hits of one plain walk") {
                                         {{.budgets = {3, kUnlimited}, .slices = 2}, 1}};
     const Query query = GENERATE(Query::closest, Query::any, Query::leave, Query::coarse);
     for (const OracleScene& scene : oracle_scenes()) {
-        TraceScene view = view_of(*scene.scene);
+        TraceScene view = host_view(*scene.scene);
         view.cone = 0.05F;
         const std::vector<Ray> rays = oracle_rays(scene, 5);
         std::vector<WalkHit> expected(rays.size());
@@ -199,11 +197,22 @@ TEST_CASE("a sample of a large frame gives nearly the figures of all its rays") 
     CHECK(profile.mean_lanes()->issued == Approx(all.issued).epsilon(0.05));
 }
 
+TEST_CASE("the model cuts a frame into the batches that the GPU takes") {
+    const auto replay = [](PixelBatch tile) {
+        return std::vector{TracedRays{.stage = {}, .rays = std::vector(tile.count, kShort)}};
+    };
+    FrameProfile profile;
+    model_lanes({{Schedule::single}}, host_view(corners()), kBatchPixels + 5, replay, profile);
+    REQUIRE(profile.modelled_passes.size() == 2);
+    CHECK(profile.modelled_passes[0].rays_in == kBatchPixels);
+    CHECK(profile.modelled_passes[1].rays_in == 5);
+}
+
 TEST_CASE("the CPU's heat maps give each pixel the figures of its own ray") {
     const RenderSettings view = island_view(Shading::steps);
     const std::vector<glm::vec4> steps = render({Schedule::single}, view);
     const std::vector<glm::vec4> passes = render({.budgets = {6}}, island_view(Shading::pass));
-    const WalkScene scene(view_of(*island()));
+    const WalkScene scene(host_view(*island()));
     int wrong = 0;
     int paused = 0;
     for (int i = 0; i < std::ssize(steps); ++i) {

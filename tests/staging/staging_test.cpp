@@ -110,14 +110,9 @@ void check_every_ray_ends(const Plan& plan, std::uint32_t count) {
     CHECK(outcome.warps_with_survivors == device.paused.warps_with_survivors);
 }
 
-std::uint32_t staged_rays(const Plan& plan, std::uint32_t count) {
-    return plan.has_cover ? plan.slice(plan.slice_count - 1, count).first : count;
-}
-
-/// `share` of the staged rays survive: in whole warps if `coherent`, and otherwise each by the throw of a
-/// die.
+/// `share` of the staged rays survive: in whole warps if `coherent`, and otherwise each by chance.
 Outcome outcome_of(const Plan& plan, double share, bool coherent) {
-    const double staged = staged_rays(plan, kFrame);
+    const double staged = plan.staged_rays(kFrame);
     const double warp_share = coherent ? share : 1 - std::pow(1 - share, 32);
     return {{static_cast<std::uint32_t>(staged * share)},
             static_cast<std::uint32_t>(std::ceil(staged / 32 * warp_share))};

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include <glm/geometric.hpp>
+#include <glm/common.hpp>
 
 #include "tests/support/test.hpp"
 #include "tests/support/voxel_oracle.hpp"

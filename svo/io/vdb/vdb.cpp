@@ -83,8 +83,7 @@ public:
 
 private:
     static std::uint8_t to_srgb(double linear) {
-        const double encoded =
-            linear > 0.0031308 ? 1.055 * std::pow(linear, 1 / 2.4) - 0.055 : 12.92 * linear;
+        const double encoded = linear_to_srgb(static_cast<float>(linear));
         return static_cast<std::uint8_t>(std::lround(255 * std::fmin(std::fmax(encoded, 0), 1)));
     }
 

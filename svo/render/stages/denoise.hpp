@@ -99,8 +99,7 @@ struct EstimateNoise {
                                                      });
         const float each = 1 / static_cast<float>(job.samples);
         const float pooled = sum.w / total - square(luminance(sum.xyz) / total);
-        // A pixel that one sample has made bright is as uncertain as it is bright, whatever its neighbours
-        // say.
+        // A pixel that one sample made bright is as uncertain as it is bright, whatever its neighbours say.
         const float alone = own.w - square(luminance(own.xyz)) * (1 - each);
         to[i] = {own.xyz, glm::max(glm::max(pooled, alone), 0.0F) * each};
     }

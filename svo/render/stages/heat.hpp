@@ -3,7 +3,6 @@
 #include "svo/render/stages/camera.hpp"
 #include "svo/render/vertex.hpp"
 #include "svo/trace/ray_stats.hpp"
-#include "voxstage/profile.hpp"
 
 namespace voxstage {
 

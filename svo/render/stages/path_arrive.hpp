@@ -70,8 +70,7 @@ struct Arrive {
         light[path.pixel].xyz += path.throughput * vertex.colour * weight;
     }
 
-    /// Played here, before the vertex is shaded, it saves the shadow ray too and leaves no gaps in the next
-    /// wave.
+    /// Played before the vertex is shaded, it saves the shadow ray too and leaves no gaps in the next wave.
     SVO_HOST_DEVICE bool survives_roulette(const Path& path, std::uint32_t i, glm::vec3 colour) const {
         constexpr int kSafeBounces = 2;
         constexpr float kSafeThroughput = 0.25F;

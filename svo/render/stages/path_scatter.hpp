@@ -5,8 +5,7 @@
 
 namespace voxstage {
 
-/// The one lobe that a path is reflected by. Its density is also its value, the colour being in the
-/// throughput.
+/// The one lobe that reflects a path. Its density is also its value, since the throughput has the colour.
 struct Reflector {
     Basis basis;
     glm::vec3 view;

@@ -20,9 +20,8 @@ constexpr double kCellsPerTree = 9000;
 constexpr int kLeafTrials = 4000;
 constexpr glm::ivec3 kCrownRadii{30, 30, 24};
 
-/// Ground of height R (0.1 + the sum over i of 0.04 * 0.42^i * sin(f x + 1.7 i + sin(0.7 f y)) * cos(f y +
-/// i)), with f = 7 * 2.1^i. The sine of that sum splits into factors of x and of y, which are computed once
-/// for each.
+/// Ground of height R (0.1 + the sum over i of 0.04 * 0.42^i * sin(f x + 1.7 i + sin(0.7 f y)) cos(f y + i)),
+/// with f = 7 * 2.1^i. The outer sine splits into factors of x and of y, which are computed once for each.
 class Hills {
 public:
     explicit Hills(int side) : side_(side), of_x_(side), of_y_(side) {

@@ -6,8 +6,7 @@
 #include "svo/tree/builtin/noise.hpp"
 #include "svo/tree/region_bins.hpp"
 
-// An island in a disc of sea. All but the water is a skin, so the voxels grow with the square of the
-// resolution.
+// An island in a disc of sea. All but the water is a skin, so voxels grow with the square of the resolution.
 
 namespace voxstage {
 namespace {

@@ -8,8 +8,7 @@
 
 namespace voxstage::builtin {
 
-// The island is laid out in units that are cells at a resolution of 1024. North is +y, and the sea is at z =
-// 0.
+// The island's units are cells at a resolution of 1024. North is +y, and the sea is at z = 0.
 inline constexpr int kIslandSide = 1024;
 inline constexpr float kSeaDepth = 8;
 
