@@ -2,8 +2,12 @@
 
 #include <fstream>
 
+// OpenVDB's templates have static members that its library and this file must share. Were our copies hidden,
+// like the rest of our symbols, initialize() would set them and then crash on the library's own.
+#pragma GCC visibility push(default)
 #include <openvdb/io/Stream.h>
 #include <openvdb/openvdb.h>
+#pragma GCC visibility pop
 
 #include "svo/io/import.hpp"
 #include "svo/io/text.hpp"
