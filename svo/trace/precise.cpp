@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <glm/vector_relational.hpp>
+
 #include "svo/trace/host_view.hpp"
 #include "svo/trace/surface.hpp"
 
@@ -11,15 +13,23 @@ namespace {
 
 constexpr double kNever = std::numeric_limits<double>::infinity();
 
-/// The power of two that brings the largest part of `vector` into [1, 2), or as near as a normal double can.
-double normalising_scale(glm::dvec3 vector) {
-    constexpr int kMantissaBits = 52;
-    constexpr std::uint64_t kLargestExponent = 2046;  // As stored, with its bias of 1023.
-    const double largest = std::max({std::abs(vector.x), std::abs(vector.y), std::abs(vector.z)});
-    const std::uint64_t exponent =
-        std::min(std::bit_cast<std::uint64_t>(largest) >> kMantissaBits, kLargestExponent - 1);
-    return std::bit_cast<double>((kLargestExponent - exponent) << kMantissaBits);
-}
+/// A power of two and its inverse, made from their bits because ilogb and scalbn would take as long as a
+/// walk.
+struct Scale {
+    double factor;
+    double inverse;
+
+    /// The one that brings the largest part of `vector` into [1, 2), or as near as a normal double can.
+    static Scale normalising(glm::dvec3 vector) {
+        constexpr int kMantissaBits = 52;
+        constexpr std::uint64_t kBias = 1023;
+        const double largest = std::max(std::max(std::abs(vector.x), std::abs(vector.y)), std::abs(vector.z));
+        const auto exponent = std::clamp<std::uint64_t>(
+            std::bit_cast<std::uint64_t>(largest) >> kMantissaBits, 1, 2 * kBias - 1);
+        return {std::bit_cast<double>((2 * kBias - exponent) << kMantissaBits),
+                std::bit_cast<double>(exponent << kMantissaBits)};
+    }
+};
 
 /// A ray in cells, whose direction has its largest part in [1, 2).
 struct ScaledRay {
@@ -28,19 +38,25 @@ struct ScaledRay {
     double t_min;
     double t_max;
     // Before the transform, so that it can neither overflow nor underflow, and after. Their product might.
-    double first_scale;
-    double second_scale;
+    Scale first;
+    Scale second;
 
-    ScaledRay(const PreciseRay& ray, const UserSpace& space) : origin(space.point_to_cells(ray.origin)) {
-        first_scale = normalising_scale(ray.direction);
-        direction = space.vector_to_cells(ray.direction * first_scale);
-        second_scale = normalising_scale(direction);
-        direction *= second_scale;
-        t_min = ray.t_min / first_scale / second_scale;
-        t_max = ray.t_max / first_scale / second_scale;
+    [[gnu::always_inline]] ScaledRay(const PreciseRay& ray, const UserSpace& space)
+        : origin(space.point_to_cells(ray.origin)), first(Scale::normalising(ray.direction)) {
+        direction = space.vector_to_cells(ray.direction * first.factor);
+        second = Scale::normalising(direction);
+        direction *= second.factor;
+        t_min = ray.t_min * first.inverse * second.inverse;
+        t_max = ray.t_max * first.inverse * second.inverse;
     }
 
-    double callers_t(double t) const { return t * second_scale * first_scale; }
+    double callers_t(double t) const { return t * second.factor * first.factor; }
+
+    /// Whether the point at `t` lies in the box [low, high].
+    bool is_in(double t, glm::dvec3 low, glm::dvec3 high) const {
+        const glm::dvec3 point = origin + direction * t;
+        return glm::all(glm::greaterThanEqual(point, low)) && glm::all(glm::lessThanEqual(point, high));
+    }
 
     /// False if it is no ray, or runs beside the box [0, size), however closely.
     bool may_meet(glm::dvec3 size) const {
@@ -71,6 +87,7 @@ struct ScaledRay {
     /// misses.
     double approach(glm::dvec3 size) {
         constexpr int kMostMoves = 24;
+        if (is_in(t_min, glm::dvec3(0), size)) return move_by(t_min);
         double t = t_near(size);
         if (t_min >= t) return move_by(t_min);
         double moved = 0;
@@ -80,13 +97,15 @@ struct ScaledRay {
     }
 
     /// A ray that grazes a cell, within the walk's precision, may cross the plane of its face only far beyond
-    /// it. This is the last t at which it is still that close.
-    double last_t_near(glm::dvec3 cell, int tree_depth) const {
+    /// it. This holds `t` to when it is still that close.
+    double while_near(double t, glm::dvec3 cell, int tree_depth) const {
         const double precision = (1 << tree_depth) * 0x1p-21;
-        double t = kNever;
+        const glm::dvec3 low = cell - precision;
+        const glm::dvec3 high = cell + (1 + precision);
+        if (is_in(t, low, high)) return t;
         for (int a = 0; a < 3; ++a) {
-            const double far_side = cell[a] + (direction[a] < 0 ? -precision : 1 + precision);
-            if (direction[a] != 0) t = std::min(t, (far_side - origin[a]) / direction[a]);
+            if (direction[a] != 0)
+                t = std::min(t, ((direction[a] < 0 ? low : high)[a] - origin[a]) / direction[a]);
         }
         return t;
     }
@@ -120,7 +139,7 @@ PreciseHit PreciseRays::refine(const PreciseRay& ray, const WalkHit& hit) const 
     if (!hit.found()) return {};
     const ScaledRay scaled(ray, space_);
     const Surface<double> surface = find_surface(scene_, scaled.origin, scaled.direction, scaled.t_min, hit);
-    const double near = std::min(surface.t, scaled.last_t_near(surface.cell, scene_.tree.depth));
+    const double near = scaled.while_near(surface.t, surface.cell, scene_.tree.depth);
     const double t = std::max(ray.t_min, scaled.callers_t(near));
     if (t >= ray.t_max) return {};
     return {t, surface.cell, space_.normal_from_cells(surface.normal)};

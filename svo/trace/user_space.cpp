@@ -17,12 +17,6 @@ UserSpace::UserSpace(const SceneData& scene, Space space) : space_(space) {
     turn_to_cells_ = glm::inverse(turn);
 }
 
-glm::dvec3 UserSpace::vector_to_cells(glm::dvec3 vector) const {
-    if (space_ == Space::cells) return vector;
-    // Dividing, where an inverse matrix would multiply, keeps more points of a cell's face on that face.
-    return turn_to_cells_ * vector / cell_size_;
-}
-
 Camera UserSpace::camera_to_cells(Camera camera) const {
     camera.eye = point_to_cells(camera.eye);
     camera.target = point_to_cells(camera.target);

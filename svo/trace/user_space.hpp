@@ -15,7 +15,10 @@ public:
     UserSpace(const SceneData& scene, Space space);
 
     glm::dvec3 point_to_cells(glm::dvec3 point) const { return vector_to_cells(point - offset_); }
-    glm::dvec3 vector_to_cells(glm::dvec3 vector) const;
+    glm::dvec3 vector_to_cells(glm::dvec3 vector) const {
+        // Dividing, where an inverse matrix would multiply, keeps more points of a cell's face on that face.
+        return space_ == Space::cells ? vector : turn_to_cells_ * vector / cell_size_;
+    }
     double length_to_cells(double length) const { return length / length_from_cells({0, 0, 1}); }
     Camera camera_to_cells(Camera camera) const;
 
