@@ -4,6 +4,7 @@
 
 #include "app/cli/command_line.hpp"
 #include "app/cli/terminal.hpp"
+#include "app/common/signals.hpp"
 #include "svo/util/error.hpp"
 
 namespace {

@@ -80,13 +80,13 @@ configure() {
         cuda=(-DVOXSTAGE_CUDA=ON "-DCMAKE_CUDA_COMPILER=$nvcc" "-DCMAKE_CUDA_ARCHITECTURES=$(cuda_architectures "$nvcc")")
     fi
     local toolkit fresh=()
-    toolkit="${cuda[*]} $(realpath -q "$nvcc" || true)"
+    toolkit="nvcc: $nvcc $(realpath -q "$nvcc" || true)"
     # CMake keeps the first compiler that it finds for good.
     [[ -f $stamp && $(head -1 "$stamp") == "$toolkit" ]] || fresh=(--fresh)
-    if [[ ! -f $root/build/build.ninja || ! -f $stamp || $(<"$stamp") != "$toolkit"$'\n'"flags: $*" ]]; then
+    if [[ ! -f $root/build/build.ninja || ! -f $stamp || $(<"$stamp") != "$toolkit"$'\n'"${cuda[*]} $*" ]]; then
         rm -f "$stamp"
         cmake -S "$root" --preset release --log-level=WARNING "${fresh[@]}" "${cuda[@]}" "$@" </dev/null >&2
-        printf '%s\nflags: %s\n' "$toolkit" "$*" >"$stamp"
+        printf '%s\n%s\n' "$toolkit" "${cuda[*]} $*" >"$stamp"
     fi
 }
 

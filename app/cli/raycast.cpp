@@ -51,8 +51,7 @@ void raycast(const RaycastOptions& options) {
         if (batch.written.valid()) batch.written.get();
         const bool more = reader.read(batch.rays, Batch::kMostRays, options.range);
         if (!writer) {
-            // A pipe may have no rays for a long time, so Ctrl-C is deferred only once there is a file to
-            // remove.
+            // A pipe may be silent for long, so Ctrl-C is deferred only once there is a file to remove.
             if (!options.hits.empty()) workspace.progress.defer_signals();
             writer.emplace(options.hits);
         }

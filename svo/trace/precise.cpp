@@ -13,25 +13,26 @@ namespace {
 
 constexpr double kNever = std::numeric_limits<double>::infinity();
 
-/// A power of two and its inverse, made from their bits because ilogb and scalbn would take as long as a
-/// walk.
-struct Scale {
-    double factor;
-    double inverse;
+double largest_part(glm::dvec3 vector) {
+    return std::max(std::max(std::abs(vector.x), std::abs(vector.y)), std::abs(vector.z));
+}
 
-    /// The one that brings the largest part of `vector` into [1, 2), or as near as a normal double can.
-    static Scale normalising(glm::dvec3 vector) {
-        constexpr int kMantissaBits = 52;
-        constexpr std::uint64_t kBias = 1023;
-        const double largest = std::max(std::max(std::abs(vector.x), std::abs(vector.y)), std::abs(vector.z));
-        const auto exponent = std::clamp<std::uint64_t>(
-            std::bit_cast<std::uint64_t>(largest) >> kMantissaBits, 1, 2 * kBias - 1);
-        return {std::bit_cast<double>((2 * kBias - exponent) << kMantissaBits),
-                std::bit_cast<double>(exponent << kMantissaBits)};
+/// A power of two and its inverse, which change no digit of what they scale.
+struct Scale {
+    double factor = 1;
+    double inverse = 1;
+
+    /// One that gives `vector` a length that suits a float. Nearly every vector has that already.
+    [[gnu::always_inline]] static Scale taming(glm::dvec3 vector) {
+        const double largest = largest_part(vector);
+        if (largest > 0x1p-20 && largest < 0x1p20) [[likely]]
+            return {};
+        const int exponent = std::clamp(std::ilogb(largest), -1022, 1022);
+        return {std::ldexp(1.0, -exponent), std::ldexp(1.0, exponent)};
     }
 };
 
-/// A ray in cells, whose direction has its largest part in [1, 2).
+/// A ray in cells, whose direction is neither very short nor very long.
 struct ScaledRay {
     glm::dvec3 origin;
     glm::dvec3 direction;
@@ -42,9 +43,9 @@ struct ScaledRay {
     Scale second;
 
     [[gnu::always_inline]] ScaledRay(const PreciseRay& ray, const UserSpace& space)
-        : origin(space.point_to_cells(ray.origin)), first(Scale::normalising(ray.direction)) {
+        : origin(space.point_to_cells(ray.origin)), first(Scale::taming(ray.direction)) {
         direction = space.vector_to_cells(ray.direction * first.factor);
-        second = Scale::normalising(direction);
+        second = Scale::taming(direction);
         direction *= second.factor;
         t_min = ray.t_min * first.inverse * second.inverse;
         t_max = ray.t_max * first.inverse * second.inverse;
@@ -91,7 +92,8 @@ struct ScaledRay {
         double t = t_near(size);
         if (t_min >= t) return move_by(t_min);
         double moved = 0;
-        for (int move = 0; move < kMostMoves && std::abs(t) >= 0.25; ++move, t = t_near(size))
+        for (int move = 0; move < kMostMoves && std::abs(t) * largest_part(direction) >= 0.5;
+             ++move, t = t_near(size))
             moved += move_by(t);
         return moved;
     }
