@@ -1,6 +1,6 @@
 #include <cstdio>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/api_method.hpp"
 #include "bench/cpu_peer.hpp"

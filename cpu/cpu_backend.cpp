@@ -4,7 +4,7 @@
 #include <fstream>
 #include <new>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cpu/executors.hpp"
 #include "cpu/staging/plan.hpp"

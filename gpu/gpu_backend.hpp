@@ -54,7 +54,7 @@ public:
     void unmap();
 
 private:
-    cudaGraphicsResource* resource_ = nullptr;
+    [[maybe_unused]] cudaGraphicsResource* resource_ = nullptr;  // Unused without CUDA.
 };
 
 }  // namespace voxstage

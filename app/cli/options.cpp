@@ -88,7 +88,7 @@ OptionGroup scene_options(SceneOptions& to, Option::Count scene) {
               take(load.up, parse_up));
     group.add_flag("--solid", "Fill the inside of a mesh", load.solid);
     group.add("--grid", "NAME|N", "The grid of a .vdb file (the first)", take_text(load.grid));
-    group.add("--threshold", "D", "The density above which .vdb fog is solid (0)",
+    group.add("--threshold", "D", "The value above which .npy or .vdb fog is solid (0)",
               take_real(load.threshold, -kLargestNumber));
     return group;
 }

@@ -3,7 +3,7 @@
 #include <mutex>
 #include <thread>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace voxstage::viewer {
 

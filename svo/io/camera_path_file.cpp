@@ -15,7 +15,7 @@ namespace {
 
 using nlohmann::json;
 
-constexpr int kVersion = 1;
+constexpr int kPathVersion = 1;
 constexpr double kLargest = 1e15;
 
 struct NumberKey {
@@ -49,7 +49,9 @@ glm::dvec3 read_point(const json& keyframe, const char* key) {
 Keyframe read_keyframe(const json& object, int earliest_frame) {
     Keyframe key{earliest_frame, {.eye = read_point(object, "eye"), .target = read_point(object, "target")}};
     if (key.camera.eye == key.camera.target) throw failure("the eye and the target are the same point");
-    for (const auto& [name, value] : object.items()) {
+    for (const auto& item : object.items()) {
+        const std::string& name = item.key();
+        const json& value = item.value();
         const auto* number = std::find_if(kNumberKeys.begin(), kNumberKeys.end(),
                                           [&](const NumberKey& known) { return known.name == name; });
         if (number != kNumberKeys.end()) {
@@ -68,8 +70,10 @@ Keyframe read_keyframe(const json& object, int earliest_frame) {
 
 CameraPath read_document(const json& document) {
     const auto keyframes = document.find("keyframes");
-    if (const auto version = document.find("version"); version != document.end() && *version != kVersion) {
-        throw failure("this release reads camera paths of version {}, and the file has another", kVersion);
+    if (const auto version = document.find("version");
+        version != document.end() && *version != kPathVersion) {
+        throw failure("this release reads camera paths of version {}, and the file has another",
+                      kPathVersion);
     }
     if (keyframes == document.end() || !keyframes->is_array() || keyframes->empty()) {
         throw failure(
@@ -100,7 +104,7 @@ CameraPath read_camera_path(const std::filesystem::path& path) {
 
 void write_camera_path(const CameraPath& camera_path, const std::filesystem::path& path) {
     OutputFile file(path);
-    file.write(fmt::format("{{\"version\": {}, \"keyframes\": [", kVersion));
+    file.write(fmt::format("{{\"version\": {}, \"keyframes\": [", kPathVersion));
     for (const Keyframe& key : camera_path.keyframes) {
         const Camera& camera = key.camera;
         file.write(&key == camera_path.keyframes.data() ? "\n  " : ",\n  ");

@@ -1,6 +1,6 @@
 #include "svo/io/timing_run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "svo/io/json_text.hpp"
 

@@ -53,7 +53,9 @@ struct Piece {
     Bounds bounds;
 
     void append(const Region& region, AttributePacker& packer) {
-        auto& [tops, middles, leaves] = masks;
+        auto& tops = masks[0];
+        auto& middles = masks[1];
+        auto& leaves = masks[2];
         const std::size_t voxels_before = colours.count;
         std::uint64_t top = 0;
         bool uniform = false;

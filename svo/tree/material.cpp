@@ -1,6 +1,6 @@
 #include "svo/tree/material.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace voxstage {
 

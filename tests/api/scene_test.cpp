@@ -43,6 +43,11 @@ TEST_CASE("a scene of triangles has the cells that they touch, in their colours"
     CHECK(Scene::from_triangles({square.positions}, {.voxel_size = 0.5}).voxel_count() == 4);
 }
 
+TEST_CASE("OpenVDB works from within the shared library") {
+    if (VOXSTAGE_OPENVDB == 0) SKIP("built without OpenVDB");
+    CHECK(Scene::load(source_path("tests/io/data/grids.vdb")).voxel_count() > 0);
+}
+
 TEST_CASE("bad scenes are refused with the cause") {
     const std::vector<Voxel> glowing{{{1, 2, 3}, kGlow}};
     const std::vector<Voxel> apart{{{INT_MIN, 0, 0}}, {{INT_MAX, 0, 0}}};

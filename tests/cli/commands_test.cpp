@@ -1,7 +1,7 @@
 #include <cstring>
 #include <limits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "svo/io/npy.hpp"
 #include "svo/io/scene_io.hpp"

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <csignal>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/geometric.hpp>
 #include <glm/vec3.hpp>
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "svo/io/scene_io.hpp"
 #include "tests/support/test.hpp"

@@ -81,9 +81,7 @@ installed() {
     [[ -z $(grep -rh '^#include' prefix/include | grep -vE '"voxstage/|<glm/|<[a-z_]+>' || true) ]]
     nm --dynamic --defined-only --demangle "$library" | cut -d ' ' -f 3- | sed -E 's/^[a-z ]+ for //' >exported
     [[ -z $(grep -v '^voxstage::' exported || true) ]]
-    for name in $(sed -E 's/voxstage::(\w+).*/\1/' exported | sort -u); do
-        grep -rqE "VOXSTAGE_API .*\b$name\b" prefix/include
-    done
+    sed -E 's/voxstage::(\w+).*/\1/' exported | sort -u | xargs -I NAME grep -rqE 'VOXSTAGE_API .*\bNAME\b' prefix/include
 
     cmake -S prefix/share/doc/voxstage/examples -B examples -G Ninja -DCMAKE_PREFIX_PATH="$work/prefix" \
         -DCMAKE_CXX_FLAGS='-Wall -Wextra -Werror' "${@:2}" >/dev/null
@@ -101,10 +99,8 @@ deb() {
 
     # Each library that it loads comes from a package that it depends on.
     dpkg-deb --field voxstage_*.deb Depends | tr , '\n' | awk '{ print $1 }' | xargs dpkg --listfiles >provided
-    for needed in $(readelf --dynamic root/usr/bin/voxstage $(find root -name libvoxstage.so) |
-        sed -nE 's/.*NEEDED.*\[(.*)\]/\1/p'); do
-        grep -qF "/$needed" provided
-    done
+    find root -name voxstage -path '*/bin/*' -o -name libvoxstage.so | xargs readelf --dynamic |
+        sed -nE 's/.*NEEDED.*\[(.*)\]/\1/p' | xargs -I NEEDED grep -qF /NEEDED provided
     grep -q /glm/vec3.hpp provided
 
     if grep -q 'VOXSTAGE_VIEWER:BOOL=ON' "$1/CMakeCache.txt"; then

@@ -137,7 +137,8 @@ Image Presenter::read_picture() const {
 }
 
 Image Presenter::read_window(glm::ivec2 window_pixels) {
-    const auto [width, height] = std::pair(window_pixels.x, window_pixels.y);
+    const int width = window_pixels.x;
+    const int height = window_pixels.y;
     Image image;
     image.resize(window_pixels);
     glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, image.pixels.data());
