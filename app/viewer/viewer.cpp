@@ -97,7 +97,7 @@ private:
         gui_->begin_frame();
         input_.apply(session_);
         const bool new_picture = update_picture();
-        if (input_.take_disturbance()) draws_due_ = kDrawsToSettle;
+        if (input_.take_disturbance() || has_queued_input()) draws_due_ = kDrawsToSettle;
         draw_interface(session_);
         if (session_.messages.update()) draws_due_ = kDrawsToSettle;
         window_.set_title(title());

@@ -7,6 +7,7 @@
 #include <imgui.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
+#include <imgui_internal.h>
 
 #include "app/viewer/embedded.hpp"
 #include "app/viewer/ui/colours.hpp"
@@ -111,6 +112,14 @@ void Gui::draw_frame() {
 
 void Gui::skip_frame() {
     ImGui::EndFrame();
+}
+
+bool has_queued_input() {
+#if IMGUI_VERSION_NUM >= 18700
+    return !ImGui::GetCurrentContext()->InputEventsQueue.empty();
+#else
+    return false;
+#endif
 }
 
 ImFont* font(Font which) {

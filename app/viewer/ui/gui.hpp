@@ -34,6 +34,9 @@ private:
     GuiScale scale_;
 };
 
+/// From version 1.87 on, Dear ImGui spreads a burst of input over several frames.
+bool has_queued_input();
+
 enum class Font { body, strong, small, figure };
 
 ImFont* font(Font which);

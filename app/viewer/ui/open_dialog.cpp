@@ -2,6 +2,7 @@
 
 #include "app/viewer/panels/panels.hpp"
 #include "app/viewer/session.hpp"
+#include "app/viewer/ui/gui.hpp"
 #include "app/viewer/ui/layout.hpp"
 #include "app/viewer/ui/widgets.hpp"
 #include "svo/tree/builtin/builtin.hpp"
@@ -92,7 +93,7 @@ void draw_open_dialog(Session& session) {
     ImGui::End();
 
     if (cancelled) return session.dialog.reset();
-    if (dialog.accepted) accept(session);
+    if (dialog.accepted && !has_queued_input()) accept(session);  // Enter may overtake the last letters.
 }
 
 }  // namespace voxstage::viewer
