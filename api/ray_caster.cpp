@@ -128,7 +128,7 @@ RayCaster& RayCaster::operator=(RayCaster&&) noexcept = default;
 RayCaster::~RayCaster() = default;
 
 BackendInfo RayCaster::backend() const {
-    return state_->pool.borrow()->backend->info();
+    return state_->pool.info();
 }
 
 void RayCaster::closest(std::span<const Ray> rays, std::span<Hit> hits, FrameProfile* profile) const {

@@ -8,7 +8,7 @@ namespace voxstage {
 
 WorkerPool::WorkerPool(BackendChoice choice, Engine engine) : engine_(std::move(engine)) {
     idle_.push_back(std::make_unique<Worker>(Worker{make_backend(choice, engine_)}));
-    where_ = idle_.front()->backend->info().where;
+    info_ = idle_.front()->backend->info();
 }
 
 std::unique_ptr<Worker> WorkerPool::take_idle(std::optional<CudaStream> stream) {
@@ -25,7 +25,7 @@ std::unique_ptr<Worker> WorkerPool::take_idle(std::optional<CudaStream> stream) 
 WorkerPool::Loan WorkerPool::borrow(std::optional<CudaStream> stream) {
     std::unique_ptr<Worker> worker = take_idle(stream);
     if (worker == nullptr) {
-        const BackendChoice same = where_ == Where::gpu ? BackendChoice::gpu : BackendChoice::cpu;
+        const BackendChoice same = where() == Where::gpu ? BackendChoice::gpu : BackendChoice::cpu;
         worker = std::make_unique<Worker>(Worker{make_backend(same, engine_)});
     }
     worker->last_stream = stream;

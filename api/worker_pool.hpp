@@ -52,7 +52,8 @@ public:
 
     WorkerPool(BackendChoice choice, Engine engine);
 
-    Where where() const { return where_; }
+    const BackendInfo& info() const { return info_; }
+    Where where() const { return info_.where; }
 
     /// A worker that will not keep a call on `stream` waiting for another stream's work.
     Loan borrow(std::optional<CudaStream> stream = {});
@@ -61,7 +62,7 @@ private:
     std::unique_ptr<Worker> take_idle(std::optional<CudaStream> stream);
 
     Engine engine_;
-    Where where_;
+    BackendInfo info_;
     std::mutex mutex_;
     std::vector<std::unique_ptr<Worker>> idle_;  // The last was used last, and its plans are the freshest.
 };

@@ -17,18 +17,26 @@ if(NOT VOXSTAGE_CUDA OR NOT CMAKE_CUDA_COMPILER)
     return()
 endif()
 
-set(architectures_chosen ${CMAKE_CUDA_ARCHITECTURES} $ENV{CUDAARCHS})
+# Enabling CUDA caches nvcc's own default where no architecture was chosen, which is then no choice of the user's.
+if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    set(none_chosen ON)
+endif()
 enable_language(CUDA)
 find_package(CUDAToolkit 12 REQUIRED)
 set(VOXSTAGE_HAS_CUDA ON)
 
-if(NOT architectures_chosen)
-    # Turing to Blackwell, and PTX for what comes later. Blackwell needs CUDA 12.8.
-    set(architectures 75-real 80-real 86-real 89-real 90)
-    if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
-        set(architectures 75-real 80-real 86-real 89-real 90-real 100-real 120)
-    endif()
-    set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "CUDA architectures" FORCE)
+# Turing to Blackwell, and PTX for what comes later. Blackwell needs CUDA 12.8.
+set(every_architecture 75-real 80-real 86-real 89-real 90)
+if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
+    set(every_architecture 75-real 80-real 86-real 89-real 90-real 100-real 120)
+endif()
+if(none_chosen)
+    set(CMAKE_CUDA_ARCHITECTURES ${every_architecture} CACHE STRING "CUDA architectures" FORCE)
+endif()
+# A project that includes us may have older ones, such as CUDA 12's default, which the kernels do not compile for.
+list(FILTER CMAKE_CUDA_ARCHITECTURES EXCLUDE REGEX "^([3-6][0-9]|7[0-4])(-.*)?$|^all")
+if(NOT CMAKE_CUDA_ARCHITECTURES)
+    set(CMAKE_CUDA_ARCHITECTURES ${every_architecture})
 endif()
 
 # CMake 3.25.1 does not know nvcc's flag for C++20.

@@ -57,8 +57,8 @@ std::vector<Engine> swept_engines(const Engine& staged) {
     std::vector<Engine> engines{staged};
     engines.front().schedule = Schedule::single;
     for (const std::uint32_t budget : kSweptBudgets) {
-        engines.emplace_back(staged).budgets = {budget};
-        engines.emplace_back(staged).budgets = {budget, 2 * budget};
+        engines.emplace_back(staged).budgets = std::vector{budget};
+        engines.emplace_back(staged).budgets = std::vector{budget, 2 * budget};
     }
     return engines;
 }

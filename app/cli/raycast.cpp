@@ -31,7 +31,11 @@ struct Batch {
 
     std::vector<PreciseRay> rays;
     std::vector<PreciseHit> hits;
-    std::shared_future<void> written;  // Last, so that it waits for its thread before the arrays go.
+    std::shared_future<void> written;
+
+    ~Batch() {
+        if (written.valid()) written.wait();  // Or an error would free the arrays under its thread.
+    }
 };
 
 void raycast(const RaycastOptions& options) {

@@ -11,6 +11,8 @@ void Tracer::configure(const Engine& engine) {
 
 void Tracer::begin_frame(Stage first, FrameProfile* profile) {
     settle();
+    if (!shop_.counters.has_room_for_a_batch())
+        shop_.counters.reset(shop_.stream());  // Here it needs no wait.
     batches_.clear();
     late_counts_.clear();
     late_counts_collected_ = batches_replayed_ = 0;

@@ -35,6 +35,7 @@ enum class Schedule : std::uint8_t {
 };
 
 /// How a backend goes about its work. No setting changes a hit beyond the stated precision.
+/// All but the schedule are hints for studying the kernels, which a later release may ignore.
 struct Engine {
     Schedule schedule = Schedule::host;
     /// The steps a ray may take in each of up to 7 passes before the unlimited one. Empty: the schedule

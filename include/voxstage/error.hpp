@@ -12,7 +12,7 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-/// A wrong call: an argument or an option is out of range.
+/// A wrong call: a setting is out of range, or a buffer does not fit. Bad geometry is a plain Error.
 class VOXSTAGE_API UsageError : public Error {
 public:
     using Error::Error;

@@ -18,13 +18,14 @@ struct alignas(16) Ray {
     float t_max = std::numeric_limits<float>::infinity();
 };
 
-/// Where a ray first meets a voxel. By default, a miss.
+/// Where a ray first meets a voxel. By default, a miss, whose cell means nothing.
 struct alignas(16) Hit {
     float t = std::numeric_limits<float>::infinity();
     glm::vec<3, std::uint16_t> cell{0};
     glm::vec<3, std::int16_t> normal{0};  // Of the face entered; 0 if the ray starts inside the voxel.
 
-    constexpr bool found() const { return t < std::numeric_limits<float>::infinity(); }
+    /// Not a comparison with infinity, which -ffast-math would take away.
+    constexpr bool found() const { return t < std::numeric_limits<float>::max(); }
 };
 
 static_assert(
@@ -47,7 +48,7 @@ struct PreciseHit {
     glm::ivec3 cell{-1};
     glm::dvec3 normal{0};  // In the ray's Space.
 
-    constexpr bool found() const { return t < std::numeric_limits<double>::infinity(); }
+    constexpr bool found() const { return t < std::numeric_limits<double>::max(); }
 };
 
 }  // namespace voxstage

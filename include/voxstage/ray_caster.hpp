@@ -19,6 +19,7 @@ public:
     /// Puts the scene on the GPU, unless another caster or a renderer has it there.
     explicit RayCaster(const Scene& scene, BackendChoice backend = BackendChoice::automatic,
                        const Engine& engine = {});
+    /// What is left behind can only be assigned to or destroyed.
     RayCaster(RayCaster&&) noexcept;
     RayCaster& operator=(RayCaster&&) noexcept;
     ~RayCaster();

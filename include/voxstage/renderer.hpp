@@ -23,6 +23,7 @@ public:
     /// Puts the scene on the GPU, unless another renderer or a caster has it there.
     explicit Renderer(const Scene& scene, BackendChoice backend = BackendChoice::automatic,
                       const Engine& engine = {});
+    /// What is left behind can only be assigned to or destroyed.
     Renderer(Renderer&&) noexcept;
     Renderer& operator=(Renderer&&) noexcept;
     ~Renderer();

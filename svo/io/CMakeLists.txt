@@ -29,6 +29,7 @@ if(VOXSTAGE_OPENVDB)
         if(NOT OPENVDB_MODULE_DIR)
             message(FATAL_ERROR "OpenVDB was not found: install it, or configure with -DVOXSTAGE_OPENVDB=OFF")
         endif()
+        set(CMAKE_POLICY_DEFAULT_CMP0167 NEW) # It looks for Boost, whose own package file will do.
         list(APPEND CMAKE_MODULE_PATH ${OPENVDB_MODULE_DIR})
         find_package(OpenVDB REQUIRED)
     endblock()

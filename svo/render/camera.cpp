@@ -37,6 +37,8 @@ void check_camera(const Camera& camera) {
     if (camera.ortho_height <= 0 && !(camera.fov_degrees > 0 && camera.fov_degrees < 180)) {
         throw wrong_call("the field of view lies between 0 and 180 degrees, not {}", camera.fov_degrees);
     }
+    if (!std::isfinite(camera.ortho_height + camera.aperture + camera.focus_distance))
+        throw wrong_call("the camera's height, aperture and focus distance must be finite");
     if (!(camera.aperture >= 0 && camera.focus_distance >= 0)) {
         throw wrong_call("the camera's aperture and focus distance cannot be negative");
     }

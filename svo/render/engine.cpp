@@ -7,6 +7,8 @@
 namespace voxstage {
 
 void check_engine(const Engine& engine) {
+    if (static_cast<std::size_t>(engine.schedule) >= kSchedules.size())
+        throw wrong_call("there is no such schedule");
     if (engine.budgets.size() >= kMaxPasses || std::ranges::count(engine.budgets, 0U) > 0) {
         throw wrong_call("there can be up to {} budgets, each of at least one step", kMaxPasses - 1);
     }

@@ -7,13 +7,13 @@ namespace voxstage {
 
 std::string_view name(StageKind kind) {
     constexpr std::array kNames{"camera", "shadow", "occlusion", "bounce", "medium", "film", "raycast"};
-    return kNames[static_cast<int>(kind)];
+    return kNames.at(static_cast<int>(kind));
 }
 
 std::string_view name(Step step) {
     constexpr std::array kNames{"generate", "trace",   "download", "compact",
                                 "upload",   "scatter", "shade",    "present"};
-    return kNames[static_cast<int>(step)];
+    return kNames.at(static_cast<int>(step));
 }
 
 std::string_view name(Where where) {

@@ -39,11 +39,19 @@ void check(const RenderSettings& settings) {
     if (!std::isfinite(lighting.environment_degrees))
         throw wrong_call("the environment's angle must be finite");
     require_within(static_cast<float>(settings.bounces), kMaxBounces, "the number of bounces");
+    for (int c = 0; c < 3; ++c) require_within(settings.ground.colour[c], 1, "the ground's colour");
+    if (static_cast<std::size_t>(settings.shading) >= kShadings.size())
+        throw wrong_call("there is no such shading");
+    // Even where it is not used, a NaN would make every sample start the film afresh.
+    if (const RenderSettings& same = settings; same != settings)
+        throw wrong_call("a setting is not a number");
     if (settings.cutaway.enabled) require_direction(settings.cutaway.normal, "the cutaway's normal");
 }
 
 void check(const DevelopSettings& settings) {
     require_within(std::abs(settings.exposure), 32, "the size of the exposure");
+    if (static_cast<std::size_t>(settings.tone_map) >= kToneMaps.size())
+        throw wrong_call("there is no such tone map");
     if (settings.most_steps < 1 || settings.last_pass < 1)
         throw wrong_call("the hot end of a heat map is at least 1");
 }

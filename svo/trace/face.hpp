@@ -33,7 +33,6 @@ struct CellSide {
 /// behind that one.
 template <class Walk>
 SVO_HOST_DEVICE Hit hit_on_the_way(Walk& walk, const WalkSpace& space) {
-    constexpr int kMostCellsBack = 16;
     const WalkRay& ray = walk.ray();
     for (int back = 0;; ++back) {
         const glm::uvec3 position = walk.position();

@@ -13,6 +13,10 @@ namespace {
 
 constexpr double kNever = std::numeric_limits<double>::infinity();
 
+double precision_in_cells(int tree_depth) {
+    return (1 << tree_depth) * 0x1p-21;
+}
+
 double largest_part(glm::dvec3 vector) {
     return std::max(std::max(std::abs(vector.x), std::abs(vector.y)), std::abs(vector.z));
 }
@@ -98,10 +102,19 @@ struct ScaledRay {
         return moved;
     }
 
+    /// How much later than the ray the walk may reach a cell, up to as far as find_surface() looks back.
+    double overshoot(int tree_depth) const {
+        if (t_max == kNever) return 0;
+        const double slowest = std::min({speed(0), speed(1), speed(2)});
+        return std::min(precision_in_cells(tree_depth) / slowest, kMostCellsBack / largest_part(direction));
+    }
+
+    double speed(int axis) const { return direction[axis] == 0 ? kNever : std::abs(direction[axis]); }
+
     /// A ray that grazes a cell, within the walk's precision, may cross the plane of its face only far beyond
     /// it. This holds `t` to when it is still that close.
     double while_near(double t, glm::dvec3 cell, int tree_depth) const {
-        const double precision = (1 << tree_depth) * 0x1p-21;
+        const double precision = precision_in_cells(tree_depth);
         const glm::dvec3 low = cell - precision;
         const glm::dvec3 high = cell + (1 + precision);
         if (is_in(t, low, high)) return t;
@@ -130,11 +143,12 @@ Ray PreciseRays::narrow(const PreciseRay& ray) const {
     if (!scaled.may_meet(size)) return {};
     const double moved = scaled.approach(size);
     const glm::dvec3 origin = scaled.origin;
+    // It is made a little long, since refine() has the last word.
     return {
         .origin = {narrow_within_cell(origin.x), narrow_within_cell(origin.y), narrow_within_cell(origin.z)},
         .direction = scaled.direction,
-        // A little long, since refine() has the last word.
-        .t_max = static_cast<float>((scaled.t_max - moved) * (1 + 0x1p-20) + std::abs(moved) * 0x1p-50)};
+        .t_max = static_cast<float>((scaled.t_max - moved) * (1 + 0x1p-20) + std::abs(moved) * 0x1p-50 +
+                                    scaled.overshoot(scene_.tree.depth))};
 }
 
 PreciseHit PreciseRays::refine(const PreciseRay& ray, const WalkHit& hit) const {

@@ -13,6 +13,9 @@ namespace voxstage {
 
 inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
+/// How far back from where a walk ended we look for the voxel that the ray really came into.
+inline constexpr int kMostCellsBack = 16;
+
 /// What a ray looks for.
 enum class Query : std::uint8_t {
     closest,  // The first voxel.

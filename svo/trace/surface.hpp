@@ -70,7 +70,6 @@ template <Query kQuery = Query::closest, class Real>
 SVO_HOST_DEVICE Surface<Real> find_surface(const TraceScene& scene, glm::vec<3, Real> origin,
                                            glm::vec<3, Real> direction, Real t_min, const WalkHit& hit,
                                            std::uint8_t medium = 0) {
-    constexpr int kMostCellsBack = 16;
     const Real near_edge = detail::near_edge<Real>(scene.tree);
     const int width = 1 << hit.level();
     Surface<Real> surface{0, hit.cell() & -width, width, {}, hit.voxel};

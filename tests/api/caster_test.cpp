@@ -144,6 +144,17 @@ TEST_CASE("precise rays keep their t range in the source's units, far from its o
     }
 }
 
+TEST_CASE("a precise ray that grazes a floor hits it just before t_max, and not at t_max") {
+    const RayCaster caster(floor_and_wall(40));
+    const PreciseRay ray{.origin = {0.5, 20.5, 1.625}, .direction = {1, 0, -0.0625}};
+    std::vector<PreciseRay> rays{ray, ray};
+    rays[0].t_max = 10.000001;
+    rays[1].t_max = 10;
+    std::vector<std::uint8_t> flags(2);
+    caster.occluded(rays, flags, Space::cells);
+    CHECK(flags == std::vector<std::uint8_t>{1, 0});
+}
+
 TEST_CASE("a caster gives a profile, takes no rays, and refuses a wrong call") {
     const RayCaster caster(floor_and_wall(4), BackendChoice::cpu);
     const std::vector<Ray> rays(3000, {.origin = {1, 1, 5}, .direction = {0, 0, -1}});

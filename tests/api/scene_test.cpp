@@ -96,6 +96,8 @@ TEST_CASE("a renderer fills buffers, and its profile becomes a timing file") {
     CHECK_THROWS_AS(renderer.read_pixels(pixels, {.exposure = NAN}), UsageError);
     CHECK_THROWS_AS(renderer.read_pixels(pixels, CudaStream()), UsageError);
     CHECK_THROWS_AS(renderer.add_sample({.size = {0, 1}}), UsageError);
+    CHECK_THROWS_AS(renderer.add_sample({.cutaway = {.offset = NAN}}), UsageError);
+    CHECK_THROWS_AS(renderer.add_sample({.camera = {.aperture = HUGE_VAL}}), UsageError);
     CHECK_THROWS_AS(load_environment("absent.hdr"), Error);
 
     const TempFolder folder;

@@ -187,6 +187,15 @@ TEST_CASE("raycast looks only between --t-min and --t-max, and keeps the order o
         std::memcpy(&t, &hits[128 + std::size_t{64} * i + 8], sizeof(t));
         REQUIRE(t == i + 1);
     }
+
+    // The batches before a bad row are still under way when it is read.
+    std::string rows;
+    for (int i = 0; i < (4 << 18) + 5; ++i) rows += "1,1,9,0,0,-1\n";
+    sandbox.write("late.csv", rows + "oops\n");
+    const Outcome late = sandbox.run("raycast scene.txt late.csv -o late-hits.npy");
+    CHECK(late.status == 1);
+    CHECK_THAT(late.err, MENTIONS("late.csv: line 1048582"));
+    CHECK(!sandbox.files().contains("late-hits.npy"));
 }
 
 TEST_CASE("raycast agrees with brute force") {
