@@ -64,12 +64,17 @@ template <class Work, class In, class Out>
 #endif
 
 template <class Work, class In, class Out>
-[[gnu::flatten]] void compute(const Work& work, const Columns<In>& __restrict in,
-                              Columns<Out>& __restrict out) {
+[[gnu::flatten]] void compute_anywhere(const Work& work, const Columns<In>& __restrict in,
+                                       Columns<Out>& __restrict out) {
+    compute_all(work, in, out);
+}
+
+template <class Work, class In, class Out>
+void compute(const Work& work, const Columns<In>& in, Columns<Out>& out) {
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx2")) return compute_with_avx2(work, in, out);
 #endif
-    compute_all(work, in, out);
+    compute_anywhere(work, in, out);
 }
 
 }  // namespace stage_loop

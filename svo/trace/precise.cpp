@@ -96,9 +96,10 @@ struct ScaledRay {
         double t = t_near(size);
         if (t_min >= t) return move_by(t_min);
         double moved = 0;
-        for (int move = 0; move < kMostMoves && std::abs(t) * largest_part(direction) >= 0.5;
-             ++move, t = t_near(size))
+        for (int move = 0; move < kMostMoves && std::abs(t) * largest_part(direction) >= 0.5; ++move) {
             moved += move_by(t);
+            t = t_near(size);
+        }
         return moved;
     }
 
