@@ -125,7 +125,7 @@ TEST_CASE("no light leaks into a closed room") {
     CHECK(mean_of(picture(room, settings, 16)) == glm::vec4(0, 0, 0, 1));
 }
 
-TEST_CASE("sampling the lights changes the noise and not the picture") {
+TEST_CASE("sampling the lights changes the noise and not the picture", "[many-samples]") {
     const auto backend = make_cpu_backend();
     Accumulator renderer(*backend, material_scene());
     RenderSettings on = material_view(Shading::path);
@@ -143,7 +143,7 @@ TEST_CASE("sampling the lights changes the noise and not the picture") {
     CHECK_THAT(compare_pictures(renderer, on, renderer, off, 48), Catch::Matchers::Equals(""));
 }
 
-TEST_CASE("the comparison of pictures passes equal backends and notices 5% more sun") {
+TEST_CASE("the comparison of pictures passes equal backends and notices 5% more sun", "[many-samples]") {
     const auto backend = make_cpu_backend();
     CHECK_THAT(compare_backends(*backend, *make_cpu_backend()), Catch::Matchers::Equals(""));
     Accumulator renderer(*backend, material_scene());

@@ -182,7 +182,7 @@ TEST_CASE("the level of detail averages what is smaller than a pixel, and not wh
     }
 }
 
-TEST_CASE("the denoiser brings a picture nearer to the truth") {
+TEST_CASE("the denoiser brings a picture nearer to the truth", "[many-samples]") {
     Studio studio;
     RenderSettings settings = material_view(Shading::path);
     settings.size = {48, 48};
