@@ -93,7 +93,7 @@ deb() {
     command -v dpkg-shlibdeps desktop-file-validate >/dev/null || skip "this is not a Debian system"
     [[ -z $(readelf --dynamic "$1/bin/voxstage" | grep RUNPATH | grep '\[/' || true) ]] ||
         skip "the build uses libraries that are not the system's"
-    cpack --config "$1/CPackConfig.cmake" -B . >/dev/null
+    cpack --config "$1/CPackConfig.cmake" -B . -D CPACK_DEBIAN_COMPRESSION_TYPE=zstd >/dev/null # Quicker than xz.
     dpkg-deb --extract voxstage_*.deb root
     check_program root/usr/bin/voxstage
 
