@@ -1,6 +1,8 @@
 #pragma once
 
-#include "svo/render/stages/camera.hpp"
+#include <array>
+#include <cstring>
+
 #include "svo/trace/surface.hpp"
 
 namespace voxstage {
@@ -13,18 +15,49 @@ struct AnswerRays {
     const WalkHit* hits;
     Hit* answers;
 
-    Sighting fetch(std::uint32_t i) const { return {rays[i], HitCube::of(hits[i])}; }
-    Entry compute(const Sighting& seen) const { return find_entry(scene.tree, seen.ray, seen.cube); }
+    /// Only whole words vectorise, so both kinds of hit are taken apart into them.
+    struct Fetched {
+        Ray ray;
+        float t;
+        std::uint32_t place_low, place_high;
+    };
 
-    void finish(std::uint32_t i, const Entry& entry) const {
+    struct Answer {
+        std::array<std::uint32_t, 4> hit;
+        std::uint32_t is_sure;
+    };
+
+    SVO_HOST_DEVICE Fetched fetch(std::uint32_t i) const {
+        const std::uint64_t place = hits[i].place;
+        return {rays[i], hits[i].t, static_cast<std::uint32_t>(place),
+                static_cast<std::uint32_t>(place >> 32)};
+    }
+
+    SVO_HOST_DEVICE Answer compute(const Fetched& in) const {
+        const glm::ivec3 cell = WalkHit{.place = std::uint64_t{in.place_high} << 32 | in.place_low}.cell();
+        const Entry entry = find_entry(scene.tree, in.ray, {cell, 1});
+        const glm::ivec3 normal = entry.normal;
+        const float t = fixed::max(fixed::min(entry.t, in.t), in.ray.t_min);  // As in find_hit().
+        const auto halves = [](int low, int high) {
+            return static_cast<std::uint32_t>(low & 0xFFFF) | static_cast<std::uint32_t>(high) << 16;
+        };
+        const bool is_sure = (normal.x | normal.y | normal.z) != 0 && !starts_far_away(scene.tree, in.ray);
+        return {{float_bits(t), halves(cell.x, cell.y), halves(cell.z, normal.x), halves(normal.y, normal.z)},
+                is_sure};
+    }
+
+    SVO_HOST_DEVICE void finish(std::uint32_t i, const Answer& answer) const {
         if (!hits[i].found()) {
             answers[i] = {};
-        } else if (entry.normal != glm::ivec3(0) && entry.t <= hits[i].t &&
-                   !starts_far_away(scene.tree, rays[i])) {
-            answers[i] = {entry.t, hits[i].cell(), entry.normal};
+        } else if (answer.is_sure != 0) {
+            std::memcpy(static_cast<void*>(answers + i), answer.hit.data(), sizeof(Hit));
         } else {
-            answers[i] = find_hit(scene, rays[i], hits[i]);
+            look_closer(i);
         }
+    }
+
+    [[gnu::noinline]] void look_closer(std::uint32_t i) const {
+        answers[i] = find_hit(scene, rays[i], hits[i]);
     }
 };
 
