@@ -70,8 +70,7 @@ struct RayCaster::State {
         cast_in_place(*worker->backend, rays, results.data(), profile);
     }
 
-    /// Traces `ray_at(i)` and calls `take(i, result)` for each i below `count`, a chunk at a time and on all
-    /// threads.
+    /// Traces `ray_at(i)` and calls `take(i, result)` for each i below `count`, in chunks and on all threads.
     template <class Result, class RayAt, class Take>
     void cast_staged(std::size_t count, RayAt ray_at, Take take, FrameProfile* profile) {
         const bool copies = pool.where() == Where::gpu;

@@ -106,8 +106,7 @@ void add_nanovdb(Methods& methods, const LoadedScene& scene) {
 
 Methods gpu_methods(const LoadedScene& scene, const Options& options) {
     Methods methods;
-    // Each has a backend and a copy of the scene to itself, so none learns from another or finds its data
-    // cached.
+    // Each has a backend and a copy of the scene to itself, so none gains from what another has done.
     const auto add = [&](const MethodInfo& info, const Engine& engine) {
         if (!options.methods.allows(info.name)) return;
         methods.push_back(make_backend_method(
@@ -115,8 +114,7 @@ Methods gpu_methods(const LoadedScene& scene, const Options& options) {
     };
     for (const ScheduleInfo& schedule : kSchedules) add({std::string(schedule.name)}, {schedule.schedule});
 
-    // What the CPU's compaction adds to refilling alone. These rows are not schedules, so they come only by
-    // name.
+    // What the CPU's compaction adds to refilling alone. These are not schedules, and come only by name.
     if (!options.methods.names.empty()) {
         add({"one-pass"}, {.budgets = {kUnlimited}, .refill = true});
         add({"no-refill"}, {.budgets = {32}, .slices = 2, .refill = false});

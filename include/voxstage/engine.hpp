@@ -38,8 +38,7 @@ enum class Schedule : std::uint8_t {
 /// All but the schedule are hints for studying the kernels, which a later release may ignore.
 struct Engine {
     Schedule schedule = Schedule::host;
-    /// The steps a ray may take in each of up to 7 passes before the unlimited one. Empty: the schedule
-    /// chooses.
+    /// The steps a ray may take in each of up to 7 passes before the last. Empty: the schedule chooses.
     std::vector<std::uint32_t> budgets{};
     int slices = 0;      // 1 to 8; 0: the schedule chooses.
     int block_size = 0;  // Threads per block, a multiple of 32 up to 256; 0: chosen for the device.

@@ -17,8 +17,7 @@ struct LoadOptions {
     std::string grid{};                  // .vdb: a name or an index; by default the first grid.
     double threshold = 0;                // .npy and .vdb fog: the value that a voxel must exceed.
 
-    /// The bytes that the finished scene may take on the GPU. Meshes, points and built-ins check before they
-    /// build.
+    /// The bytes that the finished scene may take on the GPU. Meshes, points and built-ins check it first.
     std::optional<std::uint64_t> gpu_memory{};
 };
 

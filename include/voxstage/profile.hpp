@@ -62,8 +62,7 @@ struct StepHistogram {
     std::array<std::uint32_t, kBins> rays{};
 };
 
-/// Handed to a Renderer or a RayCaster, which appends the steps of its work. Its clock starts when it is
-/// made.
+/// A Renderer or a RayCaster appends the steps of its work to this. Its clock starts when it is made.
 struct VOXSTAGE_API FrameProfile {
     /// Asks for lanes and histograms, which costs a counted replay. The clock stands still during that.
     bool count_lanes = false;

@@ -13,8 +13,7 @@
 
 namespace voxstage {
 
-/// Gathers samples of a scene on a film, and develops that into pictures. One thread uses a renderer at a
-/// time.
+/// Gathers samples of a scene on a film, and develops that into pictures. For one thread at a time.
 ///
 /// A picture has exactly the pixels of the last sample's film_window(), row by row from the top. With a
 /// `profile`, the steps are timed and appended to it.
@@ -30,8 +29,7 @@ public:
 
     BackendInfo backend() const;
 
-    /// Adds a sample to each pixel, and waits for it. The film starts afresh if `settings` differ from the
-    /// last.
+    /// Adds a sample to each pixel, and waits for it. The film starts afresh when `settings` change.
     void add_sample(const RenderSettings& settings, FrameProfile* profile = nullptr);
     void restart();
     std::uint32_t samples() const;
@@ -40,8 +38,7 @@ public:
     void read_pixels(std::span<Rgba8> pixels, const DevelopSettings& develop = {},
                      FrameProfile* profile = nullptr);
 
-    /// Writes it to device memory, such as a mapped pixel buffer, in the order of `stream` as a RayCaster
-    /// does.
+    /// Writes it to device memory, such as a mapped pixel buffer, on `stream` as a RayCaster does.
     void read_pixels(std::span<Rgba8> pixels, CudaStream stream, const DevelopSettings& develop = {},
                      FrameProfile* profile = nullptr);
 

@@ -55,8 +55,7 @@ public:
     std::span<const Material> materials() const;
     std::span<const SceneCamera> cameras() const;
 
-    /// From cells back to the units and axes of the file, the mesh or the voxels that the scene was made
-    /// from.
+    /// From cells back to the units and axes of the file, mesh or voxels that the scene was made from.
     glm::dmat4 source_from_cells() const;
 
     /// A view of the whole scene in an image of that size.

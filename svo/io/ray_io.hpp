@@ -22,8 +22,7 @@ public:
     explicit RayReader(const std::filesystem::path& path);
     ~RayReader();
 
-    /// Replaces `rays` with the next ones, at most `max_count`, each with the t range of `like`. False at the
-    /// end.
+    /// Replaces `rays` with the next, at most `max_count`, with the t range of `like`. False at the end.
     bool read(std::vector<PreciseRay>& rays, std::size_t max_count, const PreciseRay& like = {});
 
     /// How much of the file has been read, for a progress bar; 0 for a pipe.

@@ -10,8 +10,7 @@ namespace detail {
 /// One axis of the cell that a walk is in.
 struct CellSide {
     /// The bits of the t at which the ray crosses the near face. As integers they order the faces crossed,
-    /// and put them above all others: a ray that starts on the face gets +0 if that lies in the cell before,
-    /// else -0.
+    /// and put them above all others: a ray that starts on the face gets -0 if it is in the cell, else +0.
     std::int32_t crossed;
     bool just_crossed;     // The walk stands no deeper behind that face than a step can land.
     std::uint32_t before;  // A coordinate in the cell before.
@@ -77,8 +76,7 @@ SVO_HOST_DEVICE Hit hit_at_start(const Walk& walk, const WalkSpace& space, const
 
 }  // namespace detail
 
-/// Once `walk` has ended, which can go no further afterwards. `fetch_ray()` gives the Ray, and is seldom
-/// called.
+/// Uses up a `walk` that has ended. `fetch_ray()` gives its Ray, and is seldom called.
 template <class Walk, class FetchRay>
 SVO_HOST_DEVICE Hit public_hit(Walk& walk, const WalkSpace& space, FetchRay fetch_ray) {
     if (!walk.result().found()) return {};

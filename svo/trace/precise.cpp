@@ -88,8 +88,7 @@ struct ScaledRay {
     }
 
     /// Moves the origin there, or to t_min if that comes later, and returns how far. A move is good to 52
-    /// bits of its length, so from very far away several are needed. What is still far away afterwards
-    /// misses.
+    /// bits of its length, so from very far away several are needed. What then stays far away misses.
     double approach(glm::dvec3 size) {
         constexpr int kMostMoves = 24;
         if (is_in(t_min, glm::dvec3(0), size)) return move_by(t_min);

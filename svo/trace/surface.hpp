@@ -64,8 +64,7 @@ SVO_HOST_DEVICE Real near_edge(const OctreeView& tree) {
 /// For Query::leave, `medium` is the material that the ray was in.
 ///
 /// The walk steps a few quanta past each plane, so a ray that grazes a floor may be reported in the cell
-/// after the one it entered, through a side face that is buried. Near an edge we therefore look behind the
-/// face.
+/// after the one it entered, through a side face that is buried. So near an edge we look behind the face.
 template <Query kQuery = Query::closest, class Real>
 SVO_HOST_DEVICE Surface<Real> find_surface(const TraceScene& scene, glm::vec<3, Real> origin,
                                            glm::vec<3, Real> direction, Real t_min, const WalkHit& hit,

@@ -60,8 +60,7 @@ public:
         return prepare_ray<!kLeaving>(scene_.space, ray, ray_, probe_);
     }
 
-    /// Goes down from the root to the point at `t`, which must be below t_end(). False if the walk ends
-    /// there.
+    /// Goes down from the root to the point at `t`, which must be below t_end(). False if it ends there.
     SVO_HOST_DEVICE bool resume(float t) {
         probe_(Phase::root);
         memory_.set_octant((ray_.x.backward & 1) | (ray_.y.backward & 2) | (ray_.z.backward & 4));
@@ -76,8 +75,7 @@ public:
     }
 
     /// Moves past an empty box if it stands in one, then down a tier if it can. False when the walk has
-    /// ended. A warp's lanes are nearly always in both states, so doing both in one step costs the warp
-    /// nothing.
+    /// ended. A warp's lanes are nearly always in both states, so doing both in one step costs nothing.
     SVO_HOST_DEVICE bool step() {
         probe_(Phase::turn);
         if (!is_occupied() && !advance()) return false;

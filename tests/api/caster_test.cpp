@@ -43,8 +43,7 @@ Scene floor_and_wall(int side) {
     return Scene::from_voxels(voxels);
 }
 
-/// Grazing rays see the top of the floor or the side of the wall, and never a face between two of their
-/// cells.
+/// Grazing rays see the top of the floor or the side of the wall, and never a face within them.
 void check_grazing(BackendChoice backend, std::size_t count) {
     constexpr int kSide = 200;
     std::mt19937 random(1);

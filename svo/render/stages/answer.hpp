@@ -7,8 +7,7 @@
 
 namespace voxstage {
 
-/// Turns closest hits into public ones. The GPU does this as each walk ends, which spares it a pass over
-/// memory.
+/// Turns closest hits into public ones. The GPU does this as each walk ends, to spare a pass over memory.
 struct AnswerRays {
     TraceScene scene;
     const Ray* rays;
