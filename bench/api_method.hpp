@@ -9,7 +9,8 @@ namespace voxstage::bench {
 class ApiMethod : public Method {
 public:
     ApiMethod(MethodInfo info, const LoadedScene& scene, BackendChoice backend, const Engine& engine = {})
-        : Method(with_scene(std::move(info), scene)), caster_(scene.scene, backend, engine) {}
+        : Method(with_tree(std::move(info), scene.tree(), scene.load_ms)),
+          caster_(scene.scene, backend, engine) {}
 
     void load(const RaySet& set) override {
         set_ = &set;
@@ -36,13 +37,6 @@ protected:
     const RaySet* set_ = nullptr;
     std::vector<Hit> hits_;
     std::vector<std::uint8_t> flags_;
-
-private:
-    static MethodInfo with_scene(MethodInfo info, const LoadedScene& scene) {
-        info.bytes = scene.tree().bytes();
-        info.build_ms = scene.load_ms;
-        return info;
-    }
 };
 
 }  // namespace voxstage::bench

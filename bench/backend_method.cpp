@@ -15,8 +15,8 @@ public:
     void load(const RaySet& set) override {
         rays_ = place_->backend->share(std::as_bytes(std::span(set.rays)));
         hits_ = place_->backend->allocate(set.rays.size() * sizeof(WalkHit));
-        const std::vector<WalkHit> misses(
-            set.rays.size());  // So that no run pays for the first touch of a page.
+        // So that no run pays for the first touch of a page.
+        const std::vector<WalkHit> misses(set.rays.size());
         place_->backend->upload(hits_.get(), std::as_bytes(std::span(misses)));
         batch_ = {set.query, static_cast<const Ray*>(rays_.get()), static_cast<WalkHit*>(hits_.get()),
                   static_cast<std::uint32_t>(set.rays.size())};
@@ -62,8 +62,7 @@ private:
 
 std::unique_ptr<Method> make_backend_method(MethodInfo info, std::shared_ptr<SceneOnBackend> place,
                                             Engine engine) {
-    info.bytes = place->scene.host().tree.bytes();
-    info.build_ms = place->load_ms;
+    info = with_tree(std::move(info), place->scene.host().tree, place->load_ms);
     return std::make_unique<BackendMethod>(std::move(info), std::move(place), std::move(engine));
 }
 

@@ -31,9 +31,9 @@ std::optional<LoadedScene> load(const SceneSpec& spec, int resolution, const Opt
             return {};
         }
     }
-    const FrameProfile clock;
-    const Scene scene = Scene::load(source, {.resolution = resolution});
-    return LoadedScene{scene, clock.now_ms()};
+    std::optional<Scene> scene;
+    const double load_ms = time_ms([&] { scene = Scene::load(source, {.resolution = resolution}); });
+    return LoadedScene{*scene, load_ms};
 }
 
 std::vector<Result> run_suite(const Suite& suite, const Options& options) {

@@ -19,6 +19,13 @@ struct MethodInfo {
     double build_ms = 0;      // and the time to make that: a peer's from our tree, ours from the source.
 };
 
+/// `info` for one of our own methods, with the bytes and the build time of its tree.
+inline MethodInfo with_tree(MethodInfo info, const Octree& tree, double load_ms) {
+    info.bytes = tree.bytes();
+    info.build_ms = load_ms;
+    return info;
+}
+
 /// One way to trace rays through one scene.
 class Method {
 public:

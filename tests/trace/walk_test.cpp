@@ -1,5 +1,6 @@
 #include "svo/trace/walk.hpp"
 
+#include "svo/trace/host_view.hpp"
 #include "svo/trace/surface.hpp"
 #include "tests/support/oracle.hpp"
 #include "tests/support/test.hpp"
@@ -13,10 +14,6 @@ void walk_all(const std::shared_ptr<const SceneData>& /*scene*/, const TraceScen
         for (std::uint32_t i = 0; i < batch.count; ++i)
             batch.hits[i] = trace_ray<kQuery>(view, batch.rays[i]);
     });
-}
-
-TraceScene view_of(const SceneData& scene) {
-    return {scene.tree.view(), scene.attributes.view()};
 }
 
 TEST_CASE("the walk finds what brute force finds") {
@@ -34,7 +31,7 @@ TEST_CASE("a walk that is paused after every step ends in the very same hit") {
     const Query query = GENERATE(Query::closest, Query::any, Query::leave, Query::coarse);
     int differing = 0;
     for (const OracleScene& scene : oracle_scenes()) {
-        WalkScene view(view_of(*scene.scene));
+        WalkScene view(host_view(*scene.scene));
         view.cone = 0.05F;
         for (const Ray& ray : oracle_rays(scene, 3)) {
             with_query(query, [&]<Query kQuery>() {
@@ -56,7 +53,7 @@ TEST_CASE("a walk that is paused after every step ends in the very same hit") {
 TEST_CASE("the oracle rejects wrong hits") {
     const OracleScene& full = oracle_scenes()[4];
     const Ray ray{.origin = {-1, 0.5F, 0.5F}, .direction = {1, 0, 0}};
-    const WalkHit right = trace_ray<Query::closest>(view_of(*full.scene), ray);
+    const WalkHit right = trace_ray<Query::closest>(host_view(*full.scene), ray);
     REQUIRE(right.cell() == glm::ivec3(0));
     CHECK_THAT(judge(full, Query::closest, ray, right), kNoFault);
     CHECK_THAT(judge(full, Query::closest, ray, WalkHit{}), !kNoFault);
@@ -67,7 +64,7 @@ TEST_CASE("the oracle rejects wrong hits") {
 }
 
 TEST_CASE("a surface gives the face entered and the exact t") {
-    const TraceScene full = view_of(*oracle_scenes()[4].scene);
+    const TraceScene full = host_view(*oracle_scenes()[4].scene);
     const auto surface_of = [&](glm::vec3 origin, glm::vec3 direction) {
         const Ray ray{.origin = origin, .direction = direction};
         return find_surface(full, ray, trace_ray<Query::closest>(full, ray));
@@ -94,7 +91,7 @@ TEST_CASE("rays that graze a floor enter its top, and bounce off without hitting
         voxels.push_back({{side - 1 - n % 40, side - 1 - n / 40, side - 9}, {}});
     Progress silent;
     const SceneData floor = build_scene(voxels, silent);
-    const TraceScene view = view_of(floor);
+    const TraceScene view = host_view(floor);
 
     int faults = 0;
     for (int n = 0; n < 4000; ++n) {
