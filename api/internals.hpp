@@ -1,6 +1,6 @@
 #pragma once
 
-#include "svo/render/accumulator.hpp"
+#include "svo/render/film/accumulator.hpp"
 #include "voxstage/renderer.hpp"
 
 namespace voxstage {

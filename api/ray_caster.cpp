@@ -72,7 +72,7 @@ struct RayCaster::State {
 
     /// Traces `ray_at(i)` and calls `take(i, result)` for each i below `count`, in chunks and on all threads.
     template <class Result, class RayAt, class Take>
-    void cast_staged(std::size_t count, RayAt ray_at, Take take, FrameProfile* profile) {
+    void cast_in_chunks(std::size_t count, RayAt ray_at, Take take, FrameProfile* profile) {
         const bool copies = pool.where() == Where::gpu;
         const std::size_t chunk = copies ? kGpuChunk : kCpuChunkPerThread * thread_count();
         std::atomic<std::size_t> next = 0;
@@ -81,8 +81,8 @@ struct RayCaster::State {
             Backend& backend = *worker->backend;
             for (std::size_t first = 0; (first = next.fetch_add(chunk)) < count;) {
                 const std::size_t size = std::min(chunk, count - first);
-                const Staged<Ray> rays = worker->rays.reserve<Ray>(backend, size, copies);
-                const Staged<Result> results = worker->results.reserve<Result>(backend, size, copies);
+                const Transfer<Ray> rays = worker->rays.reserve<Ray>(backend, size, copies);
+                const Transfer<Result> results = worker->results.reserve<Result>(backend, size, copies);
                 for_each_index(size, [&](std::size_t i) { rays.host[i] = ray_at(first + i); });
                 if (copies) backend.upload(rays.there, std::as_bytes(rays.host));
                 cast_in_place(backend, {rays.there, size}, results.there, profile);
@@ -100,7 +100,7 @@ struct RayCaster::State {
         if (pool.where() == Where::cpu)
             return cast_in_place(*pool.borrow()->backend, rays, results.data(), profile);
         // CUDA would copy to pinned memory too, but on one thread.
-        cast_staged<Result>(
+        cast_in_chunks<Result>(
             rays.size(), [&](std::size_t i) { return rays[i]; },
             [&](std::size_t i, const Result& result) { results[i] = result; }, profile);
     }
@@ -109,7 +109,7 @@ struct RayCaster::State {
     template <class Take>
     void cast_precisely(std::span<const PreciseRay> rays, Space space, Take take, FrameProfile* profile) {
         const PreciseRays precise(scene->host(), space);
-        cast_staged<WalkHit>(
+        cast_in_chunks<WalkHit>(
             rays.size(), [&](std::size_t i) { return precise.narrow(rays[i]); },
             [&](std::size_t i, const WalkHit& hit) { take(i, precise.refine(rays[i], hit)); }, profile);
     }

@@ -3,10 +3,10 @@
 #include <mutex>
 
 #include "api/internals.hpp"
+#include "svo/build/builder.hpp"
+#include "svo/build/voxelizer.hpp"
 #include "svo/io/scene_io.hpp"
-#include "svo/tree/builder.hpp"
-#include "svo/tree/material.hpp"
-#include "svo/tree/voxelizer.hpp"
+#include "svo/scene/material.hpp"
 #include "svo/util/error.hpp"
 
 namespace voxstage {

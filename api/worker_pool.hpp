@@ -11,16 +11,16 @@ namespace voxstage {
 
 /// An array on its way between host memory and a backend's. On the CPU both are the same.
 template <class T>
-struct Staged {
+struct Transfer {
     std::span<T> host;
     T* there;
 };
 
 /// Memory for such an array. It only grows.
-class StagingArea {
+class TransferBuffer {
 public:
     template <class T>
-    Staged<T> reserve(Backend& backend, std::size_t count, bool copies) {
+    Transfer<T> reserve(Backend& backend, std::size_t count, bool copies) {
         if (const std::size_t needed = std::bit_ceil(count * sizeof(T)); needed > bytes_) {
             *this = {};
             host_ = backend.allocate_for_copies(needed);
@@ -40,8 +40,8 @@ private:
 struct Worker {
     std::unique_ptr<Backend> backend;
     std::optional<CudaStream> last_stream{};
-    StagingArea rays{};
-    StagingArea results{};
+    TransferBuffer rays{};
+    TransferBuffer results{};
 };
 
 /// Lends each call a worker, and makes more as more calls overlap.

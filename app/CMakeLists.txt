@@ -2,8 +2,8 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_library(voxstage_app STATIC)
-voxstage_sources(voxstage_app common)
-target_link_libraries(voxstage_app PUBLIC voxstage_api)
+voxstage_sources(voxstage_app common files)
+target_link_libraries(voxstage_app PUBLIC voxstage_api PRIVATE nlohmann_json::nlohmann_json)
 
 set(toolchain "${CMAKE_BUILD_TYPE}, ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, no CUDA")
 if(VOXSTAGE_HAS_CUDA)

@@ -6,8 +6,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "svo/io/core/text.hpp"
 #include "svo/io/scene_io.hpp"
-#include "svo/io/text.hpp"
 #include "svo/util/error.hpp"
 #include "svo/util/memory.hpp"
 #include "svo/util/parallel.hpp"

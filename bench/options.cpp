@@ -8,7 +8,7 @@
 #include <getopt.h>
 
 #include "bench/workload.hpp"
-#include "svo/render/engine.hpp"
+#include "svo/schedule/engine.hpp"
 #include "svo/util/error.hpp"
 
 namespace voxstage::bench {

@@ -5,8 +5,8 @@
 
 #include <glm/geometric.hpp>
 
-#include "svo/render/camera.hpp"
-#include "svo/render/pixel_order.hpp"
+#include "svo/render/camera/camera.hpp"
+#include "svo/render/camera/pixel_order.hpp"
 #include "svo/trace/surface.hpp"
 #include "svo/trace/walk.hpp"
 #include "svo/util/parallel.hpp"

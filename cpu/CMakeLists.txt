@@ -1,11 +1,11 @@
 find_package(hwy REQUIRED)
 
 add_library(voxstage_cpu STATIC)
-voxstage_sources(voxstage_cpu . model simd staging)
+voxstage_sources(voxstage_cpu . compaction simd warp_model)
 target_link_libraries(voxstage_cpu PUBLIC voxstage_svo PRIVATE hwy::hwy)
 
 set_source_files_properties(simd/vector_targets.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # It includes itself.
 
 # For simd/stage_loop.hpp: a vector takes both sides of a branch. No result changes.
-set_source_files_properties(cpu_backend.cpp model/frame_model.cpp PROPERTIES COMPILE_OPTIONS
+set_source_files_properties(cpu_backend.cpp warp_model/frame_model.cpp PROPERTIES COMPILE_OPTIONS
     "-fopenmp-simd;-fno-trapping-math;$<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>")

@@ -7,9 +7,9 @@
 #include <fmt/format.h>
 
 #include "cpu/executors.hpp"
-#include "cpu/staging/plan.hpp"
 #include "svo/render/frame.hpp"
 #include "svo/render/stages/answer.hpp"
+#include "svo/schedule/plan.hpp"
 #include "svo/util/memory.hpp"
 
 namespace voxstage {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "cpu/model/frame_model.hpp"
 #include "cpu/simd/stage_loop.hpp"
 #include "cpu/simd/targets.hpp"
 #include "cpu/step_tally.hpp"
+#include "cpu/warp_model/frame_model.hpp"
 #include "svo/util/parallel.hpp"
 
 // The CPU's two Executors (see svo/render/frame.hpp).

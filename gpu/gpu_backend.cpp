@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "cpu/staging/plan.hpp"
 #include "gpu/run_stages.hpp"
+#include "svo/schedule/plan.hpp"
 
 namespace voxstage {
 namespace {
@@ -34,7 +34,7 @@ public:
         return {Where::gpu, survey.gpus.front().name, fmt::format("driver for CUDA {}", survey.driver)};
     }
 
-    void configure(const Engine& engine) override { tracer_.configure(engine); }
+    void configure(const Engine& engine) override { scheduler_.configure(engine); }
 
     Memory allocate(std::size_t bytes) override { return allocate_in<cuda::Place::device>(bytes); }
     Memory allocate_for_copies(std::size_t bytes) override { return allocate_in<cuda::Place::pinned>(bytes); }
@@ -57,46 +57,47 @@ public:
         const std::uint32_t pixels = job.pixel_count();
         const std::uint32_t batch = std::min(pixels, kBatchPixels);
         reserve(batch, scratch_bytes(job, batch));
-        tracer_.run_frame({StageKind::camera}, profile, [&](bool replay) {
+        scheduler_.run_frame({StageKind::camera}, profile, [&](bool replay) {
             for (std::uint32_t first = 0; first < pixels; first += batch) {
-                run_stages(tracer_, replay ? job.replay() : job, {first, std::min(batch, pixels - first)},
+                run_stages(scheduler_, replay ? job.replay() : job, {first, std::min(batch, pixels - first)},
                            Scratch(scratch_.data(), scratch_.size()));
             }
         });
     }
 
     void run(const DevelopJob& job, FrameProfile* profile) override {
-        tracer_.run_frame({StageKind::film}, profile, [&](bool /*replay*/) { run_stages(tracer_, job); });
+        scheduler_.run_frame({StageKind::film}, profile,
+                             [&](bool /*replay*/) { run_stages(scheduler_, job); });
     }
 
     void trace(const TraceScene& scene, const RayBatch& batch, FrameProfile* profile) override {
         const std::uint32_t most = std::min(batch.count, kBatchRays);
         reserve(most, batch.answers.flags != nullptr ? most * sizeof(WalkHit) : 0);
-        tracer_.run_frame({StageKind::raycast}, profile, [&](bool /*replay*/) {
+        scheduler_.run_frame({StageKind::raycast}, profile, [&](bool /*replay*/) {
             for (std::uint64_t first = 0; first < batch.count; first += most) {
                 const auto count =
                     static_cast<std::uint32_t>(std::min<std::uint64_t>(most, batch.count - first));
-                tracer_.trace({StageKind::raycast}, scene,
-                              {batch.query, batch.rays + first, walk_hits(batch, first), count,
-                               batch.answers.from(first)},
-                              nullptr);
+                scheduler_.trace({StageKind::raycast}, scene,
+                                 {batch.query, batch.rays + first, walk_hits(batch, first), count,
+                                  batch.answers.from(first)},
+                                 nullptr);
             }
         });
     }
 
     void use_stream(std::optional<CudaStream> stream) override {
-        tracer_.shop().borrow(stream ? std::optional(static_cast<cudaStream_t>(stream->handle))
-                                     : std::nullopt);
+        scheduler_.resources().borrow(stream ? std::optional(static_cast<cudaStream_t>(stream->handle))
+                                             : std::nullopt);
     }
 
-    bool is_running() const override { return tracer_.is_running(); }
+    bool is_running() const override { return scheduler_.is_running(); }
 
 private:
     void reserve(std::uint32_t rays, std::size_t scratch_bytes) {
         require_first_device();
-        tracer_.settle();
+        scheduler_.settle();
         scratch_.reserve(scratch_bytes);
-        tracer_.shop().reserve(rays);
+        scheduler_.resources().reserve(rays);
     }
 
     /// Where paused rays keep their t. A Hit has room for it, and a flag does not.
@@ -107,12 +108,13 @@ private:
     }
 
     void copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) {
-        cuda::check(cudaMemcpyAsync(to, from, bytes, kind, tracer_.shop().stream()), "copying memory");
-        tracer_.wait();
+        cuda::check(cudaMemcpyAsync(to, from, bytes, kind, scheduler_.resources().stream()),
+                    "copying memory");
+        scheduler_.wait();
     }
 
     cuda::Buffer<std::byte> scratch_;
-    Tracer tracer_;  // Last, so that it waits for its work before anything is freed.
+    Scheduler scheduler_;  // Last, so that it waits for its work before anything is freed.
 };
 
 }  // namespace

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/schedule/tracer.hpp"
+#include "gpu/schedule/scheduler.hpp"
 #include "svo/render/job.hpp"
 #include "svo/render/scratch.hpp"
 
@@ -8,7 +8,7 @@
 namespace voxstage {
 
 std::size_t scratch_bytes(const SampleJob& job, std::uint32_t pixels);
-void run_stages(Tracer& tracer, const SampleJob& job, PixelBatch pixels, Scratch scratch);
-void run_stages(Tracer& tracer, const DevelopJob& job);
+void run_stages(Scheduler& scheduler, const SampleJob& job, PixelBatch pixels, Scratch scratch);
+void run_stages(Scheduler& scheduler, const DevelopJob& job);
 
 }  // namespace voxstage

@@ -5,7 +5,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/common/camera_choice.hpp"
-#include "svo/io/camera_path.hpp"
+#include "app/files/camera_path.hpp"
 
 namespace voxstage {
 

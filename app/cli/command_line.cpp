@@ -9,7 +9,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/completion.hpp"
-#include "app/common/profile_log.hpp"
+#include "app/files/profile_log.hpp"
 #include "svo/util/error.hpp"
 
 namespace voxstage {

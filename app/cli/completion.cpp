@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "app/cli/values.hpp"
-#include "svo/tree/builtin/builtin.hpp"
+#include "svo/build/builtin/builtin.hpp"
 
 namespace voxstage {
 namespace {

@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "svo/io/image_exr.hpp"
-#include "svo/io/image_png.hpp"
-#include "svo/io/npy.hpp"
+#include "svo/io/image/exr.hpp"
+#include "svo/io/image/png.hpp"
+#include "svo/io/volume/npy.hpp"
 #include "voxstage/image.hpp"
 
 namespace voxstage {

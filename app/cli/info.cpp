@@ -3,8 +3,8 @@
 #include "api/internals.hpp"
 #include "app/cli/workspace.hpp"
 #include "gpu/gpu_backend.hpp"
-#include "svo/io/json_text.hpp"
-#include "svo/io/text.hpp"
+#include "svo/io/core/json_text.hpp"
+#include "svo/io/core/text.hpp"
 #include "svo/util/memory.hpp"
 
 namespace voxstage {

@@ -3,8 +3,8 @@
 #include <limits>
 
 #include "app/cli/values.hpp"
-#include "svo/io/text.hpp"
-#include "svo/tree/builtin/builtin.hpp"
+#include "svo/build/builtin/builtin.hpp"
+#include "svo/io/core/text.hpp"
 #include "svo/util/error.hpp"
 #include "voxstage/settings.hpp"
 

@@ -5,7 +5,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/common/camera_choice.hpp"
-#include "app/common/profile_log.hpp"
+#include "app/files/profile_log.hpp"
 #include "svo/io/scene_io.hpp"
 #include "svo/render/settings.hpp"
 

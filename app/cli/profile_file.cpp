@@ -1,8 +1,8 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/profile_report.hpp"
-#include "svo/io/input_file.hpp"
-#include "svo/io/json_text.hpp"
+#include "svo/io/core/input_file.hpp"
+#include "svo/io/core/json_text.hpp"
 #include "svo/util/error.hpp"
 #include "svo/util/output_file.hpp"
 

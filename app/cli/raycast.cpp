@@ -3,7 +3,7 @@
 
 #include "app/cli/values.hpp"
 #include "app/cli/workspace.hpp"
-#include "svo/io/ray_io.hpp"
+#include "app/files/ray_io.hpp"
 #include "svo/util/error.hpp"
 #include "svo/util/parallel.hpp"
 #include "voxstage/ray_caster.hpp"

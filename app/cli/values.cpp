@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "svo/io/text.hpp"
+#include "svo/io/core/text.hpp"
 #include "svo/render/settings.hpp"
 #include "svo/util/error.hpp"
 #include "svo/util/output_file.hpp"

@@ -1,6 +1,6 @@
 #include "app/common/camera_choice.hpp"
 
-#include "svo/io/text.hpp"
+#include "svo/io/core/text.hpp"
 #include "svo/trace/user_space.hpp"
 #include "svo/util/error.hpp"
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "svo/render/camera.hpp"
-#include "svo/tree/scene_data.hpp"
+#include "svo/render/camera/camera.hpp"
+#include "svo/scene/scene_data.hpp"
 
 namespace voxstage {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "svo/render/accumulator.hpp"
+#include "svo/render/film/accumulator.hpp"
 #include "voxstage/progress.hpp"
 
 namespace voxstage {

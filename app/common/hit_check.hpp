@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "svo/render/accumulator.hpp"
+#include "svo/render/film/accumulator.hpp"
 
 namespace voxstage {
 

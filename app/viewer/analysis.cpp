@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "svo/render/profile.hpp"
+#include "svo/schedule/profile.hpp"
 
 namespace voxstage::viewer {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "svo/io/core/text.hpp"
 #include "svo/io/scene_io.hpp"
-#include "svo/io/text.hpp"
 
 namespace voxstage::viewer {
 

@@ -1,6 +1,6 @@
 #include "app/viewer/inspection.hpp"
 
-#include "svo/render/data_images.hpp"
+#include "svo/render/film/data_images.hpp"
 #include "svo/trace/host_view.hpp"
 #include "svo/trace/walk.hpp"
 

@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "svo/render/settings.hpp"
+#include "svo/scene/scene_data.hpp"
 #include "svo/trace/surface.hpp"
-#include "svo/tree/scene_data.hpp"
 
 namespace voxstage::viewer {
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "svo/render/camera.hpp"
+#include "svo/render/camera/camera.hpp"
 
 namespace voxstage::viewer {
 

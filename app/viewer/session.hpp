@@ -1,6 +1,7 @@
 #pragma once
 
-#include "app/common/profile_log.hpp"
+#include "app/files/camera_path.hpp"
+#include "app/files/profile_log.hpp"
 #include "app/viewer/folder_listing.hpp"
 #include "app/viewer/inspection.hpp"
 #include "app/viewer/instruments.hpp"
@@ -8,7 +9,6 @@
 #include "app/viewer/render/frame_source.hpp"
 #include "app/viewer/scene_loader.hpp"
 #include "app/viewer/viewer.hpp"
-#include "svo/io/camera_path.hpp"
 
 namespace voxstage::viewer {
 

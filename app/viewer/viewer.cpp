@@ -11,7 +11,7 @@
 #include "app/viewer/settings_file.hpp"
 #include "app/viewer/ui/gui.hpp"
 #include "app/viewer/ui/layout.hpp"
-#include "svo/io/image_png.hpp"
+#include "svo/io/image/png.hpp"
 
 namespace voxstage::viewer {
 namespace {

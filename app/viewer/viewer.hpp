@@ -6,10 +6,10 @@
 #include <string>
 
 #include "app/common/camera_choice.hpp"
-#include "app/common/profile_log.hpp"
+#include "app/files/profile_log.hpp"
 #include "svo/io/scene_io.hpp"
-#include "svo/render/engine.hpp"
 #include "svo/render/settings.hpp"
+#include "svo/schedule/engine.hpp"
 #include "voxstage/profile.hpp"
 
 namespace voxstage {

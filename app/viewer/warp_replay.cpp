@@ -1,7 +1,7 @@
 #include "app/viewer/warp_replay.hpp"
 
-#include "svo/render/data_images.hpp"
-#include "svo/render/pixel_order.hpp"
+#include "svo/render/camera/pixel_order.hpp"
+#include "svo/render/film/data_images.hpp"
 #include "svo/trace/host_view.hpp"
 #include "svo/trace/walk.hpp"
 

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "svo/render/settings.hpp"
-#include "svo/tree/scene_data.hpp"
+#include "svo/scene/scene_data.hpp"
 
 namespace voxstage::viewer {
 

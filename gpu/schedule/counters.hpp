@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "gpu/kernels/pass.hpp"
+#include "gpu/trace/pass.hpp"
 
 namespace voxstage {
 

@@ -11,11 +11,11 @@ std::size_t BatchRun::launch(int slice, int pass, PassPlan how, const RayQueue& 
                         .queue = queue,
                         .budget = how.budget,
                         .survivors = survivors,
-                        .next_ray = how.kind == PassKind::refill ? shop.counters.take().device : nullptr,
-                        .counting = census != nullptr ? census->count_pass(slice, pass) : Counting{}};
-    return shop.timeline.on_gpu({.stage = stage, .pass = pass, .slice = slice, .rays_in = queue.count},
-                                shop.stream(slice),
-                                [&] { shop.launcher.launch(batch.query, how, args, shop.stream(slice)); });
+                        .next_ray = how.kind == PassKind::refill ? resources.counters.take().device : nullptr,
+                        .counting = statistics != nullptr ? statistics->count_pass(slice, pass) : Counting{}};
+    return resources.timeline.on_gpu(
+        {.stage = stage, .pass = pass, .slice = slice, .rays_in = queue.count}, resources.stream(slice),
+        [&] { resources.launcher.launch(batch.query, how, args, resources.stream(slice)); });
 }
 
 void trace_with_device_compaction(const BatchRun& run, std::vector<LateCount>& late_counts) {
@@ -24,8 +24,8 @@ void trace_with_device_compaction(const BatchRun& run, std::vector<LateCount>& l
         RayQueue queue{.first = slice.first, .count = slice.count};
         for (int pass = 0; pass < run.plan.passes_of(index) && slice.count > 0; ++pass) {
             const bool is_last = pass + 1 == run.plan.passes_of(index);
-            const Counters::Counter counter = is_last ? Counters::Counter{} : run.shop.counters.take();
-            std::uint32_t* list = run.shop.list(pass, slice);
+            const Counters::Counter counter = is_last ? Counters::Counter{} : run.resources.counters.take();
+            std::uint32_t* list = run.resources.list(pass, slice);
             const std::size_t step = run.launch(index, pass, run.plan.pass_of(index, pass, queue.count),
                                                 queue, {.list = list, .count = counter.device});
             if (pass > 0) late_counts.back().to = step;

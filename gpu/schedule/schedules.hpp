@@ -1,18 +1,18 @@
 #pragma once
 
-#include "gpu/schedule/census.hpp"
-#include "gpu/schedule/workshop.hpp"
+#include "gpu/profile/lane_statistics.hpp"
+#include "gpu/schedule/pass_resources.hpp"
 
 namespace voxstage {
 
 /// One batch on its way through a plan.
 struct BatchRun {
-    Workshop& shop;
+    PassResources& resources;
     Stage stage;
     WalkScene scene;
     RayBatch batch;
     Plan plan;
-    Census* census;  // Asks for the counted kernels.
+    LaneStatistics* statistics;  // Asks for the counted kernels.
 
     /// Launches one pass over one slice, and returns its timeline handle.
     std::size_t launch(int slice, int pass, PassPlan how, const RayQueue& queue,
@@ -33,6 +33,7 @@ Outcome trace_with_host_compaction(const BatchRun& run);
 void trace_with_device_compaction(const BatchRun& run, std::vector<LateCount>& late_counts);
 
 /// Lists the bits that a kernel on the main stream is setting in the mask, and waits for their number.
-std::uint32_t compact_selection(Workshop& shop, Stage stage, std::uint32_t count, std::uint32_t* list);
+std::uint32_t compact_selection(PassResources& resources, Stage stage, std::uint32_t count,
+                                std::uint32_t* list);
 
 }  // namespace voxstage

@@ -3,11 +3,11 @@
 #include <array>
 #include <new>
 
-#include "svo/io/input_file.hpp"
-#include "svo/io/mesh_formats.hpp"
-#include "svo/io/text.hpp"
-#include "svo/io/voxel_formats.hpp"
-#include "svo/tree/builtin/builtin.hpp"
+#include "svo/build/builtin/builtin.hpp"
+#include "svo/io/core/input_file.hpp"
+#include "svo/io/core/text.hpp"
+#include "svo/io/core/voxel_formats.hpp"
+#include "svo/io/mesh/formats.hpp"
 #include "svo/util/error.hpp"
 #include "svo/util/output_file.hpp"
 

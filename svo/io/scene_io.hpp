@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "svo/tree/scene_data.hpp"
+#include "svo/scene/scene_data.hpp"
 #include "voxstage/load_options.hpp"
 #include "voxstage/progress.hpp"
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <span>
 
-#include "svo/render/engine.hpp"
+#include "svo/schedule/engine.hpp"
 #include "svo/trace/ray.hpp"
 #include "voxstage/profile.hpp"
 

@@ -2,11 +2,11 @@
 
 #include <utility>
 
-#include "svo/render/path_tracer.hpp"
+#include "svo/render/film/develop.hpp"
 #include "svo/render/scratch.hpp"
-#include "svo/render/stages/develop.hpp"
 #include "svo/render/stages/heat.hpp"
 #include "svo/render/stages/lit.hpp"
+#include "svo/render/stages/path_tracer.hpp"
 #include "svo/render/stages/unlit.hpp"
 #include "voxstage/profile.hpp"
 

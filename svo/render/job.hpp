@@ -1,12 +1,12 @@
 #pragma once
 
-#include "svo/render/film.hpp"
-#include "svo/render/lamps.hpp"
-#include "svo/render/palette.hpp"
-#include "svo/render/pixel_order.hpp"
-#include "svo/render/sampler.hpp"
+#include "svo/render/camera/pixel_order.hpp"
+#include "svo/render/film/film.hpp"
+#include "svo/render/light/lamps.hpp"
+#include "svo/render/light/sampler.hpp"
+#include "svo/render/light/sky.hpp"
 #include "svo/render/settings.hpp"
-#include "svo/render/sky.hpp"
+#include "svo/scene/palette.hpp"
 
 namespace voxstage {
 

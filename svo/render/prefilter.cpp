@@ -1,7 +1,7 @@
 #include "svo/render/prefilter.hpp"
 
+#include "svo/scene/scene_data.hpp"
 #include "svo/trace/host_view.hpp"
-#include "svo/tree/scene_data.hpp"
 #include "svo/util/parallel.hpp"
 
 namespace voxstage {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "svo/render/backend.hpp"
-#include "svo/tree/scene_data.hpp"
+#include "svo/scene/scene_data.hpp"
 
 namespace voxstage {
 

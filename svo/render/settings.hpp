@@ -5,7 +5,7 @@
 
 #include <glm/vec4.hpp>
 
-#include "svo/render/camera.hpp"
+#include "svo/render/camera/camera.hpp"
 #include "voxstage/image.hpp"
 #include "voxstage/settings.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "svo/scene/scene_data.hpp"
 #include "svo/trace/ray.hpp"
-#include "svo/tree/scene_data.hpp"
 
 namespace voxstage {
 

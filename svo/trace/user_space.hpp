@@ -3,7 +3,7 @@
 #include <glm/mat3x3.hpp>
 #include <glm/vec3.hpp>
 
-#include "svo/tree/scene_data.hpp"
+#include "svo/scene/scene_data.hpp"
 #include "voxstage/ray.hpp"
 
 namespace voxstage {

@@ -3,8 +3,8 @@
 
 #include <fmt/format.h>
 
-#include "svo/io/npy.hpp"
 #include "svo/io/scene_io.hpp"
+#include "svo/io/volume/npy.hpp"
 #include "tests/cli/program.hpp"
 #include "tests/support/oracle.hpp"
 #include "tests/support/test.hpp"

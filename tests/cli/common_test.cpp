@@ -5,9 +5,9 @@
 #include <glm/geometric.hpp>
 
 #include "app/common/comparison.hpp"
+#include "app/files/camera_path.hpp"
 #include "cpu/cpu_backend.hpp"
 #include "gpu/gpu_backend.hpp"
-#include "svo/io/camera_path.hpp"
 #include "svo/io/scene_io.hpp"
 #include "tests/support/test.hpp"
 

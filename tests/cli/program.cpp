@@ -14,7 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "svo/io/npy.hpp"
+#include "svo/io/volume/npy.hpp"
 #include "svo/util/error.hpp"
 
 namespace voxstage::test {

@@ -1,10 +1,10 @@
 #include <algorithm>
 
 #include "cpu/cpu_backend.hpp"
-#include "svo/render/accumulator.hpp"
+#include "svo/build/builtin/builtin.hpp"
+#include "svo/render/film/accumulator.hpp"
 #include "svo/trace/host_view.hpp"
 #include "svo/trace/surface.hpp"
-#include "svo/tree/builtin/builtin.hpp"
 #include "svo/util/parallel.hpp"
 #include "tests/support/oracle.hpp"
 #include "tests/support/test.hpp"

@@ -3,13 +3,13 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "svo/io/mesh_check.hpp"
-#include "svo/io/mesh_formats.hpp"
-#include "svo/io/nbt.hpp"
-#include "svo/io/ray_csv.hpp"
-#include "svo/io/svo_sections.hpp"
-#include "svo/io/voxel_formats.hpp"
-#include "svo/tree/voxelizer.hpp"
+#include "app/files/ray_csv.hpp"
+#include "svo/build/voxelizer.hpp"
+#include "svo/io/core/voxel_formats.hpp"
+#include "svo/io/mesh/check.hpp"
+#include "svo/io/mesh/formats.hpp"
+#include "svo/io/minecraft/nbt.hpp"
+#include "svo/io/native/svo_sections.hpp"
 #include "svo/util/error.hpp"
 #include "svo/util/parallel.hpp"
 

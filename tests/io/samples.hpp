@@ -7,7 +7,7 @@
 
 #include <glm/vec3.hpp>
 
-#include "svo/io/bytes.hpp"
+#include "svo/io/core/bytes.hpp"
 
 /// Small files put together byte by byte from each format's specification, without the project's writers.
 namespace voxstage::test {

@@ -7,7 +7,7 @@
 #include <glm/common.hpp>
 #include <openssl/sha.h>
 
-#include "svo/io/import.hpp"
+#include "svo/io/core/import.hpp"
 #include "svo/util/error.hpp"
 #include "tests/support/files.hpp"
 

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "svo/build/builder.hpp"
 #include "svo/io/scene_io.hpp"
-#include "svo/tree/builder.hpp"
 
 namespace voxstage::test {
 

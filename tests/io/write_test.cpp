@@ -1,7 +1,7 @@
 #include <glm/geometric.hpp>
 
-#include "svo/io/svo_sections.hpp"
-#include "svo/io/voxel_formats.hpp"
+#include "svo/io/core/voxel_formats.hpp"
+#include "svo/io/native/svo_sections.hpp"
 #include "tests/io/samples.hpp"
 #include "tests/io/scenes.hpp"
 #include "tests/support/test.hpp"

@@ -2,7 +2,7 @@
 #include <numbers>
 
 #include "cpu/cpu_backend.hpp"
-#include "svo/render/environment.hpp"
+#include "svo/scene/environment.hpp"
 #include "tests/support/pictures.hpp"
 #include "tests/support/test.hpp"
 

@@ -1,9 +1,9 @@
 #include <cmath>
 
 #include "cpu/cpu_backend.hpp"
-#include "svo/render/environment.hpp"
-#include "svo/render/stages/develop.hpp"
+#include "svo/render/film/develop.hpp"
 #include "svo/render/stages/heat.hpp"
+#include "svo/scene/environment.hpp"
 #include "svo/util/error.hpp"
 #include "tests/support/pictures.hpp"
 #include "tests/support/test.hpp"

@@ -1,8 +1,8 @@
 #include <functional>
 #include <set>
 
-#include "svo/render/bsdf.hpp"
-#include "svo/render/environment.hpp"
+#include "svo/render/light/bsdf.hpp"
+#include "svo/scene/environment.hpp"
 #include "tests/support/pictures.hpp"
 #include "tests/support/test.hpp"
 

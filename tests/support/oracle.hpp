@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "svo/build/builder.hpp"
 #include "svo/trace/ray.hpp"
-#include "svo/tree/builder.hpp"
 
 // Judges hits by brute force in double precision. It shares no code with the walk, and never reads the tree.
 namespace voxstage::test {

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "svo/render/environment.hpp"
+#include "svo/scene/environment.hpp"
 
 namespace voxstage::test {
 namespace {

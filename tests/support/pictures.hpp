@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "svo/render/accumulator.hpp"
-#include "svo/tree/builder.hpp"
+#include "svo/build/builder.hpp"
+#include "svo/render/film/accumulator.hpp"
 
 namespace voxstage::test {
 

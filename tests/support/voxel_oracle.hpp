@@ -1,7 +1,7 @@
 #pragma once
 
-#include "svo/tree/mesh.hpp"
-#include "svo/tree/scene_data.hpp"
+#include "svo/build/mesh.hpp"
+#include "svo/scene/scene_data.hpp"
 
 namespace voxstage::test {
 

@@ -6,7 +6,7 @@
 
 #include "app/viewer/render/image.hpp"
 #include "gpu/gpu_backend.hpp"
-#include "svo/render/accumulator.hpp"
+#include "svo/render/film/accumulator.hpp"
 
 namespace voxstage::viewer {
 

@@ -6,7 +6,7 @@
 
 #include "app/common/comparison.hpp"
 #include "app/viewer/render/pacing.hpp"
-#include "svo/render/accumulator.hpp"
+#include "svo/render/film/accumulator.hpp"
 
 namespace voxstage::viewer {
 

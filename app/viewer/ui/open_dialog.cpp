@@ -5,7 +5,7 @@
 #include "app/viewer/ui/gui.hpp"
 #include "app/viewer/ui/layout.hpp"
 #include "app/viewer/ui/widgets.hpp"
-#include "svo/tree/builtin/builtin.hpp"
+#include "svo/build/builtin/builtin.hpp"
 #include "svo/util/memory.hpp"
 
 namespace voxstage::viewer {

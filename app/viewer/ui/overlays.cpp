@@ -4,7 +4,7 @@
 #include "app/viewer/session.hpp"
 #include "app/viewer/ui/charts.hpp"
 #include "app/viewer/ui/layout.hpp"
-#include "svo/render/heat_scale.hpp"
+#include "svo/render/film/heat_scale.hpp"
 
 namespace voxstage::viewer {
 namespace {

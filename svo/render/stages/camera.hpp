@@ -1,6 +1,6 @@
 #pragma once
 
-#include "svo/render/cutaway.hpp"
+#include "svo/render/camera/cutaway.hpp"
 #include "svo/render/job.hpp"
 #include "svo/trace/surface.hpp"
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "svo/render/bsdf.hpp"
+#include "svo/render/light/bsdf.hpp"
 #include "svo/render/stages/camera.hpp"
-#include "svo/render/vertex.hpp"
+#include "svo/render/stages/vertex.hpp"
 
 // `lit`: a shadow ray and an occlusion ray for each hit. All shading is done before they are traced, and they
 // only decide how much of it counts.

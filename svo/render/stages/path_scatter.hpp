@@ -1,6 +1,6 @@
 #pragma once
 
-#include "svo/render/bsdf.hpp"
+#include "svo/render/light/bsdf.hpp"
 #include "svo/render/stages/path_shadow.hpp"
 
 namespace voxstage {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "svo/render/bsdf.hpp"
+#include "svo/render/light/bsdf.hpp"
 #include "svo/render/stages/path_state.hpp"
 
 // Shadow rays go straight through glass and water, a pane at a time, losing what is reflected and absorbed.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "svo/render/stages/camera.hpp"
-#include "svo/render/vertex.hpp"
+#include "svo/render/stages/vertex.hpp"
 
 namespace voxstage {
 

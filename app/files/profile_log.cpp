@@ -1,0 +1,61 @@
+#include "app/files/profile_log.hpp"
+
+namespace voxstage {
+namespace {
+
+template <int kCount, class T>
+std::vector<double> numbers(glm::vec<kCount, T> vector) {
+    return {&vector[0], &vector[0] + kCount};
+}
+
+}  // namespace
+
+std::string describe_build() {
+    return "voxstage " VOXSTAGE_VERSION " (" VOXSTAGE_TOOLCHAIN ")";
+}
+
+RunInfo describe_run(const BackendInfo& device, const Engine& engine, std::string_view source,
+                     const SceneData& scene, const RenderSettings& settings) {
+    return {.card = device.device,
+            .driver = device.detail,
+            .build = describe_build(),
+            .scene = std::string(source),
+            .settings = {
+                {"backend", std::string(name(device.where))},
+                {"schedule", std::string(name(engine.schedule))},
+                {"budgets", std::vector<double>(engine.budgets.begin(), engine.budgets.end())},
+                {"slices", static_cast<double>(engine.slices)},
+                {"block_size", static_cast<double>(engine.block_size)},
+                {"refill", std::string(!engine.refill   ? "chosen"
+                                       : *engine.refill ? "on"
+                                                        : "off")},
+                {"scene_size", numbers(scene.tree.size())},
+                {"voxels", static_cast<double>(scene.tree.voxel_count())},
+                {"size", numbers(settings.size)},
+                {"shading", std::string(info(settings.shading).name)},
+                {"bounces", static_cast<double>(settings.bounces)},
+                {"seed", static_cast<double>(settings.seed)},
+                {"eye", numbers(settings.camera.eye)},
+                {"target", numbers(settings.camera.target)},
+                {"fov", settings.camera.fov_degrees},
+                {"ortho", settings.camera.ortho_height},
+            }};
+}
+
+ProfileLog::ProfileLog(const ProfilePaths& paths, const RunInfo& run) {
+    if (!paths.timing.empty()) timing_.emplace(paths.timing, run);
+    if (!paths.trace.empty()) trace_.emplace(paths.trace, run);
+}
+
+void ProfileLog::add(FrameProfile profile) {
+    profile.frame = frames_++;
+    if (timing_) timing_->add(profile);
+    if (trace_) trace_->add(profile);
+}
+
+void ProfileLog::commit() {
+    if (timing_) timing_->commit();
+    if (trace_) trace_->commit();
+}
+
+}  // namespace voxstage

@@ -1,0 +1,142 @@
+#include "app/files/ray_io.hpp"
+
+#include <cerrno>
+#include <charconv>
+#include <cmath>
+#include <cstdio>
+#include <cstring>
+#include <iostream>
+
+#include "app/files/ray_csv.hpp"
+#include "svo/io/core/input_file.hpp"
+#include "svo/io/core/text.hpp"
+#include "svo/util/error.hpp"
+#include "svo/util/host_device.hpp"
+#include "svo/util/parallel.hpp"
+
+namespace voxstage {
+namespace {
+
+/// Rows are converted this many at a time, so that they are still in the cache when they are copied.
+constexpr std::size_t kRowsInCache = 4096;
+
+bool is_npy(const std::filesystem::path& path) {
+    return lower_case(path.extension().string()) == ".npy";
+}
+
+/// Appends the shortest text that reads back as `value`.
+void append_field(std::string& text, double value, char after) {
+    std::array<char, 32> digits;
+    // Most fields are whole, and integers print faster and without "-0" or "1e+04".
+    const bool whole = std::abs(value) < 1e9 && value == static_cast<int>(value);
+    char* end = whole ? std::to_chars(digits.begin(), digits.end() - 1, static_cast<int>(value)).ptr
+                      : std::to_chars(digits.begin(), digits.end() - 1, value).ptr;
+    *end++ = after;
+    text.append(digits.data(), end - digits.data());
+}
+
+std::array<double, 8> row_of(const PreciseHit& hit) {
+    const glm::dvec3 cell = hit.cell;
+    return {hit.found() ? 1.0 : 0.0, hit.t, cell.x, cell.y, cell.z, hit.normal.x, hit.normal.y, hit.normal.z};
+}
+
+std::string format_rows(std::span<const PreciseHit> hits) {
+    std::string text;
+    for (const PreciseHit& hit : hits) {
+        for (const double value : row_of(hit)) append_field(text, value, ',');
+        text.back() = '\n';
+    }
+    return text;
+}
+
+[[noreturn]] void fail_standard_output() {
+    throw failure("standard output: cannot write: {}", std::strerror(errno));
+}
+
+}  // namespace
+
+RayReader::RayReader(const std::filesystem::path& path)
+    : name_(path == "-" ? "standard input" : path.string()) {
+    try {
+        if (path == "-") {
+            csv_ = std::make_unique<RayCsvParser>(std::cin);
+        } else if (is_npy(path)) {
+            const NpyHeader& header = npy_.emplace(path).header();
+            if (header.shape.size() != 2 || header.shape[1] != 6) {
+                throw failure("rays must have the shape (N, 6), not {}", header.shape_text());
+            }
+        } else {
+            require_file(path);
+            if (std::filesystem::is_regular_file(path)) text_bytes_ = std::filesystem::file_size(path);
+            text_.open(path, std::ios::binary);
+            csv_ = std::make_unique<RayCsvParser>(text_);
+        }
+    } catch (const Error& error) {
+        throw failure("{}: {}", name_, error.what());
+    }
+}
+
+RayReader::~RayReader() = default;
+
+bool RayReader::read(std::vector<PreciseRay>& rays, std::size_t max_count, const PreciseRay& like) {
+    rays.clear();
+    try {
+        for (PreciseRay ray = like; csv_ && rays.size() < max_count && csv_->next(ray);) rays.push_back(ray);
+        while (npy_ && rays.size() < max_count) {
+            auto v = npy_->read_rows(std::min(kRowsInCache, max_count - rays.size()));
+            if (v.empty()) break;
+            for (; !v.empty(); v = v.subspan(6))
+                rays.push_back({{v[0], v[1], v[2]}, like.t_min, {v[3], v[4], v[5]}, like.t_max});
+        }
+    } catch (const Error& error) {
+        throw failure("{}: {}", name_, error.what());
+    }
+    return !rays.empty();
+}
+
+double RayReader::fraction_read() const {
+    const std::uint64_t done = npy_ ? npy_->rows_read() : csv_->bytes_parsed();
+    const std::uint64_t total = npy_ ? npy_->header().shape[0] : text_bytes_;
+    return total == 0 ? 0 : static_cast<double>(done) / static_cast<double>(total);
+}
+
+HitWriter::HitWriter(const std::filesystem::path& path) {
+    if (is_npy(path)) {
+        npy_.emplace(path, "<f8", std::vector<std::uint64_t>{8});
+    } else if (!path.empty() && path != "-") {
+        csv_.emplace(path);
+    }
+}
+
+void HitWriter::write(std::span<const PreciseHit> hits) {
+    if (npy_) {
+        for (; !hits.empty(); hits = hits.subspan(rows_.size())) {
+            rows_.resize(std::min(kRowsInCache, hits.size()));
+            std::transform(hits.begin(), hits.begin() + std::ssize(rows_), rows_.begin(), row_of);
+            npy_->append(rows_.data(), rows_.size());
+        }
+        return;
+    }
+    // The header waits for the first rows, so that a run that fails early prints nothing.
+    if (!std::exchange(has_header_, true)) write_text("hit,t,x,y,z,nx,ny,nz\n");
+    std::vector<std::string> texts(divide_up(hits.size(), kRowsInCache));
+    parallel_for(texts.size(), [&](std::size_t i) {
+        texts[i] = format_rows(
+            hits.subspan(i * kRowsInCache, std::min(kRowsInCache, hits.size() - i * kRowsInCache)));
+    });
+    for (const std::string& text : texts) write_text(text);
+}
+
+void HitWriter::commit() {
+    if (npy_) return npy_->commit();
+    write({});
+    if (csv_) return csv_->commit();
+    if (std::fflush(stdout) != 0) fail_standard_output();
+}
+
+void HitWriter::write_text(std::string_view text) {
+    if (csv_) return csv_->write(text);
+    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) fail_standard_output();
+}
+
+}  // namespace voxstage

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "cpu/warp_model/batch_model.hpp"
+#include "svo/render/job.hpp"
+
+// The CPU renders in tiles, and the GPU a stage at a time. But the rays that the tiles trace in one stage,
+// put end to end, are the GPU's batch for that stage. So the model replays tiles and collects their rays.
+namespace voxstage {
+
+struct TracedRays {
+    Stage stage;
+    Query query = Query::closest;
+    std::vector<Ray> rays;
+};
+
+/// Runs one tile again, leaving the film alone, and returns what it traced, in order.
+using TileReplay = std::function<std::vector<TracedRays>(PixelBatch tile)>;
+
+/// Adds modelled passes and histograms to `profile`, with its clock stopped. Large frames are sampled.
+void model_lanes(const ModelledGpu& gpu, const TraceScene& scene, std::uint32_t pixels,
+                 const TileReplay& replay, FrameProfile& profile);
+
+/// What tracing took for each ray of the last stage of some whole tiles: the figures of a heat map.
+class HeatModel {
+public:
+    HeatModel(const ModelledGpu& gpu, const TraceScene& scene, PixelBatch pixels, const TileReplay& replay);
+
+    Stage stage() const { return stage_; }
+    const RayStats* stats_of(PixelBatch tile) const;
+
+private:
+    std::uint32_t first_pixel_;
+    Stage stage_;
+    std::vector<std::size_t> first_of_tile_;
+    std::vector<RayStats> stats_;
+};
+
+}  // namespace voxstage

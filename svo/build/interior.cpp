@@ -1,0 +1,194 @@
+#include "svo/build/interior.hpp"
+
+#include <bitset>
+#include <span>
+
+#include "svo/build/region_bins.hpp"
+#include "svo/build/surface_voxelizer.hpp"
+#include "svo/util/parallel.hpp"
+
+namespace voxstage {
+namespace {
+
+using Stretch = Interior::Stretch;
+
+/// Where a line passes through a triangle. Packed so that sorting groups the lines and orders each.
+struct Crossing {
+    std::uint32_t bits;
+
+    Crossing(int u, int v, int cell, bool entering) : bits(v << 24 | u << 18 | cell << 1 | int{entering}) {}
+    std::uint32_t line() const { return bits >> 18; }
+    int cell() const { return static_cast<int>(bits >> 1 & 0x1FFFF); }  // The first whose centre is beyond.
+    int turn() const { return (bits & 1) != 0 ? 1 : -1; }
+    bool operator<(Crossing other) const { return bits < other.bits; }
+};
+
+/// Adds the crossings of the bundle of lines along `axis` that starts at the cell `low`. Vertices are snapped
+/// to integers, so that a line through a shared edge or vertex crosses exactly one of the triangles there.
+void add_crossings(const Corners& corners, int axis, glm::ivec3 low, std::vector<Crossing>& crossings) {
+    using Point = glm::vec<2, std::int64_t>;
+    constexpr std::int64_t kSteps = 1024;  // Per cell.
+    const int u_axis = (axis + 1) % 3;
+    const int v_axis = (axis + 2) % 3;
+    std::array<Point, 3> p{};
+    for (int i = 0; i < 3; ++i) {
+        p[i] = Point(corners[i][u_axis] * kSteps, corners[i][v_axis] * kSteps) -
+               Point(low[u_axis], low[v_axis]) * kSteps;
+    }
+    const auto cross = [](Point a, Point b) { return a.x * b.y - a.y * b.x; };
+    const std::int64_t area = cross(p[1] - p[0], p[2] - p[0]);
+    if (area == 0) return;
+    const std::int64_t facing = area > 0 ? 1 : -1;
+
+    const glm::ivec2 first = glm::max(glm::ivec2(glm::min(p[0], glm::min(p[1], p[2])) / kSteps), 0);
+    const glm::ivec2 last =
+        glm::min(glm::ivec2(glm::max(p[0], glm::max(p[1], p[2])) / kSteps), kRegionSide - 1);
+    for (int v = first.y; v <= last.y; ++v) {
+        for (int u = first.x; u <= last.x; ++u) {
+            const Point centre = Point(u, v) * kSteps + kSteps / 2;
+            double depth = 0;
+            bool inside = true;
+            for (int i = 0; i < 3 && inside; ++i) {
+                const Point edge = (p[(i + 2) % 3] - p[(i + 1) % 3]) * facing;
+                const std::int64_t weight = cross(edge, centre - p[(i + 1) % 3]);
+                const bool owns_edge = edge.y > 0 || (edge.y == 0 && edge.x > 0);
+                inside = weight > 0 || (weight == 0 && owns_edge);
+                depth += static_cast<double>(weight) * corners[i][axis];
+            }
+            if (!inside) continue;
+            const double cell = std::floor(depth / static_cast<double>(area * facing) + 0.5);
+            crossings.emplace_back(u, v, static_cast<int>(cell), area < 0);
+        }
+    }
+}
+
+/// Winding joins parts that overlap. Where it does not add up, faces are flipped, and parity still holds.
+/// Where neither does, the line went through a hole, and it abstains.
+void add_line(std::span<const Crossing> line, Interior::Bundle& bundle) {
+    const auto stretch = [&](int first, int end) {
+        return Stretch{.u = static_cast<std::uint8_t>(line[0].line() % kRegionSide),
+                       .v = static_cast<std::uint8_t>(line[0].line() / kRegionSide),
+                       .first = static_cast<std::uint16_t>(first),
+                       .last = static_cast<std::uint16_t>(end - 1)};
+    };
+    if (line.size() % 2 != 0) return bundle.abstaining.push_back(stretch(0, kMaxSide));
+    int total = 0;
+    for (const Crossing crossing : line) total += crossing.turn();
+    int winding = 0;
+    for (std::size_t i = 0; i + 1 < line.size(); ++i) {
+        winding += line[i].turn();
+        const bool inside = total == 0 ? winding != 0 : i % 2 == 0;
+        if (inside && line[i].cell() < line[i + 1].cell())
+            bundle.inside.push_back(stretch(line[i].cell(), line[i + 1].cell()));
+    }
+}
+
+void add_lines(std::vector<Crossing> crossings, Interior::Bundle& bundle) {
+    std::sort(crossings.begin(), crossings.end());
+    for (auto first = crossings.begin(); first != crossings.end();) {
+        const auto end =
+            std::find_if(first, crossings.end(), [&](Crossing c) { return c.line() != first->line(); });
+        add_line({first, end}, bundle);
+        first = end;
+    }
+    bundle.inside.shrink_to_fit();
+}
+
+RegionBins bin_shadows(const Mesh& mesh, glm::ivec3 size, int axis) {
+    const glm::ivec3 regions = (size + (kRegionSide - 1)) / kRegionSide;
+    RegionBins bins;
+    for (std::uint32_t index = 0; index < mesh.triangles.size(); ++index) {
+        Corners shadow = corners_of(mesh, mesh.triangles[index]);
+        for (glm::dvec3& corner : shadow) {
+            corner /= kRegionSide;
+            corner[axis] = 0;
+        }
+        for_each_touched_cell(shadow, regions, glm::ivec3(0), regions,
+                              [&](glm::ivec3 region) { bins.add(region, index); });
+    }
+    return bins;
+}
+
+using Blocks = std::array<std::uint64_t, std::size_t{kBlocksPerSide} * kBlocksPerSide * kBlocksPerSide>;
+
+/// Marks the part of `stretch` in the region that starts at `low` along `axis`. Blocks are in x, y, z order.
+void mark(const Stretch& stretch, int axis, int low, Blocks& blocks) {
+    constexpr std::array<int, 3> kBitStride{1, 4, 16};
+    constexpr std::array<int, 3> kBlockStride{1, kBlocksPerSide, kBlocksPerSide * kBlocksPerSide};
+    constexpr std::array<std::uint64_t, 3> kWholeLine{0xF, 0x1111, 0x0001'0001'0001'0001};
+    const int u_axis = (axis + 1) % 3;
+    const int v_axis = (axis + 2) % 3;
+    const int first_bit = stretch.u % 4 * kBitStride[u_axis] + stretch.v % 4 * kBitStride[v_axis];
+    const int first_block = stretch.u / 4 * kBlockStride[u_axis] + stretch.v / 4 * kBlockStride[v_axis];
+    const int end = std::min(stretch.last + 1 - low, kRegionSide);
+    for (int cell = std::max(stretch.first - low, 0); cell < end;) {
+        const bool whole = cell % 4 == 0 && cell + 4 <= end;
+        const std::uint64_t bits = whole ? kWholeLine[axis] : std::uint64_t{1} << cell % 4 * kBitStride[axis];
+        blocks[first_block + cell / 4 * kBlockStride[axis]] |= bits << first_bit;
+        cell += whole ? 4 : 1;
+    }
+}
+
+}  // namespace
+
+Interior::Interior(const Mesh& mesh, glm::ivec3 size, Progress& progress) {
+    for (int axis = 0; axis < 3; ++axis) {
+        RegionBins bins = bin_shadows(mesh, size, axis);
+        const std::vector<glm::ivec3> rows = bins.sort();
+        for (const glm::ivec3 region : rows) bundles_[axis][region_key(region)].region = region;
+        parallel_for(rows.size(), [&](std::size_t row) {
+            progress.report("finding the inside", axis / 3.0);
+            std::vector<Crossing> crossings;
+            bins.for_each_item(row, [&](std::uint32_t triangle) {
+                add_crossings(corners_of(mesh, mesh.triangles[triangle]), axis, rows[row] * kRegionSide,
+                              crossings);
+            });
+            add_lines(std::move(crossings), bundles_[axis].at(region_key(rows[row])));
+        });
+    }
+}
+
+std::vector<glm::ivec3> Interior::regions() const {
+    std::vector<glm::ivec3> regions;
+    for (int axis = 0; axis < 3; ++axis) {
+        for (const auto& [key, bundle] : bundles_[axis]) {
+            std::bitset<kMaxSide / kRegionSide> reached;
+            for (const Stretch& stretch : bundle.inside) {
+                for (int i = stretch.first / kRegionSide; i <= stretch.last / kRegionSide; ++i)
+                    reached[i] = true;
+            }
+            for (glm::ivec3 region = bundle.region; region[axis] < kMaxSide / kRegionSide; ++region[axis]) {
+                if (reached[region[axis]]) regions.push_back(region);
+            }
+        }
+    }
+    return regions;
+}
+
+void Interior::draw(Attribute attribute, Region& region) const {
+    std::vector<Blocks> ayes(3);
+    std::vector<Blocks> abstentions(3);
+    for (int axis = 0; axis < 3; ++axis) {
+        glm::ivec3 row = region.low() >> kRegionShift;
+        row[axis] = 0;
+        const auto bundle = bundles_[axis].find(region_key(row));
+        if (bundle == bundles_[axis].end()) continue;
+        const int low = region.low()[axis];
+        for (const Stretch& stretch : bundle->second.inside) mark(stretch, axis, low, ayes[axis]);
+        for (const Stretch& stretch : bundle->second.abstaining) mark(stretch, axis, low, abstentions[axis]);
+    }
+    for (int i = 0; i < std::ssize(ayes[0]); ++i) {
+        std::uint64_t inside = 0;
+        for (int axis = 0; axis < 3; ++axis) {
+            const int second = (axis + 1) % 3;
+            const int third = (axis + 2) % 3;
+            inside |= ayes[axis][i] & (ayes[second][i] | (abstentions[second][i] & abstentions[third][i]));
+        }
+        const glm::ivec3 block =
+            glm::ivec3(i, i / kBlocksPerSide, i / kBlocksPerSide / kBlocksPerSide) % kBlocksPerSide;
+        const glm::ivec3 cell = region.low() + 4 * block;
+        if (inside != 0) region.set_block(cell, inside & ~region.block(cell), attribute);
+    }
+}
+
+}  // namespace voxstage

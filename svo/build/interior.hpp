@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <unordered_map>
+#include <vector>
+
+#include "svo/build/mesh.hpp"
+#include "svo/build/region.hpp"
+#include "voxstage/progress.hpp"
+
+namespace voxstage {
+
+/// The cells inside a mesh. A line through each row of cells finds the stretches that are inside, along each
+/// of the three axes, and the majority decides. So a hole, which misleads the lines of one axis, lets
+/// nothing leak in or out (Nooruddin and Turk, "Simplification and repair of polygonal models using
+/// volumetric techniques", 2003).
+class Interior {
+public:
+    /// Positions are in cells, within [0, size].
+    Interior(const Mesh& mesh, glm::ivec3 size, Progress& progress);
+
+    /// The regions that may hold cells that are inside. Most come more than once.
+    std::vector<glm::ivec3> regions() const;
+
+    /// Leaves the voxels that the region already has as they are.
+    void draw(Attribute attribute, Region& region) const;
+
+    /// The cells from `first` to `last` of the line at (u, v) of its bundle.
+    struct Stretch {
+        std::uint8_t u, v;
+        std::uint16_t first, last;
+    };
+
+    /// The lines through one row of regions.
+    struct Bundle {
+        glm::ivec3 region;  // The first of the row.
+        std::vector<Stretch> inside;
+        std::vector<Stretch> abstaining;
+    };
+
+private:
+    std::array<std::unordered_map<std::uint32_t, Bundle>, 3> bundles_;  // By axis, then by the region's key.
+};
+
+}  // namespace voxstage

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "svo/io/core/bytes.hpp"
+#include "svo/scene/scene_data.hpp"
+
+/// The parts of a MagicaVoxel file, as github.com/ephtracy/voxel-model specifies them.
+namespace voxstage::vox {
+
+inline constexpr int kMaxModelSide = 256;
+inline constexpr int kCameraSlots = 10;
+
+/// The DICT type: keys and values that are all text.
+class Dict {
+public:
+    Dict() = default;
+    explicit Dict(ByteReader& reader);
+
+    std::string_view text(std::string_view key) const;
+
+    /// The value if it is a finite number.
+    double number(std::string_view key, double otherwise = 0) const;
+
+    /// Three numbers, or zeros if the key is absent.
+    glm::dvec3 vector(std::string_view key) const;
+
+private:
+    std::vector<std::pair<std::string_view, std::string_view>> entries_;
+};
+
+/// A DICT to be written.
+using Properties = std::vector<std::pair<std::string_view, std::string>>;
+
+struct Model {
+    glm::ivec3 size{0};
+    std::string_view voxels;  // Four bytes each: x, y, z and a palette index.
+};
+
+/// A node of the scene graph, at frame 0. Transforms, groups and shapes differ only in what they use of it.
+struct Node {
+    glm::dmat4 parent_from_node{1};
+    std::vector<std::int32_t> children;
+    std::vector<std::int32_t> models;
+    std::int32_t layer = -1;
+    bool hidden = false;
+};
+
+/// Views into the file's bytes.
+struct File {
+    std::vector<Model> models;
+    std::map<std::int32_t, Node> nodes;
+    std::map<std::int32_t, bool> layer_hidden;
+    std::array<Attribute, 256> colours;   // By palette index; 0 is not used.
+    std::array<Material, 256> materials;  // Likewise.
+    std::vector<Dict> cameras;
+};
+
+File parse_file(std::string_view bytes);
+
+/// From and to the properties of a MATL chunk.
+Material parse_material(const Dict& properties);
+Properties describe_material(const Material& material);
+
+/// From a MATT chunk, which versions before 0.99 wrote, after its id.
+Material parse_old_material(ByteReader& chunk);
+
+/// The cameras of `file` that look at `scene`, which was built from it.
+std::vector<SceneCamera> parse_cameras(const File& file, const SceneData& scene);
+
+/// The properties of an rCAM chunk, in a file whose zero is at the cell `origin`.
+Properties describe_camera(const SceneCamera& camera, glm::dvec3 origin);
+
+}  // namespace voxstage::vox

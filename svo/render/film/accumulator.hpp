@@ -1,0 +1,90 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "svo/render/film/data_images.hpp"
+#include "svo/render/job.hpp"
+#include "svo/render/resident_scene.hpp"
+
+namespace voxstage {
+
+/// Accumulates samples of one scene on one backend, which must outlive it. The viewer and the public Renderer
+/// both use it. Any `profile` may be null. A picture has the size of the last sample's film_window().
+class Accumulator {
+public:
+    Accumulator(Backend& backend, ResidentScene scene);
+    Accumulator(Backend& backend, std::shared_ptr<const SceneData> scene)
+        : Accumulator(backend, ResidentScene(backend, std::move(scene))) {}
+
+    const ResidentScene& scene() const { return scene_; }
+
+    /// Adds a sample to each pixel. The film starts afresh if `settings` differ from the last ones.
+    /// Throws UsageError if one of them is out of range.
+    void add_sample(const RenderSettings& settings, FrameProfile* profile = nullptr);
+    /// Traces the last sample's rays again and leaves the film alone: for measuring.
+    void replay(FrameProfile* profile) { backend_.run(last_job_.replay(), profile); }
+    void restart() { samples_ = 0; }
+    std::uint32_t samples() const { return samples_; }
+    std::size_t pixel_count() const { return last_job_.pixel_count(); }
+
+    /// Writes the picture to `pixels` in the backend's memory, such as a mapped PBO.
+    void develop(const DevelopSettings& settings, Rgba8* pixels, FrameProfile* profile = nullptr);
+
+    /// Writes the picture to host memory.
+    void read_pixels(const DevelopSettings& settings, std::span<Rgba8> pixels,
+                     FrameProfile* profile = nullptr);
+
+    /// Writes the picture to host memory in linear light with premultiplied alpha, as EXR holds it: exposed
+    /// and denoised, but not tone mapped. A heat map gives its figures.
+    void read_linear(const DevelopSettings& settings, std::span<glm::vec4> pixels,
+                     FrameProfile* profile = nullptr);
+
+    /// Traces the centre of each pixel of `settings.film_window()`, and leaves the film alone.
+    DataImages read_data(const RenderSettings& settings, FrameProfile* profile = nullptr) {
+        return trace_data_images(backend_, scene_, settings, profile);
+    }
+
+private:
+    /// Backend memory that only grows.
+    struct Block {
+        Memory memory;
+        std::size_t bytes = 0;
+
+        void* reserve(Backend& backend, std::size_t needed);
+    };
+
+    /// A table that is made on the host when it is first needed.
+    template <class T>
+    struct Table {
+        std::optional<std::vector<T>> host;
+        Memory shared;
+
+        const T* get(Backend& backend, const SceneData& scene, std::vector<T> (*make)(const SceneData&));
+    };
+
+    SampleJob make_job(const RenderSettings& settings);
+    EnvironmentView share_environment(const Lighting& lighting);
+    FilmView reserve_film(Window window);
+    DevelopJob make_job(const DevelopSettings& settings);
+
+    Backend& backend_;
+    ResidentScene scene_;
+    Memory srgb_;
+    Table<LampNode> lamps_;
+    Table<Attribute> blended_;
+    std::shared_ptr<const Environment> environment_;
+    Memory environment_radiance_;
+    Memory environment_sums_;
+
+    RenderSettings settings_;
+    std::uint32_t samples_ = 0;
+    SampleJob last_job_{};
+    Block film_block_;
+    Block denoise_block_;
+    Block picture_block_;
+};
+
+}  // namespace voxstage

@@ -1,0 +1,147 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "svo/render/light/sampling.hpp"
+#include "svo/trace/ray.hpp"
+
+namespace voxstage {
+
+struct SceneData;
+
+/// Bit 2a of a set of faces is the one that looks down axis a, and bit 2a + 1 the one that looks up it.
+SVO_HOST_DEVICE std::uint32_t face_bit(int axis, bool up) {
+    return 1U << (2 * axis + (up ? 1 : 0));
+}
+
+/// A node of a binary tree over the glowing voxels. The boxes of siblings do not overlap.
+struct alignas(16) LampNode {
+    glm::vec3 low;
+    float power;
+    glm::vec3 high;
+    std::uint32_t first_child : 26;  // The second follows it. 0 in a leaf, which is one voxel.
+    std::uint32_t faces : 6;         // Those through which any of its voxels shines.
+};
+static_assert(sizeof(LampNode) == 32);
+
+/// The root comes first; empty if nothing glows. Of more than two million glowing voxels, the dimmest
+/// materials are left out: bounce rays find so large a light by themselves.
+std::vector<LampNode> build_lamp_tree(const SceneData& scene);
+
+/// Draws points on lamps by roughly the light that they give to one place, so that the window next door
+/// counts for more than a thousand across the bay (after Conty Estevez and Kulla 2018).
+class LampSampler {
+public:
+    struct Sample {
+        LightSample light;  // Without its radiance.
+        glm::ivec3 cell{0};
+    };
+
+    SVO_HOST_DEVICE LampSampler(const LampNode* nodes, glm::vec3 point, glm::vec3 normal)
+        : nodes_(nodes), point_(point), normal_(normal) {}
+
+    /// The sample lies `lift` cells off its face, so that a shadow ray can reach it.
+    SVO_HOST_DEVICE Sample sample(float choice, glm::vec2 random, float lift) const {
+        // The rest of `choice` is found at the end, which keeps a division out of each step.
+        float passed = 0;
+        LampNode leaf;
+        const float chance = descend(leaf, [&](const LampNode&, float first_chance) {
+            const bool second = choice >= passed + first_chance;
+            passed += first_chance * static_cast<float>(second);
+            return second;
+        });
+        const glm::vec3 shares = face_shares(leaf);
+        if (chance == 0 || shares == glm::vec3(0)) return {};
+
+        choice = glm::min((choice - passed) / chance, 0x1.fffffep-1F);
+        const bool x = choice < shares.x;
+        const bool y = !x && choice < shares.x + shares.y;
+        const glm::vec3 axis(x, y, !x && !y);
+        const glm::vec3 on_face = x   ? glm::vec3(0.5F, random)
+                                  : y ? glm::vec3(random.x, 0.5F, random.y)
+                                      : glm::vec3(random, 0.5F);
+        const glm::vec3 outwards = axis * glm::sign(point_ - leaf.low - 0.5F);
+        const glm::vec3 to_lamp = leaf.low - point_ + on_face + outwards * (0.5F + lift);
+        const float distance = glm::length(to_lamp);
+        const float facing = -glm::dot(to_lamp, outwards);
+        if (facing <= 0 || glm::dot(shares, axis) == 0) return {};
+        const float pdf = chance * glm::dot(shares, axis) * distance * distance * distance / facing;
+        return {{.direction = to_lamp / distance, .distance = distance, .pdf = pdf}, leaf.low};
+    }
+
+    /// The density with which sample() draws the point where a ray from here enters `cell` through `face`.
+    SVO_HOST_DEVICE float pdf(glm::ivec3 cell, glm::ivec3 face, glm::vec3 direction, float distance) const {
+        const glm::vec3 corner = cell;
+        LampNode leaf;
+        const float chance = descend(leaf, [&](const LampNode& first, float) {
+            return glm::clamp(corner, first.low, first.high - 1.0F) != corner;
+        });
+        const glm::vec3 axis = glm::abs(glm::vec3(face));
+        const float share = chance * glm::dot(face_shares(leaf), axis);
+        if (leaf.low != corner || share == 0) return 0;
+        return share * distance * distance / fabsf(glm::dot(direction, axis));
+    }
+
+private:
+    /// Goes down the way that `takes_second(first child, chance of reaching it)` says, and returns its
+    /// chance. The turns are unpredictable, so they are arithmetic and not branches.
+    template <class TakesSecond>
+    SVO_HOST_DEVICE float descend(LampNode& leaf, TakesSecond takes_second) const {
+        float chance = 1;
+        std::uint32_t index = 0;
+        for (std::uint32_t child = nodes_[0].first_child; child != 0; child = nodes_[index].first_child) {
+            const LampNode first = nodes_[child];
+            const float first_weight = importance(first);
+            const float second_weight = importance(nodes_[child + 1]);
+            if (first_weight + second_weight == 0) {
+                chance = 0;
+                break;
+            }
+            const float scale = chance / (first_weight + second_weight);
+            const bool second = takes_second(first, first_weight * scale);
+            chance = scale * (first_weight * static_cast<float>(!second) +
+                              second_weight * static_cast<float>(second));
+            index = child + (second ? 1 : 0);
+        }
+        leaf = nodes_[index];
+        return chance;
+    }
+
+    /// The faces of `node` that may look at the point.
+    SVO_HOST_DEVICE std::uint32_t facing(const LampNode& node) const {
+        std::uint32_t faces = 0;
+        for (int a = 0; a < 3; ++a) {
+            faces |= face_bit(a, false) * (point_[a] < node.high[a] - 1);
+            faces |= face_bit(a, true) * (point_[a] > node.low[a] + 1);
+        }
+        return faces & node.faces;
+    }
+
+    SVO_HOST_DEVICE float importance(const LampNode& node) const {
+        const glm::vec3 half = (node.high - node.low) * 0.5F;
+        const glm::vec3 to_centre = node.low + half - point_;
+        const float above_horizon = glm::dot(normal_, to_centre) + glm::dot(glm::abs(normal_), half);
+        const float power = node.power * static_cast<float>(facing(node) != 0);
+        const float nearness = 1 / sqrtf(glm::max(glm::dot(to_centre, to_centre), glm::dot(half, half) / 2));
+        return power * glm::clamp(above_horizon * nearness, 0.0F, 1.0F) * nearness * nearness;
+    }
+
+    /// At most one face on each axis looks at the point. They are drawn by how large they seem from it.
+    SVO_HOST_DEVICE glm::vec3 face_shares(const LampNode& leaf) const {
+        const std::uint32_t faces = facing(leaf);
+        glm::vec3 sizes;
+        for (int a = 0; a < 3; ++a) {
+            const bool seen = (faces & (face_bit(a, false) | face_bit(a, true))) != 0;
+            sizes[a] = seen ? fabsf(point_[a] - leaf.low[a] - 0.5F) - 0.5F : 0;
+        }
+        const float total = sizes.x + sizes.y + sizes.z;
+        return total > 0 ? sizes / total : glm::vec3(0);
+    }
+
+    const LampNode* nodes_;
+    glm::vec3 point_;
+    glm::vec3 normal_;
+};
+
+}  // namespace voxstage

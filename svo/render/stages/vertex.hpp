@@ -1,0 +1,95 @@
+#pragma once
+
+#include "svo/render/camera/cutaway.hpp"
+#include "svo/render/job.hpp"
+#include "svo/render/prefilter.hpp"
+#include "svo/trace/surface.hpp"
+
+namespace voxstage {
+
+/// What a ray came to: a voxel, a whole node, the cutaway's section, the ground, or the air beyond glass.
+struct Vertex {
+    Surface<float> surface;
+    glm::vec3 point;   // Just off the surface, on the ray's side.
+    glm::vec3 normal;  // Unit length, towards that side.
+    glm::vec3 colour;
+    Material material;
+};
+
+/// A distance in cells that is well beyond the walk's precision, and too small to see.
+SVO_HOST_DEVICE float clearance(const OctreeView& tree) {
+    return 0x1p-10F + static_cast<float>(1 << tree.depth) * 0x1p-19F;
+}
+
+/// The ground lies under all voxels, so this is asked only of rays that miss them. From below it is unseen.
+SVO_HOST_DEVICE bool meets_ground(const SampleJob& job, const Ray& ray) {
+    constexpr float kLevel = -1e-6F;  // Flatter rays would meet it beyond a float's reach.
+    return job.ground.enabled && ray.direction.z < kLevel && ray.origin.z > 0;
+}
+
+SVO_HOST_DEVICE Vertex ground_vertex(const SampleJob& job, const Ray& ray) {
+    const float t = -ray.origin.z / ray.direction.z;
+    const glm::vec3 point(glm::vec2(ray.origin + ray.direction * t), clearance(job.scene.tree));
+    return {{t, glm::ivec3(0), 1, glm::ivec3(0), kNoVoxel}, point, {0, 0, 1}, job.ground.colour, {}};
+}
+
+SVO_HOST_DEVICE Vertex vertex_on(const SampleJob& job, const Ray& ray, const Surface<float>& surface,
+                                 Attribute attribute) {
+    Vertex vertex{surface, spawn_point(job.scene.tree, ray, surface), surface.normal,
+                  job.palette.colour(attribute), job.palette.material(attribute)};
+    if (surface.normal != glm::ivec3(0)) return vertex;
+
+    // The ray began inside the voxel: at the cutaway, or at an eye that is buried.
+    const bool on_section = ray.t_min > 0;
+    vertex.normal = on_section ? job.cutaway.normal : -ray.direction;
+    if (on_section)
+        vertex.point += vertex.normal * (clearance(job.scene.tree) - height_above(job.cutaway, vertex.point));
+    return vertex;
+}
+
+/// Of the voxel or the whole node that a camera ray stopped at.
+SVO_HOST_DEVICE Attribute seen_attribute(const SampleJob& job, const Surface<float>& surface) {
+    constexpr int kLeafWidth = 4;
+    if (surface.width == 1) return job.scene.attributes[surface.voxel];
+    return surface.width == kLeafWidth ? blend_leaf(job.scene, surface.voxel) : job.blended[surface.voxel];
+}
+
+/// For a camera ray that has a hit, perhaps of Query::coarse, or else meets the ground.
+SVO_HOST_DEVICE Vertex seen_vertex(const SampleJob& job, const Ray& ray, const WalkHit& hit) {
+    if (!hit.found()) return ground_vertex(job, ray);
+    const Surface<float> surface = find_surface(job.scene, ray, hit);
+    return vertex_on(job, ray, surface, seen_attribute(job, surface));
+}
+
+/// The same, and for most hits far quicker, given find_entry().
+SVO_HOST_DEVICE Vertex seen_vertex(const SampleJob& job, const Ray& ray, const WalkHit& hit,
+                                   const Entry& entry) {
+    if (!hit.found() || (entry.normal.x | entry.normal.y | entry.normal.z) == 0)
+        return seen_vertex(job, ray, hit);
+    const HitCube cube = HitCube::of(hit);
+    const Surface<float> surface{entry.t, cube.cell, cube.width, entry.normal, hit.voxel};
+    const Attribute attribute = seen_attribute(job, surface);
+    return {surface, entry.point, entry.normal, job.palette.colour(attribute),
+            job.palette.material(attribute)};
+}
+
+/// The cosine at which `ray` sees the surface, kept off 0 for those who divide by it.
+SVO_HOST_DEVICE float view_cosine(const Ray& ray, glm::vec3 normal) {
+    return glm::clamp(-glm::dot(ray.direction, normal), 1e-4F, 1.0F);
+}
+
+/// Tells the denoiser what a camera ray saw. Glass shows what is behind it more than its own colour.
+SVO_HOST_DEVICE void add_guides(const SampleJob& job, const FilmPixel& pixel, const Vertex& vertex) {
+    const float clear = vertex.material.kind == MaterialKind::glass ? vertex.material.weight : 0;
+    const glm::vec3 glow = vertex.colour * (vertex.material.emission * job.emission_strength);
+    pixel.add_guides(glm::mix(vertex.colour, glm::vec3(0.5F), clear) + glow, vertex.normal, vertex.surface.t);
+}
+
+/// The light of a camera ray that meets nothing, which is also all that the denoiser need know of it.
+SVO_HOST_DEVICE glm::vec3 see_background(const SampleJob& job, const FilmPixel& pixel, const Ray& ray) {
+    const glm::vec3 light = job.transparent_background ? glm::vec3(0) : job.sky.backdrop(ray.direction);
+    pixel.add_guides(light, glm::vec3(0), 0);
+    return light;
+}
+
+}  // namespace voxstage

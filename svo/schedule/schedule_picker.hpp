@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+
+#include "svo/schedule/engine.hpp"
+
+namespace voxstage {
+
+/// The `auto` schedule of one stage: runs the fastest, and now and then times another, since views change.
+class SchedulePicker {
+public:
+    Schedule next() const;
+
+    /// The fastest so far, which next() is too unless another is on trial.
+    Schedule favourite() const { return static_cast<Schedule>(fastest()); }
+
+    /// Reports how long the schedule from next() took, per ray.
+    void observe(double cost);
+
+private:
+    static constexpr int kCandidates = static_cast<int>(Schedule::automatic);
+    static constexpr int kTrialRuns = 4;  // Enough for a planner to settle.
+    static constexpr int kRunsBetweenTrials = 64;
+
+    int fastest() const;
+
+    std::array<double, kCandidates> cost_{};
+    double trial_cost_ = 0;
+    int trials_left_ = kCandidates;  // In a row: all at first, later one at a time.
+    int on_trial_ = 0;
+    int runs_ = 0;  // Of this trial, or since the last.
+    int surprises_ = 0;
+};
+
+}  // namespace voxstage

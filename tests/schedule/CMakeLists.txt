@@ -1,0 +1,1 @@
+voxstage_test(schedule voxstage_cpu)

@@ -1,1 +1,0 @@
-voxstage_test(staging voxstage_cpu)

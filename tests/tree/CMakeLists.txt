@@ -1,1 +1,0 @@
-voxstage_test(tree)
