@@ -12,12 +12,12 @@ constexpr auto kChildOffsets = [] {
     return offsets;
 }();
 
-/// The rays lie where height = dot(normal, point) is at least a side's distance, for each of four sides. In
-/// units of a child, a child's height above its node's corner is the same all over the tree. So a table of 64
-/// bytes per side, compared with one number per node, tells which children reach into the beam.
+/// Tells which of a node's children the rays may meet. A point's height above a side is dot(normal, point),
+/// and every ray stays above all four sides. Measured in children from its node's corner, a child's height is
+/// the same in every node. So each side has one table of 64 bytes, to compare with one number per node.
 class Beam {
 public:
-    /// For each side, the height by which a node's lowest corner falls short of it, in kSteps to a child.
+    /// How far a node's lowest corner lies below each side, in units of 1 / kSteps of a child.
     /// Every group of four lanes holds all four sides.
     using Gaps = Floats;
 
@@ -75,8 +75,7 @@ public:
 
 private:
     static constexpr int kSides = 4;
-    static constexpr float kSteps =
-        15;  // At a slope of 1 a node spans 8 children's height, which fills a byte.
+    static constexpr float kSteps = 15;  // Per child. At a slope of 1 a node is 8 high, and fills a byte.
     static constexpr float kWidestSlope = 0.25F;
     static constexpr float kMarginQuanta = 64;  // For the roundings of heights, which reach 2^26 quanta.
 
@@ -84,12 +83,12 @@ private:
         float least, most;
     };
 
-    /// Keeps the order of any two numbers, or makes them equal.
+    /// Narrows heights to bytes. Two may become equal, but never swap order, so culling stays safe.
     HWY_INLINE static Ints to_byte_range(Floats steps) {
         return to_ints(hn::Clamp(steps, all(-128.0F), all(126.0F)));
     }
 
-    /// Of `value(first)`, over the rays that can meet the scene.
+    /// The least and the most of `value(first)` over the live rays.
     template <class Value>
     HWY_INLINE static Range range_over(const Packet& packet, Value value) {
         Floats least = all(kInfinity);
@@ -111,15 +110,16 @@ private:
             if (range.least > range.most) return false;
             descends_[a] = range.most < 0;
             const float speed = descends_[a] ? -range.most : range.least;
-            // Some go each way, or one lies in a plane, and only the pool keeps such a ray exactly in it.
+            // The rays go both ways on this axis, or one lies in a plane, where only the pool can keep it.
             if (speed <= detail::kNegligible) return false;
-            if (speed > fastest) fastest = speed, main_axis_ = a;
+            if (speed > fastest) main_axis_ = a;
+            fastest = std::max(fastest, speed);
         }
         return fastest > 1;  // No component of a prepared direction reaches 4, so then no slope does.
     }
 
-    /// The normal is `across` on `axis`, and `along` in the rays' sense of the main axis. No ray loses height
-    /// as it goes, so the lowest origin gives the distance.
+    /// Fits one side. Its normal is `across` on `axis`, and `along` on the main axis, the way the rays go.
+    /// No ray loses height as it goes, so the side passes through the lowest origin.
     HWY_INLINE void set_side(const Packet& packet, int side, int axis, float across, float along) {
         if (descends_[main_axis_]) along = -along;
         const auto height = [&](const auto& points, int first) {

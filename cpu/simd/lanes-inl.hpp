@@ -1,4 +1,4 @@
-// The files named -inl have no include guard: vector_targets.cpp includes each once per instruction set.
+// Short names for vectors. No -inl file has an include guard: each is compiled once per instruction set.
 
 namespace voxstage::HWY_NAMESPACE {
 namespace {

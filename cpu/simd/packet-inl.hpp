@@ -97,8 +97,7 @@ private:
         }
     }
 
-    /// Moves each bit b to b ^ mirror_. A ray that moves up all axes meets children in the order of their
-    /// bits.
+    /// Puts children in the order that the rays meet them, by moving each bit b to b ^ mirror_.
     HWY_INLINE std::uint64_t mirrored(std::uint64_t children) const {
         constexpr std::array<std::uint64_t, 6> kLowerHalves{0x5555'5555'5555'5555, 0x3333'3333'3333'3333,
                                                             0x0F0F'0F0F'0F0F'0F0F, 0x00FF'00FF'00FF'00FF,
@@ -133,7 +132,7 @@ private:
         return node.corner + (1.0F - near_side_) * (4 * node.child_size());
     }
 
-    /// Testing all of them is quicker than the branches that would leave some out.
+    /// The vectors with a ray that meets `node`. Testing all is quicker than branching to skip ended ones.
     HWY_INLINE Vectors vectors_meeting(const Node& node) const {
         const glm::vec3 near = node.corner + near_side_ * (4 * node.child_size());
         const glm::vec3 far = far_corner(node);
@@ -185,7 +184,7 @@ private:
         Ints t, bit;
     };
 
-    /// `near` is the corner of child 0 that faces the rays. A ray that meets none gets its limit for a t.
+    /// The first of `children` that each ray meets, or its limit. `near` is child 0's corner facing the rays.
     HWY_INLINE Entry first_child(std::uint64_t children, glm::vec3 near, float size, int first) const {
         const Vector3 t_of_child_0 = t_at(near, first);
         Vector3 t_step;

@@ -59,7 +59,7 @@ private:
         std::uint64_t hits = 0, misses = 0;
     };
 
-    /// Neighbours start in the same few nodes, so those are looked up once. Returns the shift that it got to.
+    /// Takes a vector of rays down through the nodes that they all start in. Returns the shift reached.
     HWY_INLINE int descend_together(int first, Mask live, int number) {
         const int leader = first + std::countr_zero(lane_bits(live));
         const glm::ivec3 position(position_[0][leader], position_[1][leader], position_[2][leader]);
@@ -78,8 +78,8 @@ private:
         }
     }
 
-    /// A step is one long chain of dependent operations, of which a processor can overlap few. Cut into short
-    /// loops, it runs twice as fast.
+    /// Every ray takes one step. In one loop that would be a long chain of dependent operations; cut into
+    /// short loops, the processor overlaps many rays and runs twice as fast.
     HWY_NOINLINE void run_round() {
         look_up();
         for (int begin = (count_ - 1) / 64 * 64; begin >= 0; begin -= 64) {
@@ -133,7 +133,7 @@ private:
         return {endings.hits & present, endings.misses & present};
     }
 
-    /// Past the aligned cube that `inner_bits` cover around each ray's position.
+    /// The t just past the aligned cube around each ray's position, whose side is `inner_bits` + 1.
     HWY_INLINE Floats t_past(int first, Ints inner_bits) const {
         Vector3 t;
         for (int a = 0; a < 3; ++a) {
@@ -179,7 +179,7 @@ private:
         entry_.store(first, hn::ShiftRight<1>(shift) * all(kStackRow) + number_.load(first));
     }
 
-    /// The ray has just gone down into what it hit.
+    /// For a ray that has just gone down into what it hit, so that is on top of its stack.
     HWY_INLINE void write_hit(int i) {
         WalkHit& hit = hits_[number_[i]];
         hit.t = rays_.caller_t(i);
@@ -190,7 +190,7 @@ private:
                           kQuery == Query::coarse ? shift_[i] + 2 - cell_shift_ : 0);
     }
 
-    /// From the top down, so that the last ray is never one that is yet to be removed.
+    /// Moves the last ray into each place in `bits`, highest first, so that no ended ray is moved.
     HWY_INLINE void remove_each(std::uint64_t bits, int first) {
         while (bits != 0) {
             const int highest = 63 - std::countl_zero(bits);
@@ -216,7 +216,7 @@ private:
     Integers entry_{};  // and where its node is in stacks_.
     Integers group_{};  // That node's mask, shifted down to the child's group.
 
-    /// A row for each two bits of shift, and in it a node for each ray of the batch. These never move.
+    /// The rays' stacks: a row per tier, indexed by number_, so that moving a ray need not move its stack.
     std::array<std::uint32_t, (fixed::kBits / 2 + 1) * kStackRow> stacks_;
 };
 

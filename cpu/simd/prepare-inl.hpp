@@ -20,7 +20,7 @@ struct WalkRays {
 
     HWY_INLINE Mask is_live(int first) const { return t_end.load(first) >= all(0.0F); }
 
-    /// Of one ray's t_start.
+    /// One ray's t_start in the caller's units.
     HWY_INLINE float caller_t(int ray) const { return fixed::fma(t_start[ray], t_scale[ray], t_offset[ray]); }
 
     /// For Query::coarse: the width in cells that will do at `t`.
@@ -66,7 +66,7 @@ struct Lines {
         t_max = hn::ConcatOdd(kFloats, high[3], low[3]);
     }
 
-    /// Like detail::Line's.
+    /// See detail::Line::move_into().
     HWY_INLINE Floats move_into(glm::vec3 size, Floats t) {
         for (int a = 0; a < 3; ++a)
             t = hn::Max(t, (choose(descends(a), all(size[a]), all(0.0F)) - origin[a]) * inverse[a]);

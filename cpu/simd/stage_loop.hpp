@@ -38,7 +38,7 @@ private:
     alignas(64) std::uint32_t words_[kWords][kItems];
 };
 
-/// Apart from the loop, where OpenMP would give each temporary an array.
+/// A function of its own, because inside the loop OpenMP would give each temporary an array.
 template <class Work, class In, class Out>
 [[gnu::always_inline]] inline void compute_one(const Work& work, const Columns<In>& in, Columns<Out>& out,
                                                std::uint32_t item) {

@@ -13,7 +13,7 @@
 
 #include "svo/trace/walk.hpp"
 
-// The first two lack that instruction, and the others' vectors cannot be members.
+// SSSE3 and SSE4 have no fused multiply-add, and SVE's vectors cannot be members of a class.
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/simd/vector_targets.cpp"

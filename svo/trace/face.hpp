@@ -2,15 +2,15 @@
 
 #include "svo/trace/walk.hpp"
 
-// The public Hit of a walk, from the walk's own registers and stack. It agrees with
-// find_hit() within the precision, and costs a kernel far less.
+// A kernel's way to the public Hit: the exact t and the face, from the walk's own registers and stack.
+// It agrees with find_hit() within the precision, and costs far less.
 namespace voxstage {
 namespace detail {
 
 /// One axis of the cell that a walk is in.
 struct CellSide {
-    /// The bits of the t at which the ray crosses the near face. As integers they order the faces crossed,
-    /// and put them above all others: a ray that starts on the face gets -0 if it is in the cell, else +0.
+    /// When the ray crosses the near face, as a float's bits: the largest integer is the face crossed last.
+    /// Faces behind the origin are negative. One through it is -0 if the origin is in the cell, else +0.
     std::int32_t crossed;
     bool just_crossed;     // The walk stands no deeper behind that face than a step can land.
     std::uint32_t before;  // A coordinate in the cell before.
@@ -27,9 +27,9 @@ struct CellSide {
     }
 };
 
-/// For a walk that has moved. A step lands a few quanta past its plane, and on the way may cut through a
-/// corner of another voxel. If the face that it aimed at is not the last one crossed, we therefore look
-/// behind that one.
+/// The Hit of a walk that has advanced. A step lands a few quanta past its plane, and may have cut through
+/// the corner of another voxel on the way. So if it landed close behind two faces, this looks behind the one
+/// crossed last.
 template <class Walk>
 SVO_HOST_DEVICE Hit hit_on_the_way(Walk& walk, const WalkSpace& space) {
     const WalkRay& ray = walk.ray();
@@ -54,7 +54,7 @@ SVO_HOST_DEVICE Hit hit_on_the_way(Walk& walk, const WalkSpace& space) {
     }
 }
 
-/// For one that has not: `ray` starts in the voxel, or meets it as it comes into the scene's box.
+/// The Hit of a walk that never advanced: `ray` starts in the voxel, or meets it on entering the scene's box.
 template <class Walk>
 SVO_HOST_DEVICE Hit hit_at_start(const Walk& walk, const WalkSpace& space, const Ray& ray) {
     const glm::vec3 inverse{walk.ray().x.inverse, walk.ray().y.inverse, walk.ray().z.inverse};
@@ -76,7 +76,7 @@ SVO_HOST_DEVICE Hit hit_at_start(const Walk& walk, const WalkSpace& space, const
 
 }  // namespace detail
 
-/// Uses up a `walk` that has ended. `fetch_ray()` gives its Ray, and is seldom called.
+/// The Hit of a `walk` that has ended, which this may move. `fetch_ray()` gives its Ray; it is seldom called.
 template <class Walk, class FetchRay>
 SVO_HOST_DEVICE Hit public_hit(Walk& walk, const WalkSpace& space, FetchRay fetch_ray) {
     if (!walk.result().found()) return {};

@@ -26,12 +26,12 @@ SVO_HOST_DEVICE std::uint32_t from_float(float position) {
     return __float_as_uint(position);
 }
 
-/// For a position that may be negative, which gives -1.
+/// Like from_float(), but any negative position gives all ones.
 SVO_HOST_DEVICE std::uint32_t from_signed_float(float position) {
     return ::max(__float_as_int(position), -1);
 }
 
-/// Rounds down, so that a point stays in its cell.
+/// From cells to quanta. It rounds down, so that a point stays in its cell.
 SVO_HOST_DEVICE float scale(float cells, float quanta_per_cell) {
     return __fmul_rd(fabsf(cells), quanta_per_cell);
 }
@@ -83,7 +83,7 @@ SVO_HOST_DEVICE float fma(float a, float b, float c) {
 #endif
 }
 
-/// Of numbers. Unlike fminf on x86, these are one instruction.
+/// Not for NaNs. Unlike fminf and fmaxf on x86, min and max are one instruction.
 SVO_HOST_DEVICE float min(float a, float b) {
 #ifdef __CUDA_ARCH__
     return fminf(a, b);

@@ -6,7 +6,7 @@
 
 namespace voxstage {
 
-/// The stretches of code in which a warp's lanes can part ways.
+/// The parts of a trace kernel that a lane enters or skips. Warp efficiency is counted by them.
 enum class Phase : std::uint8_t {
     launch,   // A thread's own set-up, ray or no ray.
     start,    // Reading a ray and preparing it.

@@ -21,7 +21,7 @@ double largest_part(glm::dvec3 vector) {
     return std::max(std::max(std::abs(vector.x), std::abs(vector.y)), std::abs(vector.z));
 }
 
-/// A power of two and its inverse, which change no digit of what they scale.
+/// A power of two and its inverse, so scaling by them is exact.
 struct Scale {
     double factor = 1;
     double inverse = 1;
@@ -42,7 +42,7 @@ struct ScaledRay {
     glm::dvec3 direction;
     double t_min;
     double t_max;
-    // Before the transform, so that it can neither overflow nor underflow, and after. Their product might.
+    // The direction's scales before and after the transform to cells. Their product might overflow.
     Scale first;
     Scale second;
 
@@ -87,8 +87,8 @@ struct ScaledRay {
         return t;
     }
 
-    /// Moves the origin there, or to t_min if that comes later, and returns how far. A move is good to 52
-    /// bits of its length, so from very far away several are needed. What then stays far away misses.
+    /// Moves the origin to t_near(), or to t_min if later, and returns how far. A move is good to 52 bits of
+    /// its length, so a very distant origin needs several. A ray that is still far away after them misses.
     double approach(glm::dvec3 size) {
         constexpr int kMostMoves = 24;
         if (is_in(t_min, glm::dvec3(0), size)) return move_by(t_min);
@@ -102,7 +102,7 @@ struct ScaledRay {
         return moved;
     }
 
-    /// How much later than the ray the walk may reach a cell, up to as far as find_surface() looks back.
+    /// What to add to t_max so that the walk, which steps past each plane, still reaches a cell hit in time.
     double overshoot(int tree_depth) const {
         if (t_max == kNever) return 0;
         const double slowest = std::min({speed(0), speed(1), speed(2)});
@@ -111,8 +111,8 @@ struct ScaledRay {
 
     double speed(int axis) const { return direction[axis] == 0 ? kNever : std::abs(direction[axis]); }
 
-    /// A ray that grazes a cell, within the walk's precision, may cross the plane of its face only far beyond
-    /// it. This holds `t` to when it is still that close.
+    /// Limits `t` to while the ray is within the walk's precision of `cell`. A ray that only grazes the cell
+    /// may cross the plane of its face far beyond it.
     double while_near(double t, glm::dvec3 cell, int tree_depth) const {
         const double precision = precision_in_cells(tree_depth);
         const glm::dvec3 low = cell - precision;
@@ -143,7 +143,7 @@ Ray PreciseRays::narrow(const PreciseRay& ray) const {
     if (!scaled.may_meet(size)) return {};
     const double moved = scaled.approach(size);
     const glm::dvec3 origin = scaled.origin;
-    // It is made a little long, since refine() has the last word.
+    // The ray is made a little too long, and refine() drops hits beyond the true t_max.
     return {
         .origin = {narrow_within_cell(origin.x), narrow_within_cell(origin.y), narrow_within_cell(origin.z)},
         .direction = scaled.direction,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -34,7 +35,8 @@ SVO_HOST_DEVICE Real enter_cube(Surface<Real>& surface, Vector origin, Vector di
         const Real start = origin[a] + t_min * direction[a];
         starts_inside &= low <= start && start < high;
         t_face[a] = direction[a] == 0 ? -kFar : ((direction[a] < 0 ? high : low) - origin[a]) / direction[a];
-        if (t_face[a] > t) axis = a, t = t_face[a];
+        if (t_face[a] > t) axis = a;
+        t = std::max(t, t_face[a]);
     }
     surface.t = t > t_min ? t : t_min;
     surface.normal = glm::ivec3(0);
@@ -115,8 +117,8 @@ enum class Side : std::uint8_t { outside, inside };
 /// It is built from the cell and not from t, so that it cannot be on the wrong side at any resolution.
 SVO_HOST_DEVICE glm::vec3 spawn_point(const OctreeView& tree, const Ray& ray, const Surface<float>& surface,
                                       Side side = Side::outside) {
-    const float gap =
-        static_cast<float>(1 << tree.depth) * 0x1p-23F;  // Two quanta: a float holds it anywhere.
+    // Two quanta, which a float can add to any coordinate in the tree.
+    const float gap = static_cast<float>(1 << tree.depth) * 0x1p-23F;
     const float lift = side == Side::outside ? gap : -gap;
     glm::vec3 point;
     for (int a = 0; a < 3; ++a) {
@@ -141,10 +143,10 @@ struct HitCube {
     }
 };
 
-/// What find_surface and spawn_point say of nearly every hit, found without reading the tree.
+/// A shortcut to find_surface() and spawn_point() that reads no memory, and so can run on vectors.
 struct Entry {
     float t;
-    glm::ivec3 normal;  // 0 if only they can tell: the ray started inside, or passed near an edge.
+    glm::ivec3 normal;  // 0 if the shortcut fails: the ray started inside, or passed near an edge.
     glm::vec3 point;
 };
 

@@ -21,7 +21,7 @@ struct Node {
 /// A walk's stack and skip table on the CPU. Kernels keep theirs in shared memory.
 class LocalMemory {
 public:
-    /// A node's place on the stack is the shift of its children.
+    /// The stack has a slot for each tier, found from the shift of that tier's children.
     void push(std::uint32_t shift, Node node) { stack_[shift / 2] = node; }
     Node pop(std::uint32_t shift) const { return stack_[shift / 2]; }
 
@@ -60,7 +60,7 @@ public:
         return prepare_ray<!kLeaving>(scene_.space, ray, ray_, probe_);
     }
 
-    /// Goes down from the root to the point at `t`, which must be below t_end(). False if it ends there.
+    /// Takes up the walk at `t`, below t_end(), by going down from the root. False if the walk ends there.
     SVO_HOST_DEVICE bool resume(float t) {
         probe_(Phase::root);
         memory_.set_octant((ray_.x.backward & 1) | (ray_.y.backward & 2) | (ray_.z.backward & 4));
@@ -84,7 +84,7 @@ public:
 
     SVO_HOST_DEVICE Probe& probe() { return probe_; }
 
-    /// In the walk's own units.
+    /// How far the walk has come, and may go, in its own units. WalkRay::caller_t() converts them.
     SVO_HOST_DEVICE float t() const { return t_; }
     SVO_HOST_DEVICE float t_end() const { return ray_.t_end; }
 
@@ -132,7 +132,7 @@ private:
         return move() && pop(corner);
     }
 
-    /// The highest bit that changed belongs to the lowest node that holds both the old and the new position.
+    /// Goes up to the lowest node that holds both `before` and the position: the highest changed bit tells.
     SVO_HOST_DEVICE bool pop(glm::uvec3 before) {
         const glm::uvec3 changed = before ^ position_;
         const std::uint32_t top = highest_bit(changed.x | changed.y | changed.z);
@@ -194,7 +194,7 @@ private:
         return false;
     }
 
-    /// Judged where the ray enters the child and not at t_, so that a resumed walk decides the same.
+    /// Whether this child ends a coarse walk. Judged at its entry, not at t_, so a resumed walk agrees.
     SVO_HOST_DEVICE bool is_fine_enough() const {
         if constexpr (kQuery != Query::coarse) return false;
         const std::uint32_t outer_bits = ~0U << shift_;

@@ -54,7 +54,7 @@ struct WalkAxis {
         return fixed::fma(fixed::to_float(coordinate), inverse, bias);
     }
 
-    /// When the ray comes into that span.
+    /// When the ray comes into the aligned span that shares `outer_bits` with `position`.
     SVO_HOST_DEVICE float t_into(std::uint32_t position, std::uint32_t outer_bits) const {
         return (fixed::to_float((position & outer_bits) | (backward & ~outer_bits)) - origin) * inverse;
     }
@@ -81,8 +81,8 @@ namespace detail {
 /// It lands at most 7 quanta deep, within the 8 that we promise.
 inline constexpr float kOvershootQuanta = 4;
 
-/// Stands in for a smaller component, zero included. It never moves a ray by a quantum, and the overshoot
-/// puts its next plane beyond the end of any ray, so a ray in the plane x = i stays in the cells i.
+/// Replaces smaller components of a direction, so that none is zero. It never moves a ray by a quantum, and
+/// with the overshoot its next plane lies beyond any ray's end: a ray in the plane x = i stays in cells i.
 inline constexpr float kNegligible = 0x1p-50F;
 
 /// A line in cells, on its way to becoming a WalkRay.
@@ -91,7 +91,7 @@ struct Line {
     glm::vec3 direction;
     glm::vec3 inverse;
 
-    /// Moves the origin to where the line is within all three slabs of the box, but by no less than `t`.
+    /// Moves the origin to where the line enters the box [0, size), or by `t` if more. Returns how far.
     SVO_HOST_DEVICE float move_into(glm::vec3 size, float t) {
         for (int a = 0; a < 3; ++a)
             t = fixed::max(t, ((inverse[a] < 0 ? size[a] : 0) - origin[a]) * inverse[a]);
@@ -156,8 +156,8 @@ SVO_HOST_DEVICE bool prepare_ray(const WalkSpace& space, const Ray& ray, WalkRay
     float moved = 0;
     if (ray.t_min != 0 || !line.starts_within(space.size)) {
         probe(Phase::enter);
-        // An fma keeps the origin on the line however far it came. Only the distance is inexact, and a
-        // second, short move makes up for that.
+        // From far away, the first move stays on the line, thanks to its fma, but its length is inexact.
+        // A second, short move makes up for that.
         moved = line.move_into(space.size, ray.t_min * unscale);
         moved += line.move_into(space.size, ray.t_min * unscale - moved);
         if (line.has_left(space.size) || !(moved < ray.t_max * unscale)) return false;
