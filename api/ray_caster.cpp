@@ -16,18 +16,6 @@ constexpr std::size_t kGpuChunk = 1 << 18;           // Enough to fill the devic
 constexpr std::size_t kOverlappingChunks = 3;        // One goes up, one comes down, and one is with the CPU.
 constexpr std::size_t kCpuChunkPerThread = 1 << 15;  // Little enough to stay in the caches.
 
-RayBatch batch_of(const Ray* rays, WalkHit* hits, std::size_t count) {
-    return {Query::closest, rays, hits, static_cast<std::uint32_t>(count)};
-}
-
-RayBatch batch_of(const Ray* rays, Hit* hits, std::size_t count) {
-    return {Query::closest, rays, nullptr, static_cast<std::uint32_t>(count), {.hits = hits}};
-}
-
-RayBatch batch_of(const Ray* rays, std::uint8_t* flags, std::size_t count) {
-    return {Query::any, rays, nullptr, static_cast<std::uint32_t>(count), {.flags = flags}};
-}
-
 void require_one_each(std::size_t rays, std::size_t answers) {
     if (rays != answers) throw wrong_call("there are {} rays, but room for {} answers", rays, answers);
 }
@@ -53,8 +41,13 @@ struct RayCaster::State {
                        FrameProfile* profile) const {
         constexpr std::size_t kMostRays = 1 << 30;  // A batch counts in 32 bits.
         for (std::size_t first = 0; first < rays.size(); first += kMostRays) {
-            const std::size_t count = std::min(kMostRays, rays.size() - first);
-            backend.trace(scene->view(), batch_of(rays.data() + first, results + first, count), profile);
+            const auto part = rays.subspan(first, std::min(kMostRays, rays.size() - first));
+            if constexpr (std::is_same_v<Result, WalkHit>) {
+                const auto count = static_cast<std::uint32_t>(part.size());
+                backend.trace(scene->view(), {Query::closest, part.data(), results + first, count}, profile);
+            } else {
+                backend.cast(scene->view(), part, results + first, profile);
+            }
         }
     }
 
@@ -91,7 +84,8 @@ struct RayCaster::State {
             }
         };
         const bool overlaps = copies && profile == nullptr && count > chunk;
-        overlaps ? parallel_for(std::min(kOverlappingChunks, divide_up(count, chunk)), work) : work(0);
+        if (!overlaps) return work(0);
+        parallel_for(std::min(kOverlappingChunks, divide_up(count, chunk)), work);
     }
 
     template <class Result>
@@ -114,8 +108,7 @@ struct RayCaster::State {
             [&](std::size_t i, const WalkHit& hit) { take(i, precise.refine(rays[i], hit)); }, profile);
     }
 
-    std::shared_ptr<const ResidentScene>
-        scene;  // First, so that it outlives the work that the pool waits for.
+    std::shared_ptr<const ResidentScene> scene;  // First, to outlive the work that the pool waits for.
     WorkerPool pool;
 };
 

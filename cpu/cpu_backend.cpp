@@ -79,30 +79,43 @@ public:
     }
 
     void trace(const TraceScene& scene, const RayBatch& batch, FrameProfile* profile) override {
-        const TileBody cast = [&](TileExecutor& executor, PixelBatch tile) {
-            const Ray* rays = batch.rays + tile.first;
-            const Answers answers = batch.answers.from(tile.first);
-            WalkHit* hits =
-                answers.wanted()
-                    ? scratch(Scratch::bytes_for(kTileRays, sizeof(WalkHit))).take<WalkHit>(tile.count)
-                    : batch.hits + tile.first;
-            executor.trace({StageKind::raycast}, scene, {batch.query, rays, hits, tile.count});
-            if (answers.hits != nullptr) {
-                executor.for_each({StageKind::raycast}, Step::shade, tile.count,
-                                  AnswerRays{scene, rays, hits, answers.hits});
-            } else if (answers.flags != nullptr) {
-                std::transform(hits, hits + tile.count, answers.flags, std::mem_fn(&WalkHit::found));
-            }
-        };
-        const double start_ms = begin_tally(profile);
-        for_each_tile({0, batch.count}, profile, cast);
-        end_tally(profile, start_ms);
-        if (profile && profile->count_lanes)
-            model_lanes(modelled_, scene, batch.count, replay_of(cast), *profile);
+        run_rays(scene, batch.count, profile, [&](TileExecutor& executor, PixelBatch tile) {
+            executor.trace(kRaycast, scene,
+                           {batch.query, batch.rays + tile.first, batch.hits + tile.first, tile.count});
+        });
+    }
+
+    void cast(const TraceScene& scene, std::span<const Ray> all, Answers answers,
+              FrameProfile* profile) override {
+        run_rays(scene, static_cast<std::uint32_t>(all.size()), profile,
+                 [&](TileExecutor& executor, PixelBatch tile) {
+                     const Ray* rays = all.data() + tile.first;
+                     auto* hits =
+                         scratch(Scratch::bytes_for(kTileRays, sizeof(WalkHit))).take<WalkHit>(tile.count);
+                     if (Hit** closest = std::get_if<Hit*>(&answers)) {
+                         executor.trace(kRaycast, scene, {Query::closest, rays, hits, tile.count});
+                         executor.for_each(kRaycast, Step::shade, tile.count,
+                                           AnswerRays{scene, rays, hits, *closest + tile.first});
+                     } else {
+                         executor.trace(kRaycast, scene, {Query::any, rays, hits, tile.count});
+                         std::transform(hits, hits + tile.count,
+                                        std::get<std::uint8_t*>(answers) + tile.first,
+                                        std::mem_fn(&WalkHit::found));
+                     }
+                 });
     }
 
 private:
     using TileBody = std::function<void(TileExecutor&, PixelBatch)>;
+
+    static constexpr Stage kRaycast{StageKind::raycast};
+
+    void run_rays(const TraceScene& scene, std::uint32_t count, FrameProfile* profile, const TileBody& body) {
+        const double start_ms = begin_tally(profile);
+        for_each_tile({0, count}, profile, body);
+        end_tally(profile, start_ms);
+        if (profile && profile->count_lanes) model_lanes(modelled_, scene, count, replay_of(body), *profile);
+    }
 
     /// What a thread keeps from frame to frame, on cache lines of its own.
     struct alignas(128) Worker {

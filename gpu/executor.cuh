@@ -45,7 +45,7 @@ public:
     }
 
     void trace(Stage stage, const TraceScene& scene, const RayBatch& batch, RayStats* stats = nullptr) {
-        scheduler_.trace(stage, scene, batch, stats);
+        scheduler_.trace(stage, scene, {batch.query, batch.rays, batch.count, batch.hits}, stats);
     }
 
 private:

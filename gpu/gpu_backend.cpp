@@ -71,17 +71,18 @@ public:
     }
 
     void trace(const TraceScene& scene, const RayBatch& batch, FrameProfile* profile) override {
-        const std::uint32_t most = std::min(batch.count, kBatchRays);
-        reserve(most, batch.answers.flags != nullptr ? most * sizeof(WalkHit) : 0);
-        scheduler_.run_frame({StageKind::raycast}, profile, [&](bool /*replay*/) {
-            for (std::uint64_t first = 0; first < batch.count; first += most) {
-                const auto count =
-                    static_cast<std::uint32_t>(std::min<std::uint64_t>(most, batch.count - first));
-                scheduler_.trace({StageKind::raycast}, scene,
-                                 {batch.query, batch.rays + first, walk_hits(batch, first), count,
-                                  batch.answers.from(first)},
-                                 nullptr);
-            }
+        run_rays(scene, batch.count, profile, [&](std::size_t first, std::uint32_t count) -> GpuBatch {
+            return {batch.query, batch.rays + first, count, batch.hits + first};
+        });
+    }
+
+    void cast(const TraceScene& scene, std::span<const Ray> rays, Answers answers,
+              FrameProfile* profile) override {
+        run_rays(scene, rays.size(), profile, [&](std::size_t first, std::uint32_t count) -> GpuBatch {
+            if (Hit** hits = std::get_if<Hit*>(&answers))
+                return {Query::face, &rays[first], count, nullptr, *hits + first};
+            return {Query::any, &rays[first], count,
+                    nullptr,    nullptr,      std::get<std::uint8_t*>(answers) + first};
         });
     }
 
@@ -100,11 +101,17 @@ private:
         scheduler_.resources().reserve(rays);
     }
 
-    /// Where paused rays keep their t. A Hit has room for it, and a flag does not.
-    WalkHit* walk_hits(const RayBatch& batch, std::size_t first) const {
-        if (batch.answers.flags != nullptr) return reinterpret_cast<WalkHit*>(scratch_.data());
-        return (batch.answers.hits != nullptr ? reinterpret_cast<WalkHit*>(batch.answers.hits) : batch.hits) +
-               first;
+    /// `part(first, count)` gives that part of the rays.
+    template <class Part>
+    void run_rays(const TraceScene& scene, std::size_t count, FrameProfile* profile, const Part& part) {
+        const auto size_from = [&](std::size_t first) {
+            return static_cast<std::uint32_t>(std::min<std::size_t>(count - first, kBatchRays));
+        };
+        reserve(size_from(0), 0);
+        scheduler_.run_frame({StageKind::raycast}, profile, [&](bool /*replay*/) {
+            for (std::size_t first = 0; first < count; first += kBatchRays)
+                scheduler_.trace({StageKind::raycast}, scene, part(first, size_from(first)), nullptr);
+        });
     }
 
     void copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) {

@@ -4,7 +4,6 @@ include(Catch)
 add_library(voxstage_test_support STATIC)
 voxstage_sources(voxstage_test_support support)
 target_link_libraries(voxstage_test_support PUBLIC voxstage_svo Catch2::Catch2WithMain)
-target_compile_definitions(voxstage_test_support PRIVATE VOXSTAGE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # Under the sanitizers, most of the time would go to the oracles, and to gathering samples on paths that quicker
 # tests take too.
@@ -21,7 +20,8 @@ function(voxstage_test name)
     # Catch's macros are slow to optimise, and the tests spend their time in the libraries.
     target_compile_options(test-${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
     catch_discover_tests(test-${name} TEST_PREFIX "${name}: " ${test_spec}
-        PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:.*(All tests passed|assertions: - none -)")
+        PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:.*(All tests passed|assertions: - none -)"
+                   ENVIRONMENT "VOXSTAGE_SOURCE=${PROJECT_SOURCE_DIR}")
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

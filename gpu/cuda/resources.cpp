@@ -44,7 +44,8 @@ void* allocate(std::size_t bytes, Place place) {
 }
 
 void release(void* memory, Place place) noexcept {
-    place == Place::device ? cudaFree(memory) : cudaFreeHost(memory);
+    if (place == Place::device) cudaFree(memory);
+    if (place == Place::pinned) cudaFreeHost(memory);
 }
 
 }  // namespace voxstage::cuda

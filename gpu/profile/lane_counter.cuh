@@ -44,7 +44,9 @@ public:
     __device__ void begin_ray(bool takes_new = true) {
         parked_ = __popc(__ballot_sync(kAllLanes, !takes_new));
         const uint2 now = warp_totals();
-        if (takes_new) at_begin_ = now, steps_ = 0;
+        if (!takes_new) return;
+        at_begin_ = now;
+        steps_ = 0;
     }
 
     /// Records this lane's ray, if it has one that ends or pauses here. The whole warp calls this.

@@ -46,7 +46,10 @@ public:
     template <class Launch>
     std::size_t on_gpu(StepRecord step, cudaStream_t stream, Launch&& launch) {
         const NsightRange range(step);
-        if (profile_ == nullptr) return launch(), 0;
+        if (profile_ == nullptr) {
+            launch();
+            return 0;
+        }
         cudaEvent_t start = mark_start(stream);
         launch();
         step.where = Where::gpu;

@@ -5,17 +5,16 @@ namespace voxstage {
 std::size_t BatchRun::launch(int slice, int pass, PassPlan how, const RayQueue& queue,
                              const Survivors& survivors) const {
     const PassArgs args{.scene = scene,
-                        .rays = batch.rays,
-                        .hits = batch.hits,
-                        .answers = batch.answers,
+                        .batch = batch,
+                        .paused_t = resources.paused_t.data(),
                         .queue = queue,
                         .budget = how.budget,
                         .survivors = survivors,
                         .next_ray = how.kind == PassKind::refill ? resources.counters.take().device : nullptr,
                         .counting = statistics != nullptr ? statistics->count_pass(slice, pass) : Counting{}};
-    return resources.timeline.on_gpu(
-        {.stage = stage, .pass = pass, .slice = slice, .rays_in = queue.count}, resources.stream(slice),
-        [&] { resources.launcher.launch(batch.query, how, args, resources.stream(slice)); });
+    return resources.timeline.on_gpu({.stage = stage, .pass = pass, .slice = slice, .rays_in = queue.count},
+                                     resources.stream(slice),
+                                     [&] { resources.launcher.launch(how, args, resources.stream(slice)); });
 }
 
 void trace_with_device_compaction(const BatchRun& run, std::vector<LateCount>& late_counts) {

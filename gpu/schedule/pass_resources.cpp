@@ -8,6 +8,7 @@ PassResources::PassResources() {
 
 void PassResources::reserve(std::uint32_t rays) {
     mask.reserve(rays);
+    paused_t.reserve(rays);
     for (auto& list : lists_) list.reserve(rays);
 }
 

@@ -38,6 +38,7 @@ public:
 
     PassLauncher launcher;
     SurvivorMask mask;
+    cuda::Buffer<float> paused_t;
     Counters counters;
     Timeline timeline;
 

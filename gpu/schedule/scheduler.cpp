@@ -24,7 +24,7 @@ void Scheduler::begin_frame(Stage first, FrameProfile* profile) {
     resources_.timeline.begin(first, profile, resources_.stream());
 }
 
-void Scheduler::trace(Stage stage, const TraceScene& scene, const RayBatch& batch, RayStats* stats) {
+void Scheduler::trace(Stage stage, const TraceScene& scene, const GpuBatch& batch, RayStats* stats) {
     if (batch.count == 0) return;
     make_room_for_counters();
     if (replayed_ != nullptr) {
@@ -53,7 +53,7 @@ void Scheduler::trace(Stage stage, const TraceScene& scene, const RayBatch& batc
         });
 }
 
-Scheduler::Batch Scheduler::plan_batch(Stage stage, const RayBatch& batch) {
+Scheduler::Batch Scheduler::plan_batch(Stage stage, const GpuBatch& batch) {
     const std::uint32_t count = batch.count;
     // A stage has several batches in a large image, or behind glass. They differ, so each learns for itself.
     const auto ordinal = std::ranges::count(batches_, stage, &Batch::stage);

@@ -38,7 +38,7 @@ public:
     }
 
     /// Returns before the hits are written; later work on the main stream sees them. `stats` may be null.
-    void trace(Stage stage, const TraceScene& scene, const RayBatch& batch, RayStats* stats);
+    void trace(Stage stage, const TraceScene& scene, const GpuBatch& batch, RayStats* stats);
 
     /// A zeroed counter, good until the next call of this or of trace().
     Counters::Counter take_counter();
@@ -74,7 +74,7 @@ private:
     void end_frame();
     void make_room_for_counters();
     void collect_late_counts();
-    Batch plan_batch(Stage stage, const RayBatch& batch);
+    Batch plan_batch(Stage stage, const GpuBatch& batch);
     Outcome run(const BatchRun& run, Schedule schedule, std::vector<LateCount>& late_counts);
     void run_counted(BatchRun run, Schedule schedule, RayStats* stats);
 

@@ -10,7 +10,7 @@ struct BatchRun {
     PassResources& resources;
     Stage stage;
     WalkScene scene;
-    RayBatch batch;
+    GpuBatch batch;
     Plan plan;
     LaneStatistics* statistics;  // Asks for the counted kernels.
 

@@ -44,13 +44,13 @@ int PassLauncher::resident_blocks(const void* kernel, std::size_t shared_bytes) 
         .resident_blocks;
 }
 
-void PassLauncher::launch(Query query, PassPlan how, PassArgs args, cudaStream_t stream) {
+void PassLauncher::launch(PassPlan how, PassArgs args, cudaStream_t stream) {
     args.skip_table = skip_table_.data();
     const auto kernels = [&]<Query kQuery>() {
         return std::pair(kernel_for<kQuery, false>(how.kind, args), kernel_for<kQuery, true>(how.kind, args));
     };
-    const auto [timed, counted] =
-        args.answers.hits != nullptr ? kernels.operator()<Query::face>() : with_query(query, kernels);
+    const auto [timed, counted] = args.batch.query == Query::face ? kernels.operator()<Query::face>()
+                                                                  : with_query(args.batch.query, kernels);
     const std::size_t shared_bytes = SharedMemory::bytes(block_size_, args.scene.tree.tiers);
     const std::uint32_t rays_per_block = how.kind == PassKind::teams ? block_size_ / kWarpSize : block_size_;
     std::uint32_t blocks = divide_up(args.queue.count, rays_per_block);

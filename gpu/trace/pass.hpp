@@ -25,7 +25,7 @@ struct Survivors {
 /// The rays of one pass.
 struct RayQueue {
     std::uint32_t first = 0;              // New rays are [first, first + count);
-    const std::uint32_t* list = nullptr;  // paused ones are listed, and have their t where their hit will be.
+    const std::uint32_t* list = nullptr;  // paused ones are listed.
     std::uint32_t count = 0;
     const ListCount* counted = nullptr;  // If only the GPU knows the count. `count` is then its limit,
     ListCount* report = nullptr;         // and the pass copies it here, in pinned memory.
@@ -38,11 +38,20 @@ struct Counting {
     std::uint32_t pass = 0;
 };
 
+/// The rays of a batch, and what becomes of them. Of the three kinds of result, one is not null.
+struct GpuBatch {
+    Query query = Query::closest;
+    const Ray* rays = nullptr;
+    std::uint32_t count = 0;
+    WalkHit* hits = nullptr;
+    Hit* faces = nullptr;
+    std::uint8_t* flags = nullptr;
+};
+
 struct PassArgs {
     WalkScene scene;
-    const Ray* rays = nullptr;
-    WalkHit* hits = nullptr;
-    Answers answers{};  // If they are wanted, `hits` only holds the t of paused rays.
+    GpuBatch batch;
+    float* paused_t = nullptr;  // A place for each ray of the batch.
     RayQueue queue{};
     std::uint32_t budget = kUnlimited;
     Survivors survivors{};
@@ -62,7 +71,7 @@ public:
     /// How many warps of a trace kernel the device runs at once, roughly.
     std::uint32_t resident_warps() const { return resident_warps_; }
 
-    void launch(Query query, PassPlan how, PassArgs args, cudaStream_t stream);
+    void launch(PassPlan how, PassArgs args, cudaStream_t stream);
 
 private:
     static constexpr int kDefaultBlockSize = 256;

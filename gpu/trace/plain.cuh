@@ -28,7 +28,7 @@ __global__ void __launch_bounds__(256) trace_plain(const __grid_constant__ PassA
     std::uint32_t index = 0;
     std::uint32_t steps_left = args.budget;
     if (meet(has_ray && self.take(thread_index(), index))) self.run_until([&] { return --steps_left == 0; });
-    if (meet(has_ray)) steps_left == 0 ? self.pause(index) : self.finish(index);
+    if (meet(has_ray)) self.retire(index, steps_left == 0);
     add_survivor(args.survivors, steps_left == 0, index);
     self.counter().end_ray(has_ray, index, self.counter().steps());
     self.counter().flush();

@@ -70,10 +70,11 @@ __global__ void __launch_bounds__(256, 4) trace_refill(const __grid_constant__ P
 
         const bool pauses = kBudgeted && walking && steps_left == 0;
         const bool retires = index != kNoRay && (pauses || !walking);
-        if (retires) pauses ? self.pause(index) : self.finish(index);
+        if (retires) self.retire(index, pauses);
         if constexpr (kBudgeted) add_survivor(args.survivors, pauses, index);
         self.counter().end_ray(retires || (walking && !more), index, self.counter().steps());
-        if (retires) index = kNoRay, walking = false;
+        if (retires) index = kNoRay;
+        walking &= !retires;
     }
     if constexpr (!kBudgeted) {
         finish_in_teams(self, __ballot_sync(kAllLanes, walking),

@@ -46,18 +46,22 @@ struct Walker {
         return false;
     }
 
-    __device__ __forceinline__ float paused_t(std::uint32_t index) const { return args.hits[index].t; }
-    __device__ __forceinline__ void pause(std::uint32_t index) const { args.hits[index].t = walk.t(); }
+    __device__ __forceinline__ float paused_t(std::uint32_t index) const { return args.paused_t[index]; }
+
+    __device__ __forceinline__ void retire(std::uint32_t index, bool pauses) {
+        if (!pauses) return finish(index);
+        args.paused_t[index] = walk.t();
+    }
 
     __device__ __forceinline__ void finish(std::uint32_t index) {
         count(Phase::finish);
         if constexpr (kQuery == Query::face) {
-            store(args.answers.hits + index,
+            store(args.batch.faces + index,
                   public_hit(walk, args.scene.space, [&] { return load_ray(index); }));
-        } else if (kQuery == Query::any && args.answers.flags != nullptr) {
-            args.answers.flags[index] = walk.result().found() ? 1 : 0;
+        } else if (kQuery == Query::any && args.batch.flags != nullptr) {
+            args.batch.flags[index] = walk.result().found() ? 1 : 0;
         } else {
-            store(args.hits + index, walk.result());
+            store(args.batch.hits + index, walk.result());
         }
     }
 
@@ -65,7 +69,7 @@ private:
     // Rays and hits pass through once, so they are marked to leave the caches to the tree.
 
     __device__ __forceinline__ Ray load_ray(std::uint32_t index) const {
-        const auto* halves = reinterpret_cast<const float4*>(args.rays + index);
+        const auto* halves = reinterpret_cast<const float4*>(args.batch.rays + index);
         const float4 low = __ldcs(halves);
         const float4 high = __ldcs(halves + 1);
         return {{low.x, low.y, low.z}, low.w, {high.x, high.y, high.z}, high.w};

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <memory>
 #include <span>
+#include <variant>
 
 #include "svo/schedule/engine.hpp"
 #include "svo/trace/ray.hpp"
@@ -15,6 +16,9 @@ struct DevelopJob;
 
 /// Owns memory that a backend's stages can use. Backends of one kind can share it.
 using Memory = std::shared_ptr<void>;
+
+/// Where a RayCaster wants its results: the closest hit of each ray, or a flag for whether it has any.
+using Answers = std::variant<Hit*, std::uint8_t*>;
 
 /// Decides where, and in what batches, the stages of frame.hpp run. One thread uses a backend at a time.
 /// Every call returns when its work is done, but see use_stream(). `profile` may be null; otherwise the steps
@@ -42,8 +46,11 @@ public:
     virtual void run(const SampleJob& job, FrameProfile* profile) = 0;
     /// Turns the film into pixels.
     virtual void run(const DevelopJob& job, FrameProfile* profile) = 0;
-    /// Traces the caller's own rays.
+    /// Finds where the walk of each ray ends.
     virtual void trace(const TraceScene& scene, const RayBatch& batch, FrameProfile* profile) = 0;
+    /// Answers a RayCaster. The rays and the answers lie in this backend's memory.
+    virtual void cast(const TraceScene& scene, std::span<const Ray> rays, Answers answers,
+                      FrameProfile* profile) = 0;
 
     /// For the GPU. Until this is called with none, work goes on a caller's stream, and a call without a
     /// profile returns once all is launched. The next call waits for it.

@@ -22,7 +22,7 @@ enum class Query : std::uint8_t {
     any,      // Whether there is a voxel: only WalkHit::t is filled in.
     leave,    // The first cell that is empty or of another material than the one the ray starts in.
     coarse,   // Like closest, but a whole node will do once it is narrower than TraceScene::cone allows.
-    face,     // What the GPU runs for closest with Answers: it goes on to find the public Hit.
+    face,     // Like closest, and then finds the public Hit from the walk's own stack. GPU only.
 };
 
 /// Where a walk ended. The point at `t` lies in the cell; surface.hpp finds the face and the exact entry.
@@ -61,24 +61,12 @@ struct TraceScene {
     float cone_start = 0;      // and at t = 0.
 };
 
-/// Where a RayCaster wants its results: hits for Query::closest, or flags for Query::any.
-struct Answers {
-    Hit* hits = nullptr;
-    std::uint8_t* flags = nullptr;
-
-    bool wanted() const { return hits != nullptr || flags != nullptr; }
-    Answers from(std::size_t first) const {
-        return {hits ? hits + first : nullptr, flags ? flags + first : nullptr};
-    }
-};
-
 /// Rays and the places for their hits, in the memory of the backend that traces them.
 struct RayBatch {
     Query query = Query::closest;
     const Ray* rays = nullptr;
     WalkHit* hits = nullptr;
     std::uint32_t count = 0;
-    Answers answers{};  // Backend::trace() writes these, if they are wanted, and needs no `hits`.
 };
 
 /// Turns a run-time query into a compile-time one: calls `body.template operator()<query>()`.

@@ -14,7 +14,7 @@
 namespace voxstage {
 namespace {
 
-constexpr std::uint64_t kUnlimited = std::numeric_limits<std::uint64_t>::max();
+constexpr std::uint64_t kNoLimit = std::numeric_limits<std::uint64_t>::max();
 
 /// The number after the word `key` in a file of the kernel's; without a key, the number that opens it.
 std::optional<std::uint64_t> read_number(const std::filesystem::path& path, std::string_view key = {}) {
@@ -45,7 +45,7 @@ constexpr std::array<GroupFiles, 2> kGroupVersions{{
 
 /// The limits of a group's ancestors bind it too.
 std::uint64_t room_in_group(const GroupFiles& files, std::filesystem::path group) {
-    std::uint64_t room = kUnlimited;
+    std::uint64_t room = kNoLimit;
     for (;; group = group.parent_path()) {
         const std::filesystem::path folder = files.root / group;
         if (const auto limit = read_number(folder / files.limit)) {
@@ -58,7 +58,7 @@ std::uint64_t room_in_group(const GroupFiles& files, std::filesystem::path group
 }
 
 std::uint64_t room_in_groups() {
-    std::uint64_t room = kUnlimited;
+    std::uint64_t room = kNoLimit;
     std::ifstream groups("/proc/self/cgroup");
     for (std::string line; std::getline(groups, line);) {
         for (const GroupFiles& files : kGroupVersions) {
@@ -71,7 +71,7 @@ std::uint64_t room_in_groups() {
 
 std::uint64_t room_in_address_space() {
     rlimit limit{};
-    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return kUnlimited;
+    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return kNoLimit;
     return room_under(limit.rlim_cur, read_number("/proc/self/status", "VmSize:").value_or(0) * 1024);
 }
 
@@ -79,7 +79,7 @@ std::uint64_t room_in_address_space() {
 
 std::uint64_t available_memory() {
     const auto free_kib = read_number("/proc/meminfo", "MemAvailable:");
-    return std::min({free_kib ? *free_kib * 1024 : kUnlimited, room_in_groups(), room_in_address_space()});
+    return std::min({free_kib ? *free_kib * 1024 : kNoLimit, room_in_groups(), room_in_address_space()});
 }
 
 std::uint64_t peak_memory() {

@@ -11,8 +11,7 @@ inline bool has_gpu() {
     return found;
 }
 
-#define SKIP_WITHOUT_GPU() \
-    if (!::voxstage::test::has_gpu()) SKIP("no GPU")
+#define SKIP_WITHOUT_GPU() SKIP_UNLESS_GPU(::voxstage::test::has_gpu())
 
 inline Scene public_scene(const OracleScene& oracle) {
     return Scene::from_voxels(oracle.voxels, std::vector<Material>(2));

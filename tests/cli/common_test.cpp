@@ -27,6 +27,10 @@ public:
     Memory share(std::span<const std::byte> host) override { return cpu_->share(host); }
     void upload(void* to, std::span<const std::byte> host) override { cpu_->upload(to, host); }
     void download(std::span<std::byte> host, const void* from) override { cpu_->download(host, from); }
+    void cast(const TraceScene& scene, std::span<const Ray> rays, Answers answers,
+              FrameProfile* profile) override {
+        cpu_->cast(scene, rays, answers, profile);
+    }
     void run(const DevelopJob& job, FrameProfile* profile) override { cpu_->run(job, profile); }
 
     void run(const SampleJob& job, FrameProfile* profile) override {
@@ -108,7 +112,7 @@ TEST_CASE("the comparison counts overlapping steps once, and weighs passes by th
 }
 
 TEST_CASE("on a GPU, every schedule passes the comparison's check") {
-    if (survey_gpus().gpus.empty()) SKIP("no GPU");
+    SKIP_UNLESS_GPU(!survey_gpus().gpus.empty());
     const Comparison comparison = compare_on(*make_gpu_backend());
     CHECK(comparison.checked_hits > 0);
     CHECK(comparison.identical());

@@ -10,7 +10,8 @@
 namespace voxstage::test {
 
 std::filesystem::path source_path(std::string_view name) {
-    return std::filesystem::path(VOXSTAGE_SOURCE_DIR) / name;
+    const char* chosen = std::getenv("VOXSTAGE_SOURCE");
+    return std::filesystem::absolute(chosen != nullptr ? chosen : ".") / name;
 }
 
 std::filesystem::path corpus_path(std::string_view name) {

@@ -6,7 +6,7 @@
 
 namespace voxstage::test {
 
-/// A file of the checkout.
+/// A file of the checkout: under $VOXSTAGE_SOURCE, which CTest sets, or else the working directory.
 std::filesystem::path source_path(std::string_view name);
 
 /// A file of the corpus of real scenes: under $VOXSTAGE_CORPUS, or else ../shared/corpus from the checkout.

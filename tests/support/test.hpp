@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdlib>
 #include <filesystem>
 #include <string_view>
 
@@ -19,6 +20,15 @@ using Catch::Approx;
 #endif
 
 #include "tests/support/files.hpp"
+
+/// With $VOXSTAGE_REQUIRE_GPU set, a missing GPU is a failure: for hosts that are meant to have one.
+#define SKIP_UNLESS_GPU(found)                                        \
+    do {                                                              \
+        if (found) break;                                             \
+        if (std::getenv("VOXSTAGE_REQUIRE_GPU") != nullptr)           \
+            FAIL("VOXSTAGE_REQUIRE_GPU is set, but there is no GPU"); \
+        SKIP("no GPU");                                               \
+    } while (false)
 
 #define SKIP_WITHOUT_CORPUS() \
     if (!std::filesystem::exists(::voxstage::test::corpus_path("expected.json"))) SKIP("no test corpus")

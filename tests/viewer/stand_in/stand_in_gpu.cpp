@@ -52,6 +52,10 @@ public:
     Memory share(std::span<const std::byte> host) override { return cpu_->share(host); }
     void upload(void* to, std::span<const std::byte> host) override { cpu_->upload(to, host); }
     void download(std::span<std::byte> host, const void* from) override { cpu_->download(host, from); }
+    void cast(const TraceScene& scene, std::span<const Ray> rays, Answers answers,
+              FrameProfile* profile) override {
+        cpu_->cast(scene, rays, answers, profile);
+    }
     void run(const DevelopJob& job, FrameProfile* profile) override { cpu_->run(job, profile); }
     void trace(const TraceScene& scene, const RayBatch& batch, FrameProfile* profile) override {
         cpu_->trace(scene, batch, profile);
