@@ -4,4 +4,3 @@ pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
 
 voxstage_test(cli voxstage_app nlohmann_json::nlohmann_json OpenEXR::OpenEXR PkgConfig::STB)
 add_dependencies(test-cli voxstage)
-target_compile_definitions(test-cli PRIVATE VOXSTAGE_PROGRAM="$<TARGET_FILE:voxstage>")

@@ -27,6 +27,11 @@ std::vector<std::string> split(const std::string& text, char separator) {
     return parts;
 }
 
+/// The program lies beside this test's own, wherever the two have been moved.
+std::string program_path() {
+    return std::filesystem::read_symlink("/proc/self/exe").replace_filename("voxstage").string();
+}
+
 int wait_for(int process) {
     int status = 0;
     waitpid(process, &status, 0);
@@ -52,7 +57,7 @@ int Sandbox::start(const std::string& command, bool with_gpu, const std::string&
                                    "-uXDG_RUNTIME_DIR",
                                    "XDG_CONFIG_HOME=" + streams_.path().string()};
     if (!with_gpu) words.emplace_back("CUDA_VISIBLE_DEVICES=");
-    words.emplace_back(VOXSTAGE_PROGRAM);
+    words.push_back(program_path());
     for (const std::string& word : split(command, ' ')) {
         if (!word.empty()) words.push_back(word);
     }
@@ -68,7 +73,7 @@ int Sandbox::start(const std::string& command, bool with_gpu, const std::string&
     int process = 0;
     const int error = posix_spawnp(&process, "env", &actions, nullptr, arguments.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
-    if (error != 0) throw failure("cannot start {}", VOXSTAGE_PROGRAM);
+    if (error != 0) throw failure("cannot start {}", program_path());
     return process;
 }
 
