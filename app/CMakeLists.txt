@@ -3,7 +3,7 @@ find_package(nlohmann_json REQUIRED)
 
 add_library(voxstage_app STATIC)
 voxstage_sources(voxstage_app common files)
-target_link_libraries(voxstage_app PUBLIC voxstage_api PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(voxstage_app PUBLIC voxstage_api nlohmann_json::nlohmann_json)
 
 set(toolchain "${CMAKE_BUILD_TYPE}, ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, no CUDA")
 if(VOXSTAGE_HAS_CUDA)
@@ -15,7 +15,7 @@ add_executable(voxstage main.cpp)
 voxstage_sources(voxstage cli)
 target_link_libraries(voxstage PRIVATE voxstage_app CLI11::CLI11 nlohmann_json::nlohmann_json)
 # CLI11 and nlohmann take long to optimise, and these files run once.
-set_source_files_properties(cli/command_line.cpp cli/profile_file.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(cli/command_line.cpp cli/info.cpp cli/profile_file.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 if(VOXSTAGE_SANITIZE) # The optimiser takes as long again over instrumented code, and little here is hot.
     target_compile_options(voxstage_app PRIVATE -O0)

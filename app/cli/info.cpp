@@ -1,9 +1,10 @@
 #include <glm/common.hpp>
+#include <glm/matrix.hpp>
+#include <nlohmann/json.hpp>
 
 #include "api/internals.hpp"
 #include "app/cli/workspace.hpp"
 #include "gpu/gpu_backend.hpp"
-#include "svo/io/core/json_text.hpp"
 #include "svo/io/core/text.hpp"
 #include "svo/util/memory.hpp"
 
@@ -16,41 +17,40 @@ struct InfoOptions {
     bool json = false;
 };
 
-/// The elements of a JSON array: `show(i)` for each i below `count`.
-template <class Show>
-std::string json_array(std::size_t count, Show show) {
-    std::string text;
-    for (std::size_t i = 0; i < count; ++i) text.append(i == 0 ? "" : ", ").append(show(static_cast<int>(i)));
-    return '[' + text + ']';
-}
+using Json = nlohmann::ordered_json;
 
 template <int kCount, class T>
-std::string json_array(glm::vec<kCount, T> vector) {
-    return json_array(kCount, [&](int i) { return fmt::format("{}", vector[i] + T{0}); });
+Json json_array(glm::vec<kCount, T> vector) {
+    vector += T{0};  // Turns -0 into 0.
+    return std::vector<T>(&vector[0], &vector[0] + kCount);
 }
 
-void print_scene_json(const std::string& source, const Scene& scene) {
+void print_json(const Json& json) {
+    fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
+}
+
+Json scene_json(const std::string& source, const Scene& scene) {
     const SceneData& data = Internals::data(scene);
-    const auto row = [&](int i) {
-        const glm::dmat4 matrix = scene.source_from_cells();
-        return json_array(glm::dvec4(matrix[0][i], matrix[1][i], matrix[2][i], matrix[3][i]));
-    };
-    const auto camera = [&](int i) {
-        const SceneCamera& stored = scene.cameras()[i];
-        return fmt::format(R"({{"name": {}, "eye": {}, "target": {}, "fov": {}, "ortho": {}}})",
-                           json_string(stored.name), json_array(stored.eye), json_array(stored.target),
-                           stored.fov_degrees, stored.ortho_height);
-    };
-    fmt::print("{{\n  \"scene\": {},\n", json_string(source));
-    fmt::print("  \"voxels\": {},\n", scene.voxel_count());
-    fmt::print("  \"size\": {},\n", json_array(scene.size()));
-    fmt::print("  \"depth\": {},\n", data.tree.depth());
-    fmt::print("  \"nodes\": {},\n", data.tree.masks().size());
-    fmt::print("  \"geometry_bytes\": {},\n", data.tree.bytes());
-    fmt::print("  \"attribute_bytes\": {},\n", data.attributes.bytes());
-    fmt::print("  \"materials\": {},\n", scene.materials().size());
-    fmt::print("  \"source_from_cells\": {},\n", json_array(4, row));
-    fmt::print("  \"cameras\": {}\n}}\n", json_array(scene.cameras().size(), camera));
+    const glm::dmat4 rows = glm::transpose(scene.source_from_cells());
+    Json cameras = Json::array();
+    for (const SceneCamera& camera : scene.cameras()) {
+        cameras.push_back({{"name", camera.name},
+                           {"eye", json_array(camera.eye)},
+                           {"target", json_array(camera.target)},
+                           {"fov", camera.fov_degrees},
+                           {"ortho", camera.ortho_height}});
+    }
+    return {{"scene", source},
+            {"voxels", scene.voxel_count()},
+            {"size", json_array(scene.size())},
+            {"depth", data.tree.depth()},
+            {"nodes", data.tree.masks().size()},
+            {"geometry_bytes", data.tree.bytes()},
+            {"attribute_bytes", data.attributes.bytes()},
+            {"materials", scene.materials().size()},
+            {"source_from_cells",
+             {json_array(rows[0]), json_array(rows[1]), json_array(rows[2]), json_array(rows[3])}},
+            {"cameras", cameras}};
 }
 
 void print_row(std::string_view label, std::string_view text) {
@@ -92,22 +92,21 @@ void print_scene(const std::string& source, const Scene& scene) {
     }
 }
 
-void print_machine_json(const GpuSurvey& survey, const BackendInfo& cpu) {
-    const auto gpu = [&](int i) {
-        const GpuInfo& card = survey.gpus[i];
-        return fmt::format(R"({{"name": {}, "capability": {}, "multiprocessors": {}, "memory_bytes": {}}})",
-                           json_string(card.name), json_string(card.capability), card.multiprocessors,
-                           card.memory_bytes);
-    };
-    const auto text_or_null = [](const std::string& text) {
-        return text.empty() ? "null" : json_string(text);
-    };
-    fmt::print("{{\n  \"build\": {},\n", json_string(describe_build()));
-    fmt::print("  \"cuda_toolkit\": {},\n", text_or_null(survey.toolkit));
-    fmt::print("  \"cuda_driver\": {},\n", text_or_null(survey.driver));
-    fmt::print("  \"gpus\": {},\n", json_array(survey.gpus.size(), gpu));
-    fmt::print("  \"why_no_gpu\": {},\n", text_or_null(survey.why_none));
-    fmt::print("  \"cpu\": {}\n}}\n", json_string(fmt::format("{}, {}", cpu.device, cpu.detail)));
+Json machine_json(const GpuSurvey& survey, const BackendInfo& cpu) {
+    Json gpus = Json::array();
+    for (const GpuInfo& card : survey.gpus) {
+        gpus.push_back({{"name", card.name},
+                        {"capability", card.capability},
+                        {"multiprocessors", card.multiprocessors},
+                        {"memory_bytes", card.memory_bytes}});
+    }
+    const auto text_or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
+    return {{"build", describe_build()},
+            {"cuda_toolkit", text_or_null(survey.toolkit)},
+            {"cuda_driver", text_or_null(survey.driver)},
+            {"gpus", gpus},
+            {"why_no_gpu", text_or_null(survey.why_none)},
+            {"cpu", fmt::format("{}, {}", cpu.device, cpu.detail)}};
 }
 
 void print_machine(const GpuSurvey& survey, const BackendInfo& cpu) {
@@ -127,11 +126,13 @@ void print_machine(const GpuSurvey& survey, const BackendInfo& cpu) {
 
 void print_info(const InfoOptions& options) {
     if (options.scene.source.empty()) {
-        (options.json ? print_machine_json : print_machine)(survey_gpus(), find_backend(BackendChoice::cpu));
-    } else {
-        const Workspace workspace(options.scene, options.engine);
-        (options.json ? print_scene_json : print_scene)(options.scene.source, workspace.scene);
+        const BackendInfo cpu = find_backend(BackendChoice::cpu);
+        if (options.json) return print_json(machine_json(survey_gpus(), cpu));
+        return print_machine(survey_gpus(), cpu);
     }
+    const Workspace workspace(options.scene, options.engine);
+    if (options.json) return print_json(scene_json(options.scene.source, workspace.scene));
+    print_scene(options.scene.source, workspace.scene);
 }
 
 }  // namespace

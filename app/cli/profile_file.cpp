@@ -3,7 +3,7 @@
 #include "app/cli/profile_report.hpp"
 #include "svo/io/core/input_file.hpp"
 #include "svo/io/core/json_text.hpp"
-#include "svo/util/error.hpp"
+#include "svo/util/error_context.hpp"
 #include "svo/util/output_file.hpp"
 
 namespace voxstage {
@@ -98,8 +98,8 @@ Baseline read_baseline(const std::filesystem::path& path) {
         return baseline_of(Json::parse(MappedFile(path).bytes()));
     } catch (const Json::exception& error) {
         throw failure("{}: not written by `voxstage profile --json`: {}", path.string(), json_cause(error));
-    } catch (const Error& error) {
-        throw failure("{}: {}", path.string(), error.what());
+    } catch (const Error&) {
+        rethrow_with_context(path.string());
     }
 }
 

@@ -57,7 +57,7 @@ Camera CameraPath::at(double frame) const {
     for (const auto part : {&Camera::fov_degrees, &Camera::aperture}) {
         camera.*part = std::max(interpolate(keyframes, i, frame, part), 0.0);
     }
-    // For these, 0 is a mode and not a length, so it changes at the keyframe.
+    // Here 0 means perspective, or focus on the target. It cannot be blended, so it changes at the keyframe.
     for (const auto part : {&Camera::ortho_height, &Camera::focus_distance}) {
         if (camera.*part > 0 && next->camera.*part > 0) camera.*part = interpolate(keyframes, i, frame, part);
     }

@@ -7,7 +7,7 @@
 #include "svo/io/core/input_file.hpp"
 #include "svo/io/core/json_text.hpp"
 #include "svo/io/core/text.hpp"
-#include "svo/util/error.hpp"
+#include "svo/util/error_context.hpp"
 #include "svo/util/output_file.hpp"
 
 namespace voxstage {
@@ -52,8 +52,7 @@ Keyframe read_keyframe(const json& object, int earliest_frame) {
     for (const auto& item : object.items()) {
         const std::string& name = item.key();
         const json& value = item.value();
-        const auto* number = std::find_if(kNumberKeys.begin(), kNumberKeys.end(),
-                                          [&](const NumberKey& known) { return known.name == name; });
+        const auto* number = std::ranges::find(kNumberKeys, name, &NumberKey::name);
         if (number != kNumberKeys.end()) {
             key.camera.*number->part = read_number(value, name, number->least, number->most);
         } else if (name == "frame") {
@@ -83,8 +82,8 @@ CameraPath read_document(const json& document) {
     for (const json& object : *keyframes) {
         try {
             path.keyframes.push_back(read_keyframe(object, path.keyframes.empty() ? 0 : path.frame_count()));
-        } catch (const Error& error) {
-            throw failure("keyframe {}: {}", path.keyframes.size(), error.what());
+        } catch (const Error&) {
+            rethrow_with_context(fmt::format("keyframe {}", path.keyframes.size()));
         }
     }
     return path;
@@ -97,27 +96,24 @@ CameraPath read_camera_path(const std::filesystem::path& path) {
         return read_document(json::parse(without_byte_order_mark(MappedFile(path).bytes())));
     } catch (const json::exception& error) {
         throw failure("{}: {}", path.string(), json_cause(error));
-    } catch (const Error& error) {
-        throw failure("{}: {}", path.string(), error.what());
+    } catch (const Error&) {
+        rethrow_with_context(path.string());
     }
 }
 
 void write_camera_path(const CameraPath& camera_path, const std::filesystem::path& path) {
-    OutputFile file(path);
-    file.write(fmt::format("{{\"version\": {}, \"keyframes\": [", kPathVersion));
-    for (const Keyframe& key : camera_path.keyframes) {
-        const Camera& camera = key.camera;
-        file.write(&key == camera_path.keyframes.data() ? "\n  " : ",\n  ");
-        file.write(fmt::format(R"({{"frame": {}, "eye": [{}, {}, {}], "target": [{}, {}, {}])", key.frame,
-                               camera.eye.x, camera.eye.y, camera.eye.z, camera.target.x, camera.target.y,
-                               camera.target.z));
+    nlohmann::ordered_json document{{"version", kPathVersion}, {"keyframes", json::array()}};
+    for (const auto& [frame, camera] : camera_path.keyframes) {
+        auto& keyframe = document["keyframes"].emplace_back();
+        keyframe["frame"] = frame;
+        keyframe["eye"] = {camera.eye.x, camera.eye.y, camera.eye.z};
+        keyframe["target"] = {camera.target.x, camera.target.y, camera.target.z};
         for (const NumberKey& number : kNumberKeys) {
-            if (camera.*number.part > 0)
-                file.write(fmt::format(R"(, "{}": {})", number.name, camera.*number.part));
+            if (camera.*number.part > 0) keyframe[std::string(number.name)] = camera.*number.part;
         }
-        file.write("}");
     }
-    file.write("\n]}\n");
+    OutputFile file(path);
+    file.write(document.dump(2) + '\n');
     file.commit();
 }
 

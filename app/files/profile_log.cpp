@@ -16,6 +16,7 @@ std::string describe_build() {
 
 RunInfo describe_run(const BackendInfo& device, const Engine& engine, std::string_view source,
                      const SceneData& scene, const RenderSettings& settings) {
+    const char* refill = engine.refill.value_or(false) ? "on" : "off";
     return {.card = device.device,
             .driver = device.detail,
             .build = describe_build(),
@@ -26,9 +27,7 @@ RunInfo describe_run(const BackendInfo& device, const Engine& engine, std::strin
                 {"budgets", std::vector<double>(engine.budgets.begin(), engine.budgets.end())},
                 {"slices", static_cast<double>(engine.slices)},
                 {"block_size", static_cast<double>(engine.block_size)},
-                {"refill", std::string(!engine.refill   ? "chosen"
-                                       : *engine.refill ? "on"
-                                                        : "off")},
+                {"refill", std::string(engine.refill ? refill : "chosen")},
                 {"scene_size", numbers(scene.tree.size())},
                 {"voxels", static_cast<double>(scene.tree.voxel_count())},
                 {"size", numbers(settings.size)},

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "svo/io/core/text.hpp"
-#include "svo/util/error.hpp"
+#include "svo/util/error_context.hpp"
 
 namespace voxstage {
 namespace {
@@ -23,8 +23,8 @@ bool RayCsvParser::next(PreciseRay& ray) {
     for (std::string_view line; next_line(line);) {
         try {
             if (parse_line(line, ray)) return true;
-        } catch (const Error& error) {
-            throw failure("line {}: {}", line_number_, error.what());
+        } catch (const Error&) {
+            rethrow_with_context(fmt::format("line {}", line_number_));
         }
     }
     return false;
@@ -64,7 +64,7 @@ bool RayCsvParser::parse_line(std::string_view line, PreciseRay& ray) {
         if (has_rays_ && empty_row_ == 0 && !trim(line).empty()) empty_row_ = line_number_;
         return false;
     }
-    // A spreadsheet means nothing by such a row and pandas a ray of NaNs. A wrong guess would shift all hits.
+    // An empty row is a spreadsheet's padding, or pandas' ray of NaNs. A wrong guess would shift all hits.
     if (empty_row_ != 0) {
         throw failure(
             "line {} before it has only empty cells: delete it, or write nan in them for a ray that misses",

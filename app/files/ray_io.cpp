@@ -10,7 +10,7 @@
 #include "app/files/ray_csv.hpp"
 #include "svo/io/core/input_file.hpp"
 #include "svo/io/core/text.hpp"
-#include "svo/util/error.hpp"
+#include "svo/util/error_context.hpp"
 #include "svo/util/host_device.hpp"
 #include "svo/util/parallel.hpp"
 
@@ -57,7 +57,7 @@ std::string format_rows(std::span<const PreciseHit> hits) {
 
 RayReader::RayReader(const std::filesystem::path& path)
     : name_(path == "-" ? "standard input" : path.string()) {
-    try {
+    with_context(name_, [&] {
         if (path == "-") {
             csv_ = std::make_unique<RayCsvParser>(std::cin);
         } else if (is_npy(path)) {
@@ -71,16 +71,14 @@ RayReader::RayReader(const std::filesystem::path& path)
             text_.open(path, std::ios::binary);
             csv_ = std::make_unique<RayCsvParser>(text_);
         }
-    } catch (const Error& error) {
-        throw failure("{}: {}", name_, error.what());
-    }
+    });
 }
 
 RayReader::~RayReader() = default;
 
 bool RayReader::read(std::vector<PreciseRay>& rays, std::size_t max_count, const PreciseRay& like) {
     rays.clear();
-    try {
+    with_context(name_, [&] {
         for (PreciseRay ray = like; csv_ && rays.size() < max_count && csv_->next(ray);) rays.push_back(ray);
         while (npy_ && rays.size() < max_count) {
             auto v = npy_->read_rows(std::min(kRowsInCache, max_count - rays.size()));
@@ -88,9 +86,7 @@ bool RayReader::read(std::vector<PreciseRay>& rays, std::size_t max_count, const
             for (; !v.empty(); v = v.subspan(6))
                 rays.push_back({{v[0], v[1], v[2]}, like.t_min, {v[3], v[4], v[5]}, like.t_max});
         }
-    } catch (const Error& error) {
-        throw failure("{}: {}", name_, error.what());
-    }
+    });
     return !rays.empty();
 }
 

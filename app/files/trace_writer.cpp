@@ -3,9 +3,12 @@
 #include <cmath>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 namespace voxstage {
 namespace {
+
+using Json = nlohmann::ordered_json;
 
 constexpr int kFrameTrack = 1;
 constexpr int kCpuTrack = 2;
@@ -17,29 +20,37 @@ std::string track_name(int track) {
     return fmt::format("GPU stream {}", track - kFirstStreamTrack);
 }
 
-std::string arguments_of(const StepRecord& record) {
-    std::string text =
-        fmt::format(R"("bounce":{},"pass":{},"slice":{},"rays_in":{},"rays_out":{})", record.stage.bounce,
-                    record.pass, record.slice, record.rays_in, record.rays_out);
-    if (record.lanes) {
-        text += fmt::format(R"(,"warp_efficiency":{:.4f},"lanes_ended":{:.4f},"lanes_waiting":{:.4f})",
-                            record.lanes->active, record.lanes->ended, record.lanes->waiting);
-    }
-    return text;
+Json arguments_of(const StepRecord& record) {
+    Json arguments{{"bounce", record.stage.bounce},
+                   {"pass", record.pass},
+                   {"slice", record.slice},
+                   {"rays_in", record.rays_in},
+                   {"rays_out", record.rays_out}};
+    if (!record.lanes) return arguments;
+    const auto four_places = [](double share) { return std::nearbyint(share * 1e4) / 1e4; };
+    arguments["warp_efficiency"] = four_places(record.lanes->active);
+    arguments["lanes_ended"] = four_places(record.lanes->ended);
+    arguments["lanes_waiting"] = four_places(record.lanes->waiting);
+    return arguments;
+}
+
+/// The event that gives the process or a thread its name.
+Json naming(std::string_view kind, std::string_view name) {
+    return {{"ph", "M"}, {"pid", 1}, {"name", kind}, {"args", {{"name", name}}}};
 }
 
 }  // namespace
 
 TraceWriter::TraceWriter(const std::filesystem::path& path, const RunInfo& run) : file_(path) {
-    file_.write(fmt::format("{{\"otherData\":{{{}}},\n\"traceEvents\":[\n", json_members(run)));
-    file_.write(R"({"ph":"M","pid":1,"name":"process_name","args":{"name":"voxstage"}})");
+    // A trace may be long, so the events are written one by one into a list that commit() closes.
+    file_.write("{\"otherData\":{" + json_members(run) + "},\n\"traceEvents\":[\n");
+    file_.write(naming("process_name", "voxstage").dump());
 }
 
 void TraceWriter::add(const FrameProfile& profile) {
     if (!origin_) origin_ = profile.start;
     const double start_ms = std::chrono::duration<double, std::milli>(profile.start - *origin_).count();
-    write_span(kFrameTrack, "frame", start_ms, profile.wall_ms(),
-               fmt::format(R"("frame":{})", profile.frame));
+    write_span(kFrameTrack, "frame", start_ms, profile.wall_ms(), {{"frame", profile.frame}});
     for (const StepRecord& record : profile.steps) {
         write_span(record.where == Where::cpu ? kCpuTrack : kFirstStreamTrack + record.slice,
                    fmt::format("{} {}", name(record.stage.kind), name(record.step)),
@@ -53,21 +64,20 @@ void TraceWriter::commit() {
 }
 
 void TraceWriter::write_span(int track, std::string_view title, double start_ms, double duration_ms,
-                             std::string_view arguments) {
+                             const Json& arguments) {
     if (named_tracks_.insert(track).second) {
-        file_.write(",\n");
-        file_.write(
-            fmt::format(R"({{"ph":"M","pid":1,"tid":{},"name":"thread_name","args":{{"name":"{}"}}}})", track,
-                        track_name(track)));
+        Json event = naming("thread_name", track_name(track));
+        event["tid"] = track;
+        file_.write(",\n" + event.dump());
     }
     // Both ends are rounded alike, so that spans that abut do not overlap, which a track does not allow.
     const auto nanoseconds = [](double ms) { return std::round(ms * 1e6); };
     const double start_ns = nanoseconds(start_ms);
     const double duration_ns = nanoseconds(start_ms + duration_ms) - start_ns;
-    file_.write(",\n");
-    file_.write(
-        fmt::format(R"({{"ph":"X","pid":1,"tid":{},"name":"{}","ts":{:.3f},"dur":{:.3f},"args":{{{}}}}})",
-                    track, title, start_ns / 1e3, duration_ns / 1e3, arguments));
+    Json event{{"ph", "X"}, {"pid", 1}, {"tid", track}, {"name", title}, {"args", arguments}};
+    event["ts"] = start_ns / 1e3;
+    event["dur"] = duration_ns / 1e3;
+    file_.write(",\n" + event.dump());
 }
 
 }  // namespace voxstage

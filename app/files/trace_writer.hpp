@@ -6,6 +6,8 @@
 #include <set>
 #include <string_view>
 
+#include <nlohmann/json_fwd.hpp>
+
 #include "svo/io/native/timing_run.hpp"
 #include "svo/util/output_file.hpp"
 #include "voxstage/profile.hpp"
@@ -23,7 +25,7 @@ public:
 
 private:
     void write_span(int track, std::string_view title, double start_ms, double duration_ms,
-                    std::string_view arguments);
+                    const nlohmann::ordered_json& arguments);
 
     OutputFile file_;
     std::optional<std::chrono::steady_clock::time_point> origin_;

@@ -8,7 +8,7 @@
 #include "svo/io/core/text.hpp"
 #include "svo/io/core/voxel_formats.hpp"
 #include "svo/io/mesh/formats.hpp"
-#include "svo/util/error.hpp"
+#include "svo/util/error_context.hpp"
 #include "svo/util/output_file.hpp"
 
 namespace voxstage {
@@ -100,11 +100,7 @@ void require_writable(const std::filesystem::path& path) {
 
 SceneData load_scene(const std::string& source, const LoadOptions& options, Progress& progress) {
     try {
-        return read_source(source, options, progress);
-    } catch (const UsageError& error) {
-        throw wrong_call("{}: {}", source, error.what());
-    } catch (const Error& error) {
-        throw failure("{}: {}", source, error.what());
+        return with_context(source, [&] { return read_source(source, options, progress); });
     } catch (const std::bad_alloc&) {
         throw failure("{}: out of memory", source);
     }

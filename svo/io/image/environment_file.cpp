@@ -10,7 +10,7 @@
 
 #include "svo/io/core/input_file.hpp"
 #include "svo/scene/environment.hpp"
-#include "svo/util/error.hpp"
+#include "svo/util/error_context.hpp"
 #include "svo/util/memory.hpp"
 #include "voxstage/settings.hpp"
 
@@ -101,8 +101,8 @@ std::shared_ptr<const Environment> load_environment(const std::filesystem::path&
         const MappedFile file(path);
         return std::make_shared<Environment>(file.bytes().starts_with(kExrMagic) ? read_exr(path)
                                                                                  : read_hdr(file.bytes()));
-    } catch (const Error& error) {
-        throw failure("{}: {}", path.string(), error.what());
+    } catch (const Error&) {
+        rethrow_with_context(path.string());
     }
 }
 

@@ -7,7 +7,7 @@
 #include "svo/io/core/import.hpp"
 #include "svo/io/core/text.hpp"
 #include "svo/io/core/voxel_formats.hpp"
-#include "svo/util/error.hpp"
+#include "svo/util/error_context.hpp"
 
 namespace voxstage {
 namespace {
@@ -63,8 +63,8 @@ SceneData read_txt(std::string_view bytes, const LoadOptions& options, Progress&
             voxels.push_back(
                 {{parse_coordinate(fields[0]), parse_coordinate(fields[1]), parse_coordinate(fields[2])},
                  parse_colour(fields[3])});
-        } catch (const Error& error) {
-            throw failure("line {}: {}", number, error.what());
+        } catch (const Error&) {
+            rethrow_with_context(fmt::format("line {}", number));
         }
     }
     return import_voxels(std::move(voxels), options, progress);
