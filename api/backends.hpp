@@ -20,8 +20,8 @@ private:
     Backend& backend_;
 };
 
-/// Throws UsageError, naming `what`, unless a kernel of `where` can use the array. One that tried would spoil
-/// the caller's whole CUDA context.
+/// Guards an array that comes with a CUDA stream: a kernel that touched bad memory would spoil the caller's
+/// whole CUDA context. Throws UsageError, naming `what`, unless `where` is the GPU and kernels can use it.
 void require_on_gpu(Where where, const void* array, std::size_t alignment, std::string_view what);
 
 }  // namespace voxstage

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "svo/render/film/accumulator.hpp"
+#include "svo/render/resident_scene.hpp"
 #include "voxstage/renderer.hpp"
 
 namespace voxstage {
@@ -17,7 +17,8 @@ struct Internals {
     static Scene unshared(const Scene& scene);
 
     static Backend& backend(Renderer& renderer);
-    static Accumulator& accumulator(Renderer& renderer);
+    /// Gives it a new backend of the caller's own making, such as a faulty one to test a check with.
+    static void set_backend(Renderer& renderer, std::unique_ptr<Backend> backend);
 };
 
 }  // namespace voxstage

@@ -2,82 +2,119 @@
 
 #include "api/backends.hpp"
 #include "api/internals.hpp"
+#include "svo/render/film/accumulator.hpp"
 #include "svo/util/error.hpp"
 
 namespace voxstage {
 
 struct Renderer::State {
-    State(const Scene& source, BackendChoice choice, const Engine& engine)
-        : backend(make_backend(choice, engine)),
-          where(backend->info().where),
-          scene(Internals::resident(source, *backend)),
-          accumulator(*backend, *scene) {}
-
-    void require_picture(std::size_t pixels) const {
-        if (accumulator.samples() == 0) throw wrong_call("there is no picture before add_sample()");
-        if (pixels != accumulator.pixel_count())
-            throw wrong_call("the picture has {} pixels, and the buffer {}", accumulator.pixel_count(),
-                             pixels);
+    State(const Scene& shown, std::unique_ptr<Backend> own_backend, Engine own_engine)
+        : scene(shown),
+          engine(std::move(own_engine)),
+          backend(std::move(own_backend)),
+          where(backend->info().where) {
+        film();
     }
 
+    /// Puts the scene in the backend's memory, unless it is there.
+    Accumulator& film() {
+        if (accumulator) return *accumulator;
+        resident = Internals::resident(scene, *backend);
+        return accumulator.emplace(*backend, *resident);
+    }
+
+    /// The film, if it has a picture to fill a buffer of that many pixels.
+    Accumulator& film_for(std::size_t pixels) {
+        if (film().samples() == 0) throw wrong_call("there is no picture before add_sample()");
+        if (pixels != film().pixel_count())
+            throw wrong_call("the picture has {} pixels, and the buffer {}", film().pixel_count(), pixels);
+        return film();
+    }
+
+    Scene scene;
+    Engine engine;
     std::unique_ptr<Backend> backend;
     Where where;
-    std::shared_ptr<const ResidentScene> scene;
-    Accumulator accumulator;
+    std::shared_ptr<const ResidentScene> resident;
+    std::optional<Accumulator> accumulator;  // Empty after a scene did not fit.
 };
 
 Renderer::Renderer(const Scene& scene, BackendChoice backend, const Engine& engine)
-    : state_(std::make_unique<State>(scene, backend, engine)) {}
+    : state_(std::make_unique<State>(scene, make_backend(backend, engine), engine)) {}
 
 Renderer::Renderer(Renderer&&) noexcept = default;
 Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 Renderer::~Renderer() = default;
 
+const Scene& Renderer::scene() const {
+    return state_->scene;
+}
+
 BackendInfo Renderer::backend() const {
     return state_->backend->info();
 }
 
+void Renderer::set_scene(const Scene& scene) {
+    state_->accumulator.reset();
+    state_->resident.reset();
+    state_->scene = scene;
+    state_->film();
+}
+
+void Renderer::set_backend(BackendChoice backend) {
+    *this = Renderer(state_->scene, backend, state_->engine);
+}
+
+void Renderer::set_engine(const Engine& engine) {
+    if (engine == state_->engine) return;
+    state_->backend->configure(engine);
+    state_->engine = engine;
+}
+
 void Renderer::add_sample(const RenderSettings& settings, FrameProfile* profile) {
-    state_->accumulator.add_sample(settings, profile);
+    state_->film().add_sample(settings, profile);
+}
+
+void Renderer::replay_sample(FrameProfile* profile) {
+    if (samples() == 0) throw wrong_call("there is no sample to replay before add_sample()");
+    state_->film().replay(profile);
 }
 
 void Renderer::restart() {
-    state_->accumulator.restart();
+    if (state_->accumulator) state_->accumulator->restart();
 }
 
 std::uint32_t Renderer::samples() const {
-    return state_->accumulator.samples();
+    return state_->accumulator ? state_->accumulator->samples() : 0;
 }
 
 void Renderer::read_pixels(std::span<Rgba8> pixels, const DevelopSettings& develop, FrameProfile* profile) {
-    state_->require_picture(pixels.size());
-    state_->accumulator.read_pixels(develop, pixels, profile);
+    state_->film_for(pixels.size()).read_pixels(develop, pixels, profile);
 }
 
 void Renderer::read_pixels(std::span<Rgba8> pixels, CudaStream stream, const DevelopSettings& develop,
                            FrameProfile* profile) {
-    state_->require_picture(pixels.size());
+    Accumulator& film = state_->film_for(pixels.size());
     require_on_gpu(state_->where, pixels.data(), alignof(Rgba8), "pixels");
     const StreamScope scope(*state_->backend, stream);
-    state_->accumulator.develop(develop, pixels.data(), profile);
+    film.develop(develop, pixels.data(), profile);
 }
 
 void Renderer::read_linear(std::span<glm::vec4> pixels, const DevelopSettings& develop,
                            FrameProfile* profile) {
-    state_->require_picture(pixels.size());
-    state_->accumulator.read_linear(develop, pixels, profile);
+    state_->film_for(pixels.size()).read_linear(develop, pixels, profile);
 }
 
 DataImages Renderer::read_data(const RenderSettings& settings, FrameProfile* profile) {
-    return state_->accumulator.read_data(settings, profile);
+    return state_->film().read_data(settings, profile);
 }
 
 Backend& Internals::backend(Renderer& renderer) {
     return *renderer.state_->backend;
 }
 
-Accumulator& Internals::accumulator(Renderer& renderer) {
-    return renderer.state_->accumulator;
+void Internals::set_backend(Renderer& renderer, std::unique_ptr<Backend> backend) {
+    renderer.state_ = std::make_unique<Renderer::State>(renderer.scene(), std::move(backend), Engine());
 }
 
 }  // namespace voxstage

@@ -58,7 +58,7 @@ Scene Scene::from_triangles(TriangleMesh mesh, const LoadOptions& options, Progr
     for (const glm::uvec3 corners : mesh.triangles)
         own.triangles.push_back({{corners.x, corners.y, corners.z}});
     for (const Rgba8 colour : mesh.colours) own.colours.emplace_back(colour.r, colour.g, colour.b, colour.a);
-    if (!own.colours.empty()) own.surfaces.front().colour = glm::vec4(255);  // It tints them.
+    if (!own.colours.empty()) own.surfaces.front().colour = glm::vec4(255);  // White, as it multiplies them.
     return Scene(std::make_shared<State>(voxelize(std::move(own), options, or_silent(progress))));
 }
 

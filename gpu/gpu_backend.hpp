@@ -49,7 +49,7 @@ public:
     SharedPbo& operator=(const SharedPbo&) = delete;
     ~SharedPbo();
 
-    /// The buffer in the GPU backend's memory. OpenGL must leave it alone until unmap().
+    /// The buffer, for work on CUDA's default stream. OpenGL must leave it alone until unmap(), which waits.
     Rgba8* map();
     void unmap();
 

@@ -39,7 +39,7 @@ Camera frame_turning_scene(const SceneData& scene, glm::ivec2 image_size, double
     Camera camera = frame_scene(scene, 1.0 * image_size.x / image_size.y, fov_degrees);
     const Projection<double> view = camera_rays<double>(camera, image_size);
 
-    // A point p from the target is inside an edge of the image from the distance dot(edge, p) on.
+    // To keep the point target + p inside an edge of the image, the eye must be dot(edge, p) away or more.
     const double scale = kMargin / (view.pixel_width * view.pixel_width);
     const glm::dvec3 across = view.right * (scale / view.centre.x);
     const glm::dvec3 down = view.down * (scale / view.centre.y);

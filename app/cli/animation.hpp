@@ -9,7 +9,7 @@
 
 namespace voxstage {
 
-/// Both ends count.
+/// Both ends are included.
 struct FrameRange {
     int first = 0;
     int last = 0;
@@ -29,10 +29,10 @@ struct AnimationOptions {
     FrameRange frames() const;
 };
 
-/// These follow the camera's options, some of which a path excludes.
+/// List these after the camera's options, since --path names some of those to exclude them.
 OptionGroup animation_options(AnimationOptions& to);
 
-/// The camera of each frame, which depends on nothing but its number. It refers to its arguments.
+/// Gives each frame its camera, from the frame's number alone. The arguments must outlive it.
 class Animation {
 public:
     Animation(const AnimationOptions& options, const CameraChoice& choice, const SceneData& scene,

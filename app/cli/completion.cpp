@@ -43,7 +43,7 @@ std::vector<std::string> complete(std::span<const Command> commands, std::span<c
         for (const Command& command : commands) offer(command.name);
         if (word.starts_with('-')) offer("--version");
     }
-    // Not for a mere "b", where they would hide bunny.obj.
+    // Any offer stops the shell from listing files, so "b" alone must leave room for bunny.obj.
     if (word.starts_with("bui")) {
         for (const Builtin* builtin : builtins()) offer("builtin:" + std::string(builtin->name));
     }

@@ -5,7 +5,7 @@
 namespace voxstage {
 namespace {
 
-/// Of any layer but the cells, which are integers.
+/// A layer's values. Not for the cells, which are integers.
 const float* floats_of(const Band& band, Layer layer) {
     if (layer == Layer::depth) return band.data.depth.data();
     if (layer == Layer::picture) return &band.light.front().x;
@@ -15,9 +15,8 @@ const float* floats_of(const Band& band, Layer layer) {
 }  // namespace
 
 FrameFile::FrameFile(const Output& output, glm::ivec2 size, Alpha alpha) : layer_(output.layer) {
-    const std::string_view channels = layer_ == Layer::picture ? "RGBA"
-                                      : layer_ == Layer::depth ? "Z"
-                                                               : "RGB";
+    std::string_view channels = layer_ == Layer::depth ? "Z" : "RGB";
+    if (layer_ == Layer::picture) channels = "RGBA";
     if (has_extension(output.path, ".png")) {
         png_.emplace(output.path, size, alpha);
     } else if (has_extension(output.path, ".exr")) {

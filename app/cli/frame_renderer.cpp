@@ -12,7 +12,7 @@ namespace {
 /// Enough to keep any GPU busy, and all of a 2560x1600 frame.
 constexpr int kBandPixels = 1 << 22;
 
-/// In the frames that wait to be encoded.
+/// Bounds the memory of the frames that wait to be encoded.
 constexpr int kMostWaitingPixels = 8 * kBandPixels;
 
 /// `window` with the rows around it that the denoiser reads.
@@ -123,7 +123,7 @@ void FrameRenderer::render_data(const RenderSettings& settings, Band& band) {
     });
 }
 
-/// So that the first frame of the log does not pay for loading kernels and allocating queues.
+/// Renders one unlogged sample, so that the log's first frame does not pay for loading kernels.
 void FrameRenderer::warm_up(const RenderSettings& settings) {
     if (log_ == nullptr || std::exchange(warm_, true)) return;
     FrameProfile discarded{.count_lanes = workspace_.on_gpu()};

@@ -19,10 +19,6 @@ UpAxis parse_up(std::string_view text) {
     return static_cast<UpAxis>(parse_choice(text, "y|z"));
 }
 
-double parse_fov(std::string_view text) {
-    return parse_real(text, 0.001, 179);
-}
-
 glm::vec3 parse_direction(std::string_view text) {
     const glm::vec3 direction = parse_vector(text);
     if (direction == glm::vec3(0)) throw wrong_call("a direction cannot be 0,0,0");
@@ -100,7 +96,7 @@ OptionGroup camera_options(CameraChoice& to) {
     group.add("--eye", "X,Y,Z", "Where the camera is (where it sees the whole scene)",
               take(to.eye, parse_vector));
     group.add("--target", "X,Y,Z", "What it looks at (the scene's centre)", take(to.target, parse_vector));
-    group.add("--fov", "DEG", "The vertical field of view (60)", take(to.fov_degrees, parse_fov));
+    group.add("--fov", "DEG", "The vertical field of view (60)", take_real(to.fov_degrees, 0.001, 179));
     group
         .add("--ortho", "HEIGHT", "Or an orthographic view of this height",
              take(to.ortho_height, parse_positive))

@@ -26,6 +26,10 @@ struct EngineOptions {
     BackendChoice backend = BackendChoice::automatic;
     Engine engine;
     int threads = 0;  // 0: all.
+
+    std::optional<ThreadLimit> thread_limit() const {
+        return threads > 0 ? std::make_optional<ThreadLimit>(threads) : std::nullopt;
+    }
 };
 
 OptionGroup scene_options(SceneOptions& to, Option::Count scene = Option::Count::required);

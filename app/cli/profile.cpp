@@ -1,5 +1,7 @@
 #include <array>
 
+#include <fmt/ranges.h>
+
 #include "api/internals.hpp"
 #include "app/cli/animation.hpp"
 #include "app/cli/profile_report.hpp"
@@ -52,7 +54,7 @@ ComparisonPlan make_plan(const ProfileOptions& options, FrameRange frames, const
     return plan;
 }
 
-/// `single`, and then `staged` in two passes and in three with each first budget.
+/// What --sweep tries: `single`, then `staged` with each first budget, in two passes and in three.
 std::vector<Engine> swept_engines(const Engine& staged) {
     std::vector<Engine> engines{staged};
     engines.front().schedule = Schedule::single;
@@ -81,10 +83,9 @@ void check_baseline(const Baseline& baseline, const RunInfo& run, Workspace& wor
         throw failure("--baseline: its figures are {}, and cannot be compared with this run's",
                       baseline.modelled ? "modelled" : "from a GPU");
     }
-    std::string names;
-    for (const std::string& name : differences(run, baseline))
-        names.append(names.empty() ? "" : ", ").append(name);
-    if (!names.empty()) workspace.progress.warn("the baseline differs in: " + names);
+    const std::vector<std::string> names = differences(run, baseline);
+    if (!names.empty())
+        workspace.progress.warn(fmt::format("the baseline differs in: {}", fmt::join(names, ", ")));
 }
 
 void profile(const ProfileOptions& options) {
@@ -102,17 +103,13 @@ void profile(const ProfileOptions& options) {
 
     workspace.progress.defer_signals();
     Renderer renderer(workspace.scene, workspace.choice());
-    const auto compare = [&] {
-        return compare_schedules(Internals::backend(renderer), Internals::accumulator(renderer), plan,
-                                 workspace.progress);
-    };
     ProfileLog log(options.profile, report.run);
     plan.on_frame = [&](const FrameProfile& frame) { log.add(frame); };
-    report.comparison = compare();
+    report.comparison = compare_schedules(renderer, plan, workspace.progress);
     if (options.sweep) {
         plan.engines = swept_engines(options.engine.engine);
         plan.on_frame = nullptr;
-        report.sweep = {compare()};
+        report.sweep = {compare_schedules(renderer, plan, workspace.progress)};
     }
 
     workspace.progress.clear();

@@ -1,6 +1,7 @@
 #include "app/cli/profile_report.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include <fmt/format.h>
 
@@ -79,9 +80,7 @@ void print_sweep(const Sweep& sweep) {
 }  // namespace
 
 const ScheduleResult& Sweep::best() const {
-    return *std::min_element(
-        runs.schedules.begin() + 1, runs.schedules.end(),
-        [](const ScheduleResult& a, const ScheduleResult& b) { return a.cost() < b.cost(); });
+    return *std::ranges::min_element(std::span(runs.schedules).subspan(1), {}, &ScheduleResult::cost);
 }
 
 const ScheduleResult* Sweep::break_even() const {
@@ -105,9 +104,7 @@ void print_changes(const ProfileReport& report, const Baseline& baseline) {
     fmt::print("\n{:<18}{:>14}{:>14}{:>9}\n", "", "baseline", "now", "change");
     for (const ScheduleResult& now : report.comparison.schedules) {
         const std::string title = label(now.engine);
-        const auto saved =
-            std::find_if(baseline.schedules.begin(), baseline.schedules.end(),
-                         [&](const Baseline::Schedule& schedule) { return schedule.label == title; });
+        const auto saved = std::ranges::find(baseline.schedules, title, &Baseline::Schedule::label);
         if (saved == baseline.schedules.end() || saved->result.cost() <= 0) {
             fmt::print("{:<18}{:>14}{:>14}\n", title, "none", cost_text(now));
             continue;

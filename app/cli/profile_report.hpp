@@ -12,7 +12,7 @@ namespace voxstage {
 
 /// One staged schedule with many budgets, against `single`.
 struct Sweep {
-    Comparison runs;  // `single`, and then the budgets, with the first of each rising.
+    Comparison runs;  // `single` first, and then the others in rising order of their first budget.
 
     double speed_up(const ScheduleResult& result) const {
         return runs.schedules.front().cost() / result.cost();

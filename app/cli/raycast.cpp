@@ -39,7 +39,7 @@ struct Batch {
 };
 
 void raycast(const RaycastOptions& options) {
-    if (!(options.range.t_min < options.range.t_max)) throw wrong_call("--t-max must be above --t-min");
+    if (options.range.t_min >= options.range.t_max) throw wrong_call("--t-max must be above --t-min");
     require_outputs({options.hits}, {options.scene.source, options.rays});
     RayReader reader(options.rays);
     Workspace workspace(options.scene, options.engine);

@@ -49,9 +49,8 @@ std::vector<Output> outputs_of(const RenderOptions& options, int frame) {
 /// A file appears only once it is whole, so one that exists is finished.
 bool is_skipped(const RenderOptions& options, int frame) {
     if (!options.skip_existing) return false;
-    const std::vector<Output> outputs = outputs_of(options, frame);
-    return std::all_of(outputs.begin(), outputs.end(),
-                       [](const Output& output) { return is_regular_file(output.path); });
+    return std::ranges::all_of(outputs_of(options, frame),
+                               [](const Output& output) { return is_regular_file(output.path); });
 }
 
 std::vector<int> frames_to_render(const RenderOptions& options) {

@@ -15,7 +15,8 @@ std::string in_words(std::string_view choices) {
     const std::vector<std::string_view> names = split(choices, '|');
     std::string words;
     for (std::size_t i = 0; i < names.size(); ++i) {
-        words.append(i == 0 ? "" : i + 1 < names.size() ? ", " : " or ").append(names[i]);
+        if (i > 0) words += i + 1 < names.size() ? ", " : " or ";
+        words += names[i];
     }
     return words;
 }
@@ -92,7 +93,8 @@ void require_outputs(const std::vector<std::filesystem::path>& paths,
     std::vector<std::filesystem::path> taken;
     std::transform(inputs.begin(), inputs.end(), std::back_inserter(taken), place);
     for (const std::filesystem::path& path : paths) {
-        if (path.empty() || is_other(path, unknown)) continue;  // To try a pipe would close it.
+        if (path.empty() || is_other(path, unknown))
+            continue;  // Opening a pipe to test it would end its reader.
         if (is_directory(path, unknown)) throw failure("{}: cannot write: it is a folder", path.string());
         const OutputFile trial(path);
         if (std::find(taken.begin(), taken.end(), place(path)) != taken.end()) {

@@ -1,10 +1,8 @@
-#include <algorithm>
 #include <optional>
 
 #include "app/cli/options.hpp"
 #include "app/cli/values.hpp"
 #include "app/viewer/viewer.hpp"
-#include "voxstage/engine.hpp"
 
 namespace voxstage {
 namespace {
@@ -21,30 +19,23 @@ void view(const ViewOptions& options) {
     require_outputs({viewer.screenshot, viewer.profile.timing, viewer.profile.trace});
     if (!options.scene.source.empty()) viewer.source = options.scene.source;
     viewer.load = options.scene.load;
-    viewer.develop = options.film.develop;
-    viewer.spp = options.film.samples;
-    viewer.engine = options.engine.engine;
-    if (options.engine.backend != BackendChoice::automatic) {
-        viewer.backend = options.engine.backend == BackendChoice::gpu ? Where::gpu : Where::cpu;
-    }
-
-    std::optional<ThreadLimit> threads;
-    if (options.engine.threads > 0) threads.emplace(options.engine.threads);
+    viewer.picture.develop = options.film.develop;
+    viewer.picture.samples = options.film.samples;
+    viewer.picture.engine = options.engine.engine;
+    if (viewer.given.contains("--environment")) viewer.picture.environment = viewer.given["--environment"];
+    viewer.backend = options.engine.backend;
+    const std::optional<ThreadLimit> threads = options.engine.thread_limit();
     run_viewer(viewer);
 }
 
-/// Has `note` called when the user gives one of the options, or an option of one of the groups, in `names`.
-void note_given(std::vector<OptionGroup>& groups, std::string_view names, const Take& note) {
-    const std::vector<std::string_view> list = split(names, '|');
-    const auto is_listed = [&](std::string_view name) {
-        return std::find(list.begin(), list.end(), name) != list.end();
-    };
+/// Has each option enter itself in `given` when the user gives it.
+void note_given(std::vector<OptionGroup>& groups, GivenOptions& given) {
     for (OptionGroup& group : groups) {
         for (Option& option : group.options) {
-            if (!is_listed(group.title) && !is_listed(option.name)) continue;
-            option.take = [note, take = option.take](std::string_view text) {
+            option.take = [&given, title = group.title, name = option.name,
+                           take = option.take](std::string_view text) {
                 take(text);
-                note(text);
+                given[name] = given[title] = text;
             };
         }
     }
@@ -63,18 +54,12 @@ Command view_command() {
     std::vector groups{own,
                        scene_options(to->scene, Option::Count::optional),
                        camera_options(viewer.camera),
-                       image_options(viewer.render),
-                       light_options(viewer.render),
+                       image_options(viewer.picture.render),
+                       light_options(viewer.picture.render),
                        film_options(to->film),
                        engine_options(to->engine),
                        timing_options(viewer.profile)};
-    const auto set = [](bool& given) { return [&given](std::string_view) { given = true; }; };
-    note_given(groups, "--environment", take_text(viewer.environment));
-    note_given(groups, "--size", set(viewer.given.size));
-    note_given(groups, "--shading", set(viewer.given.shading));
-    note_given(groups, "Light", set(viewer.given.lighting));
-    note_given(groups, "--exposure|--tone-map", set(viewer.given.exposure));
-    note_given(groups, "--denoise", set(viewer.given.denoise));
+    note_given(groups, viewer.given);
     return {"view", "Fly through a scene in a window; by default, builtin:island", groups,
             [to] { view(*to); }};
 }

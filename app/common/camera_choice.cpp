@@ -38,7 +38,10 @@ Camera adjust_camera(Camera camera, const SceneData& scene, const CameraChoice& 
     const UserSpace space(scene, choice.space);
     if (choice.eye) camera.eye = space.point_to_cells(*choice.eye);
     if (choice.target) camera.target = space.point_to_cells(*choice.target);
-    if (choice.fov_degrees) camera.fov_degrees = *choice.fov_degrees, camera.ortho_height = 0;
+    if (choice.fov_degrees) {
+        camera.fov_degrees = *choice.fov_degrees;
+        camera.ortho_height = 0;
+    }
     if (choice.ortho_height) camera.ortho_height = space.length_to_cells(*choice.ortho_height);
     if (choice.aperture) camera.aperture = space.length_to_cells(*choice.aperture);
     if (choice.focus_distance) camera.focus_distance = space.length_to_cells(*choice.focus_distance);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "app/common/hit_check.hpp"
 
@@ -13,8 +13,7 @@ namespace {
 constexpr std::size_t kMostCheckedViews = 4;
 
 std::size_t stage_index(std::vector<StageResult>& stages, Stage stage) {
-    const auto found =
-        std::find_if(stages.begin(), stages.end(), [&](const StageResult& s) { return s.stage == stage; });
+    const auto found = std::ranges::find(stages, stage, &StageResult::stage);
     if (found != stages.end()) return found - stages.begin();
     stages.push_back({stage});
     return stages.size() - 1;
@@ -25,15 +24,17 @@ std::optional<LaneUse> per_frame(std::optional<LaneUse> lanes, double frames) {
     return lanes;
 }
 
-class Measurement {
+/// Counts the lanes of one engine after another and, on a GPU, times them.
+class EngineMeter {
 public:
-    Measurement(Accumulator& accumulator, const ComparisonPlan& plan, Progress& progress, bool modelled)
-        : accumulator_(accumulator), plan_(plan), progress_(progress), modelled_(modelled) {
+    EngineMeter(Renderer& renderer, const ComparisonPlan& plan, Progress& progress, bool modelled)
+        : renderer_(renderer), plan_(plan), progress_(progress), modelled_(modelled) {
         const std::size_t timed = plan.warm_up + 2 * plan.repeats * plan.views.size();
         frames_total_ = plan.engines.size() * (plan.views.size() + (modelled ? 0 : timed));
     }
 
     ScheduleResult measure(const Engine& engine) {
+        renderer_.set_engine(engine);
         ScheduleResult result{engine};
         for (int i = 0; !modelled_ && i < plan_.warm_up; ++i)
             render(plan_.views[i % plan_.views.size()], nullptr);
@@ -47,10 +48,10 @@ private:
     double render(const RenderSettings& view, FrameProfile* profile) {
         progress_.report("comparing",
                          static_cast<double>(frames_done_++) / static_cast<double>(frames_total_));
-        accumulator_.restart();
+        renderer_.restart();
         const FrameProfile clock;
         if (profile != nullptr) profile->start = clock.start;
-        accumulator_.add_sample(view, profile);
+        renderer_.add_sample(view, profile);
         return clock.now_ms();
     }
 
@@ -78,8 +79,7 @@ private:
     /// Steps overlap, so each is charged with the time by which it prolongs the frame.
     static void charge_stages(FrameProfile& profile, std::vector<StageResult>& stages,
                               std::vector<double>& ms) {
-        std::sort(profile.steps.begin(), profile.steps.end(),
-                  [](const StepRecord& a, const StepRecord& b) { return a.start_ms < b.start_ms; });
+        std::ranges::sort(profile.steps, {}, &StepRecord::start_ms);
         double covered = 0;
         for (const StepRecord& record : profile.steps) {
             const std::size_t index = stage_index(stages, record.stage);
@@ -110,7 +110,7 @@ private:
         }
     }
 
-    Accumulator& accumulator_;
+    Renderer& renderer_;
     const ComparisonPlan& plan_;
     Progress& progress_;
     bool modelled_;
@@ -118,18 +118,17 @@ private:
     std::size_t frames_total_ = 0;
 };
 
-void check_hits(Backend& backend, Accumulator& accumulator, const ComparisonPlan& plan, Progress& progress,
-                Comparison& comparison) {
+void check_hits(Renderer& renderer, const ComparisonPlan& plan, Progress& progress, Comparison& comparison) {
     const std::size_t views = std::min(plan.views.size(), kMostCheckedViews);
     const std::size_t engines = plan.engines.size();
     for (std::size_t view = 0; view < views; ++view) {
-        backend.configure(plan.engines.front());
-        const HitCheck check(backend, accumulator, plan.views[view * plan.views.size() / views]);
+        renderer.set_engine(plan.engines.front());
+        const HitCheck check(renderer, plan.views[view * plan.views.size() / views]);
         comparison.checked_hits += check.ray_count();
         for (std::size_t i = 0; i < engines; ++i) {
             progress.report("checking hits",
                             static_cast<double>(view * engines + i) / static_cast<double>(views * engines));
-            backend.configure(plan.engines[i]);
+            renderer.set_engine(plan.engines[i]);
             comparison.schedules[i].differing_hits += check.count_differing_hits();
             comparison.schedules[i].differing_pixels += check.count_differing_pixels();
         }
@@ -162,11 +161,10 @@ std::vector<Engine> every_schedule(const Engine& engine) {
 }
 
 std::string label(const Engine& engine) {
-    std::string text(name(engine.schedule));
-    if (engine.schedule == Schedule::single || engine.schedule == Schedule::refill) return text;
-    for (std::size_t i = 0; i < engine.budgets.size(); ++i)
-        text += fmt::format("{}{}", i == 0 ? ' ' : ',', engine.budgets[i]);
-    return text;
+    const bool has_budgets =
+        !engine.budgets.empty() && engine.schedule != Schedule::single && engine.schedule != Schedule::refill;
+    if (!has_budgets) return std::string(name(engine.schedule));
+    return fmt::format("{} {}", name(engine.schedule), fmt::join(engine.budgets, ","));
 }
 
 std::string label(Stage stage) {
@@ -174,17 +172,13 @@ std::string label(Stage stage) {
                              : fmt::format("{} {}", name(stage.kind), stage.bounce);
 }
 
-Comparison compare_schedules(Backend& backend, Accumulator& accumulator, const ComparisonPlan& plan,
-                             Progress& progress) {
+Comparison compare_schedules(Renderer& renderer, const ComparisonPlan& plan, Progress& progress) {
     Comparison comparison;
-    comparison.modelled = backend.info().where == Where::cpu;
-    Measurement measurement(accumulator, plan, progress, comparison.modelled);
-    for (const Engine& engine : plan.engines) {
-        backend.configure(engine);
-        comparison.schedules.push_back(measurement.measure(engine));
-    }
-    if (!comparison.modelled) check_hits(backend, accumulator, plan, progress, comparison);
-    accumulator.restart();
+    comparison.modelled = renderer.backend().where == Where::cpu;
+    EngineMeter meter(renderer, plan, progress, comparison.modelled);
+    for (const Engine& engine : plan.engines) comparison.schedules.push_back(meter.measure(engine));
+    if (!comparison.modelled) check_hits(renderer, plan, progress, comparison);
+    renderer.restart();
     return comparison;
 }
 

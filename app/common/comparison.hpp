@@ -6,16 +6,16 @@
 #include <string>
 #include <vector>
 
-#include "svo/render/film/accumulator.hpp"
-#include "voxstage/progress.hpp"
+#include "svo/schedule/engine.hpp"
+#include "voxstage/renderer.hpp"
 
 namespace voxstage {
 
-/// Of repeated timings, in milliseconds.
+/// The median and the quartiles of repeated timings, in milliseconds.
 struct Spread {
     double median = 0;
-    double low = 0;   // The first quartile,
-    double high = 0;  // and the third.
+    double low = 0;
+    double high = 0;
 };
 
 Spread spread_of(std::vector<double> times);
@@ -35,8 +35,8 @@ struct ScheduleResult {
     std::optional<Spread> frame_ms{};
     std::optional<LaneUse> lanes{};
     std::vector<StageResult> stages{};
-    std::uint64_t differing_hits = 0;    // From those of the first schedule,
-    std::uint64_t differing_pixels = 0;  // and likewise.
+    std::uint64_t differing_hits = 0;  // Compared with the first schedule.
+    std::uint64_t differing_pixels = 0;
 
     /// The median time or, for the model, the instructions issued.
     double cost() const { return frame_ms ? frame_ms->median : lanes.value_or(LaneUse{}).issued; }
@@ -54,7 +54,7 @@ struct ComparisonPlan {
     std::vector<RenderSettings> views;  // At least one.
     std::vector<Engine> engines;
     int warm_up = 10;  // Frames before the timing starts, for each engine.
-    int repeats = 21;  // Of all the views.
+    int repeats = 21;  // How often each view is timed.
     /// Gets each frame whose lanes were counted: one for each engine and view.
     std::function<void(const FrameProfile&)> on_frame{};
 };
@@ -68,9 +68,7 @@ std::string label(const Engine& engine);
 /// Such as "camera" or "shadow 2".
 std::string label(Stage stage);
 
-/// Runs the same rays through each engine. `accumulator` must be on `backend`. Afterwards its film is empty
-/// and the backend is configured with one of the plan's engines.
-Comparison compare_schedules(Backend& backend, Accumulator& accumulator, const ComparisonPlan& plan,
-                             Progress& progress);
+/// Runs the same rays through each engine. It leaves the renderer with an empty film and the last engine.
+Comparison compare_schedules(Renderer& renderer, const ComparisonPlan& plan, Progress& progress);
 
 }  // namespace voxstage

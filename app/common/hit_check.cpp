@@ -4,6 +4,8 @@
 #include <bit>
 #include <random>
 
+#include "svo/render/camera/camera.hpp"
+#include "svo/render/settings.hpp"
 #include "svo/trace/host_view.hpp"
 #include "svo/trace/surface.hpp"
 
@@ -15,8 +17,11 @@ constexpr WalkHit kUntraced{.t = -1};
 
 }  // namespace
 
-HitCheck::HitCheck(Backend& backend, Accumulator& accumulator, const RenderSettings& view)
-    : backend_(backend), accumulator_(accumulator), view_(view) {
+HitCheck::HitCheck(Renderer& renderer, const RenderSettings& view)
+    : renderer_(renderer),
+      backend_(Internals::backend(renderer)),
+      scene_(Internals::resident(renderer.scene(), backend_)),
+      view_(view) {
     // These heat maps are meant to differ between schedules.
     if (is_heat_map(view_.shading)) view_.shading = Shading::flat;
 
@@ -27,8 +32,7 @@ HitCheck::HitCheck(Backend& backend, Accumulator& accumulator, const RenderSetti
     }
     add_set(Query::closest, primary);
 
-    const SceneData& scene = accumulator.scene().host();
-    const TraceScene host = host_view(scene);
+    const TraceScene host = host_view(scene_->host());
     std::minstd_rand random(view.seed);
     std::uniform_real_distribution<float> jitter(-0.99F, 0.99F);
     std::vector<Ray> shadow;
@@ -45,12 +49,6 @@ HitCheck::HitCheck(Backend& backend, Accumulator& accumulator, const RenderSetti
     add_set(Query::any, shadow);
     add_set(Query::closest, bounce);
     light_ = render();
-}
-
-std::uint64_t HitCheck::ray_count() const {
-    std::uint64_t count = 0;
-    for (const RaySet& set : sets_) count += set.hits.size();
-    return count;
 }
 
 std::uint64_t HitCheck::count_differing_hits() const {
@@ -80,6 +78,7 @@ void HitCheck::add_set(Query query, const std::vector<Ray>& rays) {
     RaySet set{query, backend_.allocate(rays.size() * sizeof(Ray)), std::vector<WalkHit>(rays.size())};
     backend_.upload(set.rays.get(), std::as_bytes(std::span(rays)));
     set.hits = trace(set);
+    ray_count_ += rays.size();
     sets_.push_back(std::move(set));
 }
 
@@ -87,7 +86,7 @@ std::vector<WalkHit> HitCheck::trace(const RaySet& set) const {
     std::vector<WalkHit> hits(set.hits.size(), kUntraced);
     const Memory there = backend_.allocate(hits.size() * sizeof(WalkHit));
     backend_.upload(there.get(), std::as_bytes(std::span(hits)));
-    backend_.trace(accumulator_.scene().view(),
+    backend_.trace(scene_->view(),
                    {set.query, static_cast<const Ray*>(set.rays.get()), static_cast<WalkHit*>(there.get()),
                     static_cast<std::uint32_t>(hits.size())},
                    nullptr);
@@ -97,9 +96,9 @@ std::vector<WalkHit> HitCheck::trace(const RaySet& set) const {
 
 std::vector<glm::vec4> HitCheck::render() const {
     std::vector<glm::vec4> light(static_cast<std::size_t>(view_.size.x) * view_.size.y);
-    accumulator_.restart();
-    accumulator_.add_sample(view_);
-    accumulator_.read_linear({}, light);
+    renderer_.restart();
+    renderer_.add_sample(view_);
+    renderer_.read_linear(light);
     return light;
 }
 

@@ -3,17 +3,18 @@
 #include <cstdint>
 #include <vector>
 
-#include "svo/render/film/accumulator.hpp"
+#include "api/internals.hpp"
 
 namespace voxstage {
 
-/// Holds what one view gives with the backend's present engine, to compare other engines with, bit for bit:
-/// the hits of its camera rays and of a shadow ray and a bounce from each, and the light of one whole sample.
+/// Checks that engines agree bit for bit. It records one view with the renderer's present engine: the light
+/// of a sample, and the hits of the camera rays and of a shadow ray and a bounce from each. The hits come
+/// straight from the backend, so that a ray which a kernel drops is noticed.
 class HitCheck {
 public:
-    HitCheck(Backend& backend, Accumulator& accumulator, const RenderSettings& view);
+    HitCheck(Renderer& renderer, const RenderSettings& view);
 
-    std::uint64_t ray_count() const;
+    std::uint64_t ray_count() const { return ray_count_; }
     std::uint64_t count_differing_hits() const;
     std::uint64_t count_differing_pixels() const;
 
@@ -28,10 +29,12 @@ private:
     std::vector<WalkHit> trace(const RaySet& set) const;
     std::vector<glm::vec4> render() const;
 
+    Renderer& renderer_;
     Backend& backend_;
-    Accumulator& accumulator_;
+    std::shared_ptr<const ResidentScene> scene_;
     RenderSettings view_;
     std::vector<RaySet> sets_;
+    std::uint64_t ray_count_ = 0;
     std::vector<glm::vec4> light_;
 };
 

@@ -2,6 +2,6 @@
 file(READ ${INPUT} bytes HEX)
 file(SIZE ${INPUT} size)
 string(REGEX REPLACE ".." "\\\\x\\0" bytes "${bytes}")
-file(WRITE ${OUTPUT} "#include \"app/viewer/embedded.hpp\"
+file(WRITE ${OUTPUT} "#include \"app/viewer/window/embedded.hpp\"
 const std::string_view voxstage::viewer::embedded::${NAME}(\"${bytes}\", ${size});
 ")

@@ -3,14 +3,12 @@
 #include <GLFW/glfw3.h>
 
 #include "app/common/signals.hpp"
-#include "app/viewer/clock.hpp"
-#include "app/viewer/input.hpp"
-#include "app/viewer/outputs.hpp"
-#include "app/viewer/panels/panels.hpp"
+#include "app/viewer/input/input.hpp"
+#include "app/viewer/output/outputs.hpp"
 #include "app/viewer/session.hpp"
-#include "app/viewer/settings_file.hpp"
 #include "app/viewer/ui/gui.hpp"
 #include "app/viewer/ui/layout.hpp"
+#include "app/viewer/window/clock.hpp"
 #include "svo/io/image/png.hpp"
 
 namespace voxstage::viewer {
@@ -26,14 +24,16 @@ class Viewer {
 public:
     Viewer(const ViewerOptions& options, SettingsFile& settings, bool scale_to_monitor)
         : settings_(settings),
-          window_(options.render.size, scale_to_monitor),
+          window_(options.picture.render.size, scale_to_monitor),
           session_(options, settings.saved()),
-          input_(window_) {
+          input_(window_, {session_.picture.render, session_.controls, session_.preferences, session_.ui,
+                           session_.messages, session_.actions}) {
         if (!settings.complaint().empty()) session_.messages.problem(settings.complaint());
     }
 
     void run() {
-        while (!session_.closing && glfwWindowShouldClose(window_.handle()) == 0 && !has_deferred_signal()) {
+        while (!session_.ui.closing && glfwWindowShouldClose(window_.handle()) == 0 &&
+               !has_deferred_signal()) {
             fit_to_window();
             if (session_.update_document()) draws_due_ = kDrawsToSettle;
             if (visible_) {
@@ -41,8 +41,8 @@ public:
             } else {
                 session_.frames.update({});
             }
-            session_.update_recording();
-            // At once, so that a crash does not lose them.
+            if (session_.controls.recording) session_.controls.recording->add(session_.picture.render.camera);
+            // Views are saved at once, so that a crash does not lose them.
             if (session_.preferences.views != settings_.saved().views) save_settings();
             MainWindow::wait_for_events(seconds_to_sleep());
         }
@@ -52,7 +52,7 @@ public:
     void finish() {
         save_settings();
         const ViewerOptions& options = session_.options;
-        if (session_.recording) perform(session_, action::toggle_recording);
+        if (session_.controls.recording) session_.actions.perform(action::toggle_recording);
         if (options.profile.any()) session_.write_log(options.profile);
         if (options.frames) report_frame_rate();
         if (options.screenshot.empty()) return;
@@ -62,28 +62,31 @@ public:
             draw_interface(session_);
             draw();
         }
-        const Image image = Presenter::read_window(session_.render.size);
+        const Image image = Presenter::read_window(session_.picture.render.size);
         write_png(options.screenshot, image.size, image.pixels);
     }
 
 private:
     Request request() const {
         const ViewerOptions& options = session_.options;
-        return {.scene = session_.document.scene,
-                .render = session_.render,
-                .develop = session_.develop,
-                .engine = session_.engine,
-                .samples = options.frames && !options.spp ? kUnlimited : session_.samples_wanted(),
-                .count_lanes = !options.profile.timing.empty() || shows_lanes(session_),
-                .time_all = options.profile.any(),
-                .compare = session_.comparing,
-                .endless = options.frames.has_value()};
+        return {
+            .scene = session_.document.scene,
+            .render = session_.picture.render,
+            .develop = session_.picture.develop,
+            .engine = session_.picture.engine,
+            .samples =
+                options.frames && !options.picture.samples ? kUnlimited : session_.picture.samples_wanted(),
+            .count_lanes = !options.profile.timing.empty() || shows_lanes(session_.preferences, session_.ui),
+            .time_all = options.profile.any(),
+            .compare = session_.instruments.comparing,
+            .endless = options.frames.has_value()};
     }
 
     void fit_to_window() {
         const glm::ivec2 pixels = glm::min(window_.pixels(), kMaxImageSide);
         visible_ = pixels.x > 0 && pixels.y > 0;
-        if (visible_ && std::exchange(session_.render.size, pixels) != pixels) draws_due_ = kDrawsToSettle;
+        if (visible_ && std::exchange(session_.picture.render.size, pixels) != pixels)
+            draws_due_ = kDrawsToSettle;
 
         const GuiScale scale = gui_scale(window_, session_.preferences.interface_scale);
         if (!gui_ || (visible_ && gui_->scale() != scale)) {
@@ -95,17 +98,17 @@ private:
     void step() {
         window_.set_vsync(session_.preferences.vsync);
         gui_->begin_frame();
-        input_.apply(session_);
+        input_.apply();
         const bool new_picture = update_picture();
         if (input_.take_disturbance() || has_queued_input()) draws_due_ = kDrawsToSettle;
         draw_interface(session_);
         if (session_.messages.update()) draws_due_ = kDrawsToSettle;
         window_.set_title(title());
 
-        const bool shoot = session_.screenshot != Screenshot::none && session_.picture_is_current();
+        const bool shoot = session_.ui.screenshot != Screenshot::none && session_.picture_is_current();
         if (!new_picture && !shoot && draws_due_ == 0 && !is_busy()) return gui_->skip_frame();
         draw();
-        if (shoot && draws_due_ <= 1) perform(session_, save_screenshot);
+        if (shoot && draws_due_ <= 1) session_.actions.perform(save_screenshot);
         glfwSwapBuffers(window_.handle());
         draws_due_ = std::max(draws_due_ - 1, 0);
     }
@@ -116,29 +119,33 @@ private:
             reports = session_.frames.update(request());
         } catch (const std::exception& error) {
             if (session_.options.frames) throw;
-            session_.comparing = false;
+            session_.instruments.comparing = false;
             session_.messages.problem(fmt::format("cannot render: {}", error.what()));
         }
         for (FrameReport& report : reports) {
             // New figures may change the size of a panel.
             if (report.single || report.comparison) draws_due_ = std::max(draws_due_, 2);
-            session_.receive(std::move(report));
+            if (report.request.compare && std::exchange(session_.instruments.comparing, false))
+                session_.messages.note(report.comparison ? "compared the schedules"
+                                                         : "the view changed, so the comparison stopped");
+            session_.instruments.add(std::move(report));
         }
         if (reports.empty()) return false;
         if (first_frame_at_ == 0) first_frame_at_ = now();
         const std::optional<int> last = session_.options.frames;
-        if (last && std::cmp_greater_equal(session_.instruments.frames, *last)) session_.closing = true;
+        if (last && std::cmp_greater_equal(session_.instruments.frames, *last)) session_.ui.closing = true;
         return true;
     }
 
     void draw() {
-        session_.frames.presenter().draw(session_.render.size);
+        session_.frames.presenter().draw(session_.picture.render.size);
         gui_->draw_frame();
     }
 
     static void save_screenshot(Session& session) {
-        const bool whole_window = std::exchange(session.screenshot, Screenshot::none) == Screenshot::window;
-        const Image image = whole_window ? Presenter::read_window(session.render.size)
+        const bool whole_window =
+            std::exchange(session.ui.screenshot, Screenshot::none) == Screenshot::window;
+        const Image image = whole_window ? Presenter::read_window(session.picture.render.size)
                                          : session.frames.presenter().read_picture();
         const std::filesystem::path path = unused_path(whole_window ? "window" : "picture", ".png");
         write_png(path, image.size, image.pixels);
@@ -147,11 +154,11 @@ private:
 
     void save_settings() {
         session_.preferences.look = {.window_size = window_.size(),
-                                     .shading = session_.render.shading,
-                                     .lighting = session_.render.lighting,
-                                     .exposure = session_.develop.exposure,
-                                     .tone_map = session_.develop.tone_map,
-                                     .denoise = session_.develop.denoise};
+                                     .shading = session_.picture.render.shading,
+                                     .lighting = session_.picture.render.lighting,
+                                     .exposure = session_.picture.develop.exposure,
+                                     .tone_map = session_.picture.develop.tone_map,
+                                     .denoise = session_.picture.develop.denoise};
         try {
             settings_.save(session_.preferences);
         } catch (const Error& error) {
@@ -159,18 +166,19 @@ private:
         }
     }
 
-    bool is_busy() const { return session_.loader.status() || session_.recording; }
+    bool is_busy() const { return session_.loader.status() || session_.controls.recording; }
 
     double seconds_to_sleep() const {
-        if (session_.closing) return 0;
+        if (session_.ui.closing) return 0;
         if (!visible_) return kIdleSeconds;
         if (draws_due_ > 0) return 0;
-        const double longest = input_.flying() ? kFlightSeconds : is_busy() ? kBusySeconds : kIdleSeconds;
+        double longest = is_busy() ? kBusySeconds : kIdleSeconds;
+        if (input_.flying()) longest = kFlightSeconds;
         return std::min(longest, session_.frames.next_work(request()) - now());
     }
 
     std::string title() const {
-        if (session_.dialog && session_.dialog->ready) return "Open a scene - voxstage";
+        if (session_.ui.dialog && session_.ui.dialog->ready) return "Open a scene - voxstage";
         if (session_.document.scene == nullptr) return "voxstage";
         return fmt::format("{} - voxstage ({})", session_.document.name(),
                            session_.frames.where() == Where::gpu ? "GPU" : "CPU");
@@ -197,12 +205,15 @@ private:
 
 ViewerOptions with_look(ViewerOptions options, const Look& look) {
     const GivenOptions& given = options.given;
-    if (!given.size && look.window_size) options.render.size = *look.window_size;
-    if (!given.shading) options.render.shading = look.shading;
-    if (!given.lighting) options.render.lighting = look.lighting;
-    if (!given.exposure) options.develop.exposure = look.exposure;
-    if (!given.exposure) options.develop.tone_map = look.tone_map;
-    if (!given.denoise) options.develop.denoise = look.denoise;
+    PictureSettings& picture = options.picture;
+    if (!given.contains("--size")) picture.render.size = look.window_size.value_or(picture.render.size);
+    if (!given.contains("--shading")) picture.render.shading = look.shading;
+    if (!given.contains("Light")) picture.render.lighting = look.lighting;
+    if (!given.contains("--denoise")) picture.develop.denoise = look.denoise;
+    if (!given.contains("--exposure") && !given.contains("--tone-map")) {
+        picture.develop.exposure = look.exposure;
+        picture.develop.tone_map = look.tone_map;
+    }
     return options;
 }
 
@@ -218,7 +229,7 @@ void run_viewer(const ViewerOptions& options) {
     SettingsFile settings(preferences_path(), scripted);
     const Look look = settings.saved().look;
     const ViewerOptions chosen = scripted ? options : with_look(options, look);
-    Viewer viewer(chosen, settings, !scripted && !options.given.size && !look.window_size);
+    Viewer viewer(chosen, settings, !scripted && !options.given.contains("--size") && !look.window_size);
     defer_signals();
     viewer.run();
     try {
@@ -227,7 +238,7 @@ void run_viewer(const ViewerOptions& options) {
         if (!has_deferred_signal()) throw;
         print_message(error.what());
     }
-    end_by_deferred_signal();  // Before `viewer` waits for a reader that is slow to give up.
+    end_by_deferred_signal();  // Now, since destroying `viewer` may wait long for a cancelled load.
 }
 
 }  // namespace voxstage

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 
@@ -10,29 +11,31 @@
 #include "svo/io/scene_io.hpp"
 #include "svo/render/settings.hpp"
 #include "svo/schedule/engine.hpp"
-#include "voxstage/profile.hpp"
 
 namespace voxstage {
 
-/// Which options the user gave. These win over the saved settings; the saved settings win over the rest.
-struct GivenOptions {
-    bool size = false;
-    bool shading = false;
-    bool lighting = false;
-    bool exposure = false;  // Or the tone map.
-    bool denoise = false;
+/// The text of each option that the user gave, under its name, such as "--size", and under its group's title.
+/// These win over the saved settings; the saved settings win over the rest.
+using GivenOptions = std::map<std::string, std::string>;
+
+/// The picture that the user asks for: first on the command line, then with the keys and the panels.
+struct PictureSettings {
+    RenderSettings render{};  // Its size is the window's.
+    DevelopSettings develop{};
+    Engine engine{};
+    std::optional<std::uint32_t> samples{};  // Where refining stops; by default the shading chooses.
+    std::string environment{};               // The file that `render.lighting.environment` came from.
+
+    std::uint32_t samples_wanted() const { return samples.value_or(info(render.shading).samples); }
+    double aspect() const { return static_cast<double>(render.size.x) / render.size.y; }
 };
 
 struct ViewerOptions {
     std::string source = "builtin:island";
     LoadOptions load{};
-    CameraChoice camera{};    // For choose_camera(), once the scene has loaded.
-    RenderSettings render{};  // Its size is the window's.
-    DevelopSettings develop{};
-    std::string environment{};  // The file that `render.lighting.environment` came from.
-    Engine engine{};
-    std::optional<Where> backend{};      // By default the GPU if there is one.
-    std::optional<std::uint32_t> spp{};  // Where refining stops; by default the shading chooses.
+    CameraChoice camera{};  // For choose_camera(), once the scene has loaded.
+    PictureSettings picture{};
+    BackendChoice backend = BackendChoice::automatic;
     std::optional<int> frames{};         // Closes the window after rendering this many.
     std::filesystem::path screenshot{};  // These are written when the window closes, unless empty.
     ProfilePaths profile{};

@@ -17,9 +17,9 @@ SharedPbo::~SharedPbo() {
 }
 
 Rgba8* SharedPbo::map() {
-    cuda::check(cudaGraphicsMapResources(1, &resource_, cudaStreamPerThread), "mapping the pixel buffer");
-    // OpenGL is only known to be done with it in that stream, and the backend writes from its own.
-    cuda::check(cudaStreamSynchronize(cudaStreamPerThread), "waiting for the pixel buffer");
+    cuda::check(cudaGraphicsMapResources(1, &resource_, nullptr), "mapping the pixel buffer");
+    // So that the wait for OpenGL is not timed as a part of developing.
+    cuda::check(cudaStreamSynchronize(nullptr), "waiting for the pixel buffer");
     void* pixels = nullptr;
     std::size_t bytes = 0;
     cuda::check(cudaGraphicsResourceGetMappedPointer(&pixels, &bytes, resource_), "finding the pixel buffer");
@@ -27,7 +27,8 @@ Rgba8* SharedPbo::map() {
 }
 
 void SharedPbo::unmap() {
-    cuda::check(cudaGraphicsUnmapResources(1, &resource_, cudaStreamPerThread), "unmapping the pixel buffer");
+    cuda::check(cudaGraphicsUnmapResources(1, &resource_, nullptr), "unmapping the pixel buffer");
+    cuda::check(cudaStreamSynchronize(nullptr), "writing the pixel buffer");
 }
 
 }  // namespace voxstage

@@ -27,10 +27,21 @@ public:
     Renderer& operator=(Renderer&&) noexcept;
     ~Renderer();
 
+    const Scene& scene() const;
     BackendInfo backend() const;
+
+    /// Shows another scene, on an empty film. The old one leaves the GPU first, so the two need not fit
+    /// together. After a GpuError the renderer has the new scene, and set_backend() can take it to the CPU.
+    void set_scene(const Scene& scene);
+    /// Keeps the scene and the engine, and empties the film. If it throws, nothing has changed.
+    void set_backend(BackendChoice backend);
+    /// Keeps the film. If it throws, nothing has changed.
+    void set_engine(const Engine& engine);
 
     /// Adds a sample to each pixel, and waits for it. The film starts afresh when `settings` change.
     void add_sample(const RenderSettings& settings, FrameProfile* profile = nullptr);
+    /// For measuring: traces the last sample's rays again with the present engine, and leaves the film alone.
+    void replay_sample(FrameProfile* profile = nullptr);
     void restart();
     std::uint32_t samples() const;
 

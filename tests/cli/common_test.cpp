@@ -4,11 +4,13 @@
 
 #include <glm/geometric.hpp>
 
+#include "api/internals.hpp"
 #include "app/common/comparison.hpp"
 #include "app/files/camera_path.hpp"
 #include "cpu/cpu_backend.hpp"
 #include "gpu/gpu_backend.hpp"
 #include "svo/io/scene_io.hpp"
+#include "svo/render/job.hpp"
 #include "tests/support/test.hpp"
 
 namespace voxstage::test {
@@ -62,14 +64,12 @@ private:
     Schedule schedule_ = Schedule::host;
 };
 
-Comparison compare_on(Backend& backend) {
+Comparison compare_on(std::unique_ptr<Backend> backend) {
+    Renderer renderer(Scene::load("builtin:menger", {.resolution = 27}), BackendChoice::cpu);
+    Internals::set_backend(renderer, std::move(backend));
+    const RenderSettings view{.size = {32, 24}, .camera = frame_box(renderer.scene().size(), 1)};
     Progress silent;
-    LoadOptions options;
-    options.resolution = 27;
-    const auto scene = std::make_shared<const SceneData>(load_scene("builtin:menger", options, silent));
-    Accumulator accumulator(backend, scene);
-    const RenderSettings view{.size = {32, 24}, .camera = frame_box(scene->tree.size(), 1)};
-    return compare_schedules(backend, accumulator, {{view, view}, every_schedule({}), 1, 2}, silent);
+    return compare_schedules(renderer, {{view, view}, every_schedule({}), 1, 2}, silent);
 }
 
 CameraPath path_through(const std::map<int, glm::dvec3>& eyes) {
@@ -83,8 +83,7 @@ CameraPath path_through(const std::map<int, glm::dvec3>& eyes) {
 
 TEST_CASE("the comparison finds the one schedule whose hits or light differ") {
     const Fault fault = GENERATE(Fault::none, Fault::wrong_voxel, Fault::dropped_ray, Fault::wrong_light);
-    FakeGpu gpu(fault);
-    const Comparison comparison = compare_on(gpu);
+    const Comparison comparison = compare_on(std::make_unique<FakeGpu>(fault));
     CHECK(comparison.checked_hits > 2 * 32 * 24);
     CHECK(comparison.identical() == (fault == Fault::none));
     for (const ScheduleResult& result : comparison.schedules) {
@@ -95,8 +94,7 @@ TEST_CASE("the comparison finds the one schedule whose hits or light differ") {
 }
 
 TEST_CASE("the comparison counts overlapping steps once, and weighs passes by their instructions") {
-    FakeGpu gpu(Fault::none);
-    const ScheduleResult result = compare_on(gpu).schedules.front();
+    const ScheduleResult result = compare_on(std::make_unique<FakeGpu>(Fault::none)).schedules.front();
     REQUIRE(result.stages.size() == 2);
     CHECK(result.stages[0].ms->median == 3);
     CHECK(result.stages[1].ms->median == 2);  // With the wait before it.
@@ -113,9 +111,27 @@ TEST_CASE("the comparison counts overlapping steps once, and weighs passes by th
 
 TEST_CASE("on a GPU, every schedule passes the comparison's check") {
     SKIP_UNLESS_GPU(!survey_gpus().gpus.empty());
-    const Comparison comparison = compare_on(*make_gpu_backend());
+    const Comparison comparison = compare_on(make_gpu_backend());
     CHECK(comparison.checked_hits > 0);
     CHECK(comparison.identical());
+}
+
+TEST_CASE("an error from within a load gains the scene's name and keeps its type") {
+    struct FailingProgress final : Progress {
+        std::function<void()> fail;
+        void show(std::string_view /*task*/, double /*fraction*/) override { fail(); }
+    } progress;
+    const auto load = [&] { load_scene("builtin:menger", {.resolution = 27}, progress); };
+
+    progress.fail = [] { throw GpuError("no memory"); };
+    CHECK_THROWS_AS(load(), GpuError);
+    CHECK_THROWS_WITH(load(), "builtin:menger: no memory");
+    progress.fail = [] { throw UsageError("too large"); };
+    CHECK_THROWS_AS(load(), UsageError);
+    progress.fail = [] { throw Error("damaged"); };
+    CHECK_THROWS_WITH(load(), "builtin:menger: damaged");
+    progress.fail = [] { throw Cancelled(); };
+    CHECK_THROWS_AS(load(), Cancelled);
 }
 
 TEST_CASE("a camera path meets its keyframes without a jump in speed") {

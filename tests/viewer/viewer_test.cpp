@@ -1,15 +1,14 @@
 #include <fmt/format.h>
 #include <glm/geometric.hpp>
 
-#include "app/viewer/analysis.hpp"
-#include "app/viewer/command_line.hpp"
-#include "app/viewer/folder_listing.hpp"
-#include "app/viewer/navigator.hpp"
-#include "app/viewer/preferences.hpp"
-#include "app/viewer/render/pacing.hpp"
-#include "app/viewer/scene_loader.hpp"
-#include "app/viewer/settings_file.hpp"
-#include "app/viewer/warp_replay.hpp"
+#include "app/viewer/document/document.hpp"
+#include "app/viewer/document/folder_listing.hpp"
+#include "app/viewer/input/navigator.hpp"
+#include "app/viewer/measure/analysis.hpp"
+#include "app/viewer/measure/inspection.hpp"
+#include "app/viewer/output/command_line.hpp"
+#include "app/viewer/render/frame_pacer.hpp"
+#include "app/viewer/settings/preferences.hpp"
 #include "svo/util/parallel.hpp"
 #include "tests/support/test.hpp"
 
@@ -225,7 +224,7 @@ TEST_CASE("two windows keep each other's views") {
 
 TEST_CASE("a copied command quotes names for the shell") {
     ViewerOptions view{.source = "it's $HOME.vox"};
-    view.engine.budgets = {8, 16};
+    view.picture.engine.budgets = {8, 16};
     CHECK(render_command(view) == R"(voxstage render 'it'\''s $HOME.vox' --eye 0,-1,0 --target 0,0,0 )"
                                   "--size 1280x720 --budgets 8,16 -o picture.png");
 }

@@ -243,6 +243,11 @@ case_interop() {
     press a F9
     same_on_both interop
 
+    press 4
+    expect 'cannot render: the stand-in has no normals'
+    await backend=gpu shading=normal picture=stale
+    check test "$(grep -c 'cannot render' "$work/log")" = 1
+
     press 5
     expect 'GPU failed, so the CPU takes over: out of memory'
     await backend=cpu shading=depth picture=finished

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "app/viewer/panels/panels.hpp"
-#include "app/viewer/session.hpp"
 #include "app/viewer/ui/charts.hpp"
 
 namespace voxstage::viewer {
@@ -58,11 +57,13 @@ void draw_table(const Comparison& comparison) {
     lane_legend();
 }
 
-void draw_compare_panel(Session& session) {
-    const std::optional<Comparison>& comparison = session.instruments.comparison;
+}  // namespace
+
+void draw_compare_panel(const Instruments& instruments, Actions actions) {
+    const std::optional<Comparison>& comparison = instruments.comparison;
     if (comparison) draw_table(*comparison);
-    ImGui::BeginDisabled(session.comparing);
-    action_button(session, session.comparing ? "Comparing…" : "Compare on this view", action::compare);
+    ImGui::BeginDisabled(instruments.comparing);
+    action_button(actions, instruments.comparing ? "Comparing…" : "Compare on this view", action::compare);
     ImGui::EndDisabled();
     ImGui::SameLine();
     if (!comparison) return text("Runs the same rays through every schedule.", colour::kDim);
@@ -74,10 +75,5 @@ void draw_compare_panel(Session& session) {
                      format_count(static_cast<double>(comparison->checked_hits))),
          colour::kActive);
 }
-
-}  // namespace
-
-const Panel kComparePanel{"Compare", "Schedules compared", function_key(10), Dock::bottom,
-                          draw_compare_panel};
 
 }  // namespace voxstage::viewer

@@ -1,5 +1,6 @@
+#include <algorithm>
+
 #include "app/viewer/panels/panels.hpp"
-#include "app/viewer/session.hpp"
 #include "app/viewer/ui/widgets.hpp"
 
 namespace voxstage::viewer {
@@ -35,10 +36,10 @@ void draw_schedule(Engine& engine) {
     draw_budgets(engine.budgets);
     slider("Slices", engine.slices, 0, kMaxSlices, engine.slices == 0 ? "automatic" : "%d");
     tooltip("The GPU traces one slice of the rays while the CPU compacts another");
-    int refill = !engine.refill ? 0 : *engine.refill ? 2 : 1;
+    constexpr std::array<std::optional<bool>, 3> kRefills{std::nullopt, false, true};
+    auto refill = static_cast<int>(std::ranges::find(kRefills, engine.refill) - kRefills.begin());
     field("Refill");
-    if (ImGui::Combo("##refill", &refill, "automatic\0off\0on\0"))
-        engine.refill = refill == 0 ? std::nullopt : std::optional(refill == 2);
+    if (ImGui::Combo("##refill", &refill, "automatic\0off\0on\0")) engine.refill = kRefills[refill];
     tooltip("Whether a pass hands new rays to its idle lanes");
     ImGui::EndDisabled();
 
@@ -48,27 +49,25 @@ void draw_schedule(Engine& engine) {
         engine.block_size = warps * kThreadsPerWarp;
 }
 
-void draw_engine_panel(Session& session) {
-    const BackendInfo& device = session.frames.tracer().info();
+}  // namespace
+
+void draw_engine_panel(Engine& engine, const FrameSource& frames, Preferences& preferences, Actions actions) {
+    const BackendInfo& device = frames.backend();
     wrapped(device.device);
-    footnote(fmt::format("{}; {}", device.detail, session.frames.describe_path()));
-    action_checkbox(session, "CPU only", device.where == Where::cpu, action::toggle_cpu);
+    footnote(fmt::format("{}; {}", device.detail, frames.describe_path()));
+    action_checkbox(actions, "CPU only", device.where == Where::cpu, action::toggle_cpu);
 
     heading(device.where == Where::cpu ? "Schedule of the modelled GPU" : "Schedule");
-    draw_schedule(session.engine);
-    action_button(session, "Compare all schedules", action::compare, -FLT_MIN);
+    draw_schedule(engine);
+    action_button(actions, "Compare all schedules", action::compare, -FLT_MIN);
 
     heading("Window");
-    ImGui::Checkbox("Wait for the display", &session.preferences.vsync);
+    ImGui::Checkbox("Wait for the display", &preferences.vsync);
     field("Text size");
-    float& scale = session.preferences.interface_scale;
+    float& scale = preferences.interface_scale;
     if (ImGui::Button("Smaller")) scale = std::max(scale - 0.125F, Preferences::kSmallestScale);
     ImGui::SameLine();
     if (ImGui::Button("Larger")) scale = std::min(scale + 0.125F, Preferences::kLargestScale);
 }
-
-}  // namespace
-
-const Panel kEnginePanel{"Engine", "Backend and schedule", function_key(6), Dock::left, draw_engine_panel};
 
 }  // namespace voxstage::viewer

@@ -1,7 +1,6 @@
 #include <glm/trigonometric.hpp>
 
 #include "app/viewer/panels/panels.hpp"
-#include "app/viewer/session.hpp"
 #include "app/viewer/ui/widgets.hpp"
 
 namespace voxstage::viewer {
@@ -21,27 +20,33 @@ void draw_sun(Lighting& light) {
     slider("Sun", light.sun_strength, 0, 4, "× %.2f");
 }
 
-void draw_environment(Session& session) {
-    Lighting& light = session.render.lighting;
-    fact("Image", std::filesystem::path(session.environment_file).filename().string());
+void draw_environment(PictureSettings& picture) {
+    Lighting& light = picture.render.lighting;
+    fact("Image", std::filesystem::path(picture.environment).filename().string());
     slider("Direction", light.environment_degrees, -180, 180, "%.0f°");
     if (ImGui::Button("Back to sun and sky", {-FLT_MIN, 0})) {
         light.environment.reset();
-        session.environment_file.clear();
+        picture.environment.clear();
     }
 }
 
-void draw_quality(Session& session) {
-    int samples = static_cast<int>(session.samples_wanted());
-    if (slider("Samples", samples, 1, 16384, "%d", ImGuiSliderFlags_Logarithmic)) session.samples = samples;
-    if (session.render.shading == Shading::path) slider("Bounces", session.render.bounces, 1, 16);
-    ImGui::Checkbox("Denoise", &session.develop.denoise);
+void draw_quality(PictureSettings& picture) {
+    int samples = static_cast<int>(picture.samples_wanted());
+    if (slider("Samples", samples, 1, 16384, "%d", ImGuiSliderFlags_Logarithmic)) picture.samples = samples;
+    if (picture.render.shading == Shading::path) slider("Bounces", picture.render.bounces, 1, 16);
+    ImGui::Checkbox("Denoise", &picture.develop.denoise);
 }
 
-void draw_light_panel(Session& session) {
-    RenderSettings& render = session.render;
+}  // namespace
+
+void draw_light_panel(PictureSettings& picture) {
+    RenderSettings& render = picture.render;
     if (!shows_light(render.shading)) footnote("Light shows in the lit and path shadings: keys 2 and 3.");
-    render.lighting.environment != nullptr ? draw_environment(session) : draw_sun(render.lighting);
+    if (render.lighting.environment != nullptr) {
+        draw_environment(picture);
+    } else {
+        draw_sun(render.lighting);
+    }
     slider("Sky", render.lighting.sky_strength, 0, 4, "× %.2f");
     tooltip("Drop an .hdr image on the window to light the scene with it");
     slider("Glow", render.lighting.emission_strength, 0, 16, "× %.2f");
@@ -52,20 +57,16 @@ void draw_light_panel(Session& session) {
     }
 
     heading("Picture");
-    slider("Exposure", session.develop.exposure, -6, 6, "%+.2f stops");
+    slider("Exposure", picture.develop.exposure, -6, 6, "%+.2f stops");
     field("Tone map");
-    choice("##tone map", session.develop.tone_map, kToneMaps);
-    draw_quality(session);
+    choice("##tone map", picture.develop.tone_map, kToneMaps);
+    draw_quality(picture);
     if (ImGui::Button("Reset light and exposure", {-FLT_MIN, 0})) {
         render.lighting = {};
-        session.develop = {};
-        session.environment_file.clear();
-        session.samples = 0;
+        picture.develop = {};
+        picture.environment.clear();
+        picture.samples.reset();
     }
 }
-
-}  // namespace
-
-const Panel kLightPanel{"Light", "Light and exposure", function_key(4), Dock::left, draw_light_panel};
 
 }  // namespace voxstage::viewer

@@ -3,12 +3,39 @@
 #include <cstdint>
 #include <span>
 
-#include "app/viewer/actions.hpp"
-#include "svo/io/scene_io.hpp"
+#include "app/viewer/document/document.hpp"
+#include "app/viewer/document/folder_listing.hpp"
+#include "app/viewer/input/actions.hpp"
+#include "app/viewer/measure/instruments.hpp"
+#include "app/viewer/render/frame_source.hpp"
+#include "app/viewer/viewer.hpp"
 
 namespace voxstage::viewer {
 
-/// Each shows one panel at a time.
+struct OpenDialog {
+    std::string path;  // As typed: a folder to list, or a scene.
+    LoadOptions options{};
+    FolderListing listing{};
+    int generation = 0;     // Of the path field, which is made anew when a click changes the path.
+    bool ready = false;     // The path field has the keyboard.
+    bool accepted = false;  // By the Enter key.
+};
+
+enum class Screenshot : std::uint8_t { none, picture, window };
+
+/// What the interface is showing. Which panels are open is in the Preferences, to outlast the run.
+struct UiState {
+    std::optional<OpenDialog> dialog;
+    std::optional<FrameProfile> held_frame;  // The timeline shows it in place of the latest.
+    double timeline_zoom = 1;
+    Stage plotted_stage;
+    Screenshot screenshot = Screenshot::none;  // Waiting for the picture to be current.
+    bool show_help = false;
+    bool show_interface = true;
+    bool closing = false;
+};
+
+/// An edge of the window, which shows one panel at a time.
 enum class Dock : std::uint8_t { left, right, bottom };
 
 struct Panel {
@@ -16,29 +43,33 @@ struct Panel {
     const char* title;
     Key key;
     Dock dock;
-    void (*draw)(Session&);
+    void (*draw)(Session&);     // Hands the panel its parts of the session.
     bool counts_lanes = false;  // While it is open, a frame is counted now and then.
 };
 
-// Each is defined in a file of its own.
-extern const Panel kScenePanel, kCameraPanel, kLightPanel, kEnginePanel, kWarpsPanel, kRaysPanel,
-    kTimelinePanel, kComparePanel, kPixelPanel;
-
-std::span<const Panel* const> panels();
+std::span<const Panel> panels();
+const Panel& panel_named(std::string_view name);
 
 /// Null if the dock is empty.
-const Panel* open_panel(const Session& session, Dock dock);
-void show_panel(Session& session, const Panel& panel);
-void toggle_panel(Session& session, const Panel& panel);
+const Panel* open_panel(const Preferences& preferences, Dock dock);
+void show_panel(Preferences& preferences, UiState& ui, const Panel& panel);
+void toggle_panel(Preferences& preferences, UiState& ui, const Panel& panel);
 /// Whether the user can see a panel that counts lanes.
-bool shows_lanes(const Session& session);
+bool shows_lanes(const Preferences& preferences, const UiState& ui);
+
+// Each panel has a file of its own.
+void draw_scene_panel(Document& document, RenderSettings& render, Preferences& preferences, Actions actions);
+void draw_camera_panel(Camera& camera, CameraControls& controls, const Document& document,
+                       Preferences& preferences, Actions actions);
+void draw_light_panel(PictureSettings& picture);
+void draw_engine_panel(Engine& engine, const FrameSource& frames, Preferences& preferences, Actions actions);
+void draw_warps_panel(const Instruments& instruments, const FrameSource& frames, Actions actions);
+void draw_rays_panel(const Instruments& instruments, UiState& ui);
+void draw_timeline_panel(const Instruments& instruments, UiState& ui, Actions actions);
+void draw_compare_panel(const Instruments& instruments, Actions actions);
+void draw_pixel_panel(const Instruments& instruments, const Document& document);
 
 /// The Scene panel and the open dialog share these controls.
 void edit_load_options(LoadOptions& options);
-
-constexpr Key function_key(int number) {
-    constexpr int kF1 = 290;  // GLFW_KEY_F1
-    return {kF1 + number - 1};
-}
 
 }  // namespace voxstage::viewer

@@ -1,7 +1,5 @@
 #include "app/viewer/panels/panels.hpp"
-#include "app/viewer/session.hpp"
 #include "app/viewer/ui/charts.hpp"
-#include "app/viewer/warp_replay.hpp"
 
 namespace voxstage::viewer {
 namespace {
@@ -100,20 +98,18 @@ void draw_warp(const WarpReplay& warp) {
     swatch("ray had ended", colour::kEnded);
 }
 
-void draw_pixel_panel(Session& session) {
-    if (!session.inspection) return text("Click a pixel of the picture.", colour::kDim);
+}  // namespace
+
+void draw_pixel_panel(const Instruments& instruments, const Document& document) {
+    if (!instruments.inspection) return text("Click a pixel of the picture.", colour::kDim);
     if (!ImGui::BeginTable("pixel", 2)) return;
     ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, em(14));
     ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch);
     ImGui::TableNextColumn();
-    draw_voxel(*session.inspection);
+    draw_voxel(*instruments.inspection);
     ImGui::TableNextColumn();
-    draw_warp(replay_warp(*session.document.scene, session.inspection->settings, session.inspection->pixel));
+    draw_warp(replay_warp(document.data(), instruments.inspection->settings, instruments.inspection->pixel));
     ImGui::EndTable();
 }
-
-}  // namespace
-
-const Panel kPixelPanel{"Pixel", "A pixel and its warp", function_key(11), Dock::bottom, draw_pixel_panel};
 
 }  // namespace voxstage::viewer

@@ -2,7 +2,6 @@
 #include <numeric>
 
 #include "app/viewer/panels/panels.hpp"
-#include "app/viewer/session.hpp"
 #include "app/viewer/ui/charts.hpp"
 
 namespace voxstage::viewer {
@@ -69,11 +68,13 @@ void draw_histogram(const StepHistogram& histogram) {
     }
 }
 
-void draw_rays_panel(Session& session) {
-    const std::optional<Measurement>& measurement = session.instruments.measurement;
+}  // namespace
+
+void draw_rays_panel(const Instruments& instruments, UiState& ui) {
+    const std::optional<Measurement>& measurement = instruments.measurement;
     if (!measurement || measurement->stages.empty()) return text("Counting lanes…", colour::kDim);
     const std::vector<StageSummary>& stages = measurement->stages;
-    auto chosen = std::ranges::find(stages, session.plotted_stage, &StageSummary::stage);
+    auto chosen = std::ranges::find(stages, ui.plotted_stage, &StageSummary::stage);
     if (chosen == stages.end()) chosen = stages.begin();
 
     if (!ImGui::BeginTable("plots", 3)) return;
@@ -84,7 +85,7 @@ void draw_rays_panel(Session& session) {
     ImGui::BeginChild("stages", {0, em(kPlotEms + 2)});
     for (const StageSummary& stage : stages) {
         if (toggle_button(label(stage.stage).c_str(), &stage == &*chosen, -FLT_MIN))
-            session.plotted_stage = stage.stage;
+            ui.plotted_stage = stage.stage;
     }
     ImGui::EndChild();
     {
@@ -98,9 +99,5 @@ void draw_rays_panel(Session& session) {
     }
     ImGui::EndTable();
 }
-
-}  // namespace
-
-const Panel kRaysPanel{"Rays", "Survivors and steps", function_key(8), Dock::bottom, draw_rays_panel, true};
 
 }  // namespace voxstage::viewer

@@ -1,15 +1,15 @@
 #include <algorithm>
 
 #include "app/viewer/panels/panels.hpp"
-#include "app/viewer/session.hpp"
 #include "app/viewer/ui/widgets.hpp"
+#include "svo/io/scene_io.hpp"
 #include "svo/util/memory.hpp"
 
 namespace voxstage::viewer {
 namespace {
 
 void draw_facts(const Document& document) {
-    const SceneData& scene = *document.scene;
+    const SceneData& scene = document.data();
     const glm::ivec3 size = scene.tree.size();
     const auto voxels = static_cast<double>(scene.tree.voxel_count());
     const auto geometry = static_cast<double>(scene.tree.bytes());
@@ -23,12 +23,10 @@ void draw_facts(const Document& document) {
     fact("Materials", std::to_string(scene.materials.size()));
 }
 
-void draw_cutaway(Session& session) {
-    Cutaway& cutaway = session.render.cutaway;
-    action_checkbox(session, "Cut away", cutaway.enabled, action::toggle_cutaway);
+void draw_cutaway(Cutaway& cutaway, glm::vec3 size, Actions actions) {
+    action_checkbox(actions, "Cut away", cutaway.enabled, action::toggle_cutaway);
     if (!cutaway.enabled) return;
 
-    const glm::vec3 size = session.document.scene->tree.size();
     constexpr std::array kSides{"+X", "+Y", "+Z", "-X", "-Y", "-Z"};
     field("Side");
     const float width = (ImGui::GetContentRegionAvail().x - 5) / 6;
@@ -49,23 +47,22 @@ void draw_cutaway(Session& session) {
     }
 }
 
-void draw_scene_panel(Session& session) {
-    Document& document = session.document;
-    if (document.scene == nullptr) return action_button(session, "Open…", action::open);
+}  // namespace
+
+void draw_scene_panel(Document& document, RenderSettings& render, Preferences& preferences, Actions actions) {
+    if (document.scene == nullptr) return action_button(actions, "Open…", action::open);
     draw_facts(document);
     heading("View");
-    draw_cutaway(session);
-    ImGui::Checkbox("Level of detail", &session.render.level_of_detail);
+    draw_cutaway(render.cutaway, document.scene->size(), actions);
+    ImGui::Checkbox("Level of detail", &render.level_of_detail);
     tooltip("Stops the far parts of a large scene from shimmering  (L)");
 
     heading("Load");
     edit_load_options(document.options);
-    action_button(session, "Reload", action::reload);
+    action_button(actions, "Reload", action::reload);
     ImGui::SameLine();
-    ImGui::Checkbox("When the file changes", &session.preferences.reload_on_change);
+    ImGui::Checkbox("When the file changes", &preferences.reload_on_change);
 }
-
-}  // namespace
 
 void edit_load_options(LoadOptions& options) {
     field("Resolution");
@@ -87,7 +84,5 @@ void edit_load_options(LoadOptions& options) {
     ImGui::Checkbox("Solid", &options.solid);
     tooltip("Fill the inside of a mesh");
 }
-
-const Panel kScenePanel{"Scene", "Scene", function_key(2), Dock::left, draw_scene_panel};
 
 }  // namespace voxstage::viewer

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "app/viewer/panels/panels.hpp"
-#include "app/viewer/session.hpp"
 #include "app/viewer/ui/charts.hpp"
 
 namespace voxstage::viewer {
@@ -18,10 +17,9 @@ struct Rows {
     int idle() const { return streams + 2; }
     static int of(const StepRecord& record) { return record.where == Where::cpu ? 1 : 2 + record.slice; }
     std::string name(int row) const {
-        return row == 0        ? "stage"
-               : row == 1      ? "CPU"
-               : row == idle() ? "GPU idle"
-                               : fmt::format("stream {}", row - 2);
+        if (row == 0) return "stage";
+        if (row == 1) return "CPU";
+        return row == idle() ? "GPU idle" : fmt::format("stream {}", row - 2);
     }
 };
 
@@ -85,7 +83,7 @@ void draw_spans(const Chart& chart, const FrameProfile& profile) {
     if (!hovered.empty()) show_tooltip(hovered);
 }
 
-void draw_chart(Session& session, const FrameProfile& profile, Rows rows) {
+void draw_chart(UiState& ui, const FrameProfile& profile, Rows rows) {
     const float height = em(kRowEms) * static_cast<float>(rows.count());
     const Canvas labels = Canvas::take(em(kRowLabelEms), height);
     for (int row = 0; row < rows.count(); ++row)
@@ -95,7 +93,7 @@ void draw_chart(Session& session, const FrameProfile& profile, Rows rows) {
     const float width = ImGui::GetContentRegionAvail().x;
     ImGui::BeginChild("chart", {width, height + em(2)}, false,
                       ImGuiWindowFlags_HorizontalScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
-    const Chart chart{Canvas::take(width * static_cast<float>(session.timeline_zoom), height), rows,
+    const Chart chart{Canvas::take(width * static_cast<float>(ui.timeline_zoom), height), rows,
                       profile.wall_ms()};
     chart.canvas.fill(0, 0, 1, 1, faded(colour::kWell, 150));
     draw_axis(chart);
@@ -103,8 +101,8 @@ void draw_chart(Session& session, const FrameProfile& profile, Rows rows) {
 
     const float wheel = ImGui::GetIO().MouseWheel;
     if (const std::optional<ImVec2> mouse = chart.canvas.hover(); mouse && wheel != 0) {
-        session.timeline_zoom = std::clamp(session.timeline_zoom * std::pow(1.3, wheel), 1.0, 64.0);
-        const float grown = width * static_cast<float>(session.timeline_zoom) - chart.canvas.size.x;
+        ui.timeline_zoom = std::clamp(ui.timeline_zoom * std::pow(1.3, wheel), 1.0, 64.0);
+        const float grown = width * static_cast<float>(ui.timeline_zoom) - chart.canvas.size.x;
         ImGui::SetScrollX(ImGui::GetScrollX() + mouse->x * grown);
         // The scroll is held to the width of this frame's contents, so they must have the new one already.
         ImGui::SameLine(0, 0);
@@ -113,10 +111,12 @@ void draw_chart(Session& session, const FrameProfile& profile, Rows rows) {
     ImGui::EndChild();
 }
 
-void draw_timeline_panel(Session& session) {
-    const std::deque<FrameProfile>& log = session.instruments.log;
+}  // namespace
+
+void draw_timeline_panel(const Instruments& instruments, UiState& ui, Actions actions) {
+    const std::deque<FrameProfile>& log = instruments.log;
     if (log.empty() || log.back().wall_ms() == 0) return text("No frame has been timed yet.", colour::kDim);
-    const FrameProfile profile = session.held_frame.value_or(log.back());
+    const FrameProfile profile = ui.held_frame.value_or(log.back());
     Rows rows;
     for (const StepRecord& record : profile.steps) {
         if (on_gpu(record)) rows.streams = std::max(rows.streams, record.slice + 1);
@@ -130,10 +130,10 @@ void draw_timeline_panel(Session& session) {
     ImGui::AlignTextToFramePadding();
     text(summary);
     ImGui::SameLine(ImGui::GetWindowWidth() - em(5));
-    action_checkbox(session, "Hold", session.held_frame.has_value(), action::hold_timeline);
+    action_checkbox(actions, "Hold", ui.held_frame.has_value(), action::hold_timeline);
 
     const UseFont small(Font::small);
-    draw_chart(session, profile, rows);
+    draw_chart(ui, profile, rows);
     for (int index = 0; index < kStepKinds; ++index) {
         const auto step = static_cast<Step>(index);
         if (std::ranges::count(profile.steps, step, &StepRecord::step) == 0) continue;
@@ -144,10 +144,5 @@ void draw_timeline_panel(Session& session) {
                                 : "tiles interleave the steps: spans are shares of the threads' time",
                colour::kDim);
 }
-
-}  // namespace
-
-const Panel kTimelinePanel{"Timeline", "Timeline of one frame", function_key(9), Dock::bottom,
-                           draw_timeline_panel};
 
 }  // namespace voxstage::viewer

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "app/viewer/panels/panels.hpp"
-#include "app/viewer/session.hpp"
 #include "app/viewer/ui/charts.hpp"
 
 namespace voxstage::viewer {
@@ -148,26 +147,23 @@ void draw_history(const Instruments& instruments) {
     ImGui::EndTable();
 }
 
-void draw_warps_panel(Session& session) {
-    const Instruments& instruments = session.instruments;
-    instruments.measurement ? draw_measurement(*instruments.measurement)
-                            : text("Counting lanes…", colour::kDim);
+}  // namespace
+
+void draw_warps_panel(const Instruments& instruments, const FrameSource& frames, Actions actions) {
+    if (instruments.measurement) draw_measurement(*instruments.measurement);
+    if (!instruments.measurement) text("Counting lanes…", colour::kDim);
     draw_history(instruments);
-    footnote(session.frames.describe_path());
+    footnote(frames.describe_path());
     ImGui::AlignTextToFramePadding();
     text("Save timing", colour::kDim);
     ImGui::SameLine();
-    action_button(session, "CSV", action::save_timing);
+    action_button(actions, "CSV", action::save_timing);
     ImGui::SameLine();
-    action_button(session, "JSON", action::save_timing_json);
+    action_button(actions, "JSON", action::save_timing_json);
     ImGui::SameLine();
-    action_button(session, "Trace", action::save_trace);
+    action_button(actions, "Trace", action::save_trace);
     ImGui::SameLine(0, em(1.5F));
-    action_button(session, "Compare schedules", action::compare, -FLT_MIN);
+    action_button(actions, "Compare schedules", action::compare, -FLT_MIN);
 }
-
-}  // namespace
-
-const Panel kWarpsPanel{"Warps", "Warp efficiency", function_key(7), Dock::right, draw_warps_panel, true};
 
 }  // namespace voxstage::viewer

@@ -1,13 +1,13 @@
 #include "app/viewer/render/cpu_worker.hpp"
 
-#include "app/viewer/clock.hpp"
+#include "app/viewer/window/clock.hpp"
 #include "svo/util/error.hpp"
 #include "svo/util/parallel.hpp"
 
 namespace voxstage::viewer {
 
-CpuWorker::CpuWorker(std::unique_ptr<Backend> backend, std::function<void()> on_frame)
-    : tracer_(std::move(backend)), on_frame_(std::move(on_frame)), thread_([this] { work(); }) {}
+CpuWorker::CpuWorker(std::function<void()> on_frame)
+    : on_frame_(std::move(on_frame)), thread_([this] { work(); }) {}
 
 CpuWorker::~CpuWorker() {
     {
@@ -24,7 +24,6 @@ void CpuWorker::submit(const Request& request) {
     if (request == request_) return;
     if (may_abandon_ && !request.shares_film(request_)) abandon_ = true;
     request_ = request;
-    failed_ = false;
     changed_.notify_one();
 }
 
@@ -37,16 +36,13 @@ std::vector<FrameReport> CpuWorker::collect(Image& picture) {
 }
 
 bool CpuWorker::wait_for_work(std::unique_lock<std::mutex>& lock) {
+    constexpr double kLongestSleep = 3600;  // A clock cannot count to kNever.
     while (!closing_) {
-        // Whoever counts or times the frames wants each of them presented.
-        const bool held = failed_ || (!reports_.empty() && (request_.endless || request_.time_all));
-        const double delay = held ? kNever : tracer_.next_work(request_) - now();
+        // When frames are counted or timed, each must be presented before the next begins.
+        const bool held = !reports_.empty() && (request_.endless || request_.time_all);
+        const double delay = held ? kNever : pacer_.next_work(request_) - now();
         if (delay <= 0) return true;
-        if (delay == kNever) {
-            changed_.wait(lock);
-        } else {
-            changed_.wait_for(lock, std::chrono::duration<double>(delay));
-        }
+        changed_.wait_for(lock, std::chrono::duration<double>(std::min(delay, kLongestSleep)));
     }
     return false;
 }
@@ -57,16 +53,11 @@ void CpuWorker::work() {
     std::unique_lock lock(mutex_);
     while (wait_for_work(lock)) {
         const Request request = request_;
-        may_abandon_ = !tracer_.is_moving(request);
+        may_abandon_ = !pacer_.is_moving(request);
         abandon_ = false;
         lock.unlock();
         try {
-            FrameReport report =
-                tracer_.render(request, [&](Accumulator& accumulator, const DevelopSettings& develop,
-                                            glm::ivec2 size, FrameProfile* profile) {
-                    picture.resize(size);
-                    accumulator.read_pixels(develop, picture.pixels, profile);
-                });
+            FrameReport report = pacer_.render(request, std::bind_front(&Image::develop, &picture));
             lock.lock();
             reports_.push_back(std::move(report));
             std::swap(picture, picture_);
@@ -76,7 +67,7 @@ void CpuWorker::work() {
         } catch (...) {
             lock.lock();
             error_ = std::current_exception();
-            failed_ = request == request_;
+            pacer_.give_up(request);
         }
         on_frame_();
     }

@@ -7,21 +7,18 @@
 #include <thread>
 #include <vector>
 
+#include "app/viewer/render/frame_pacer.hpp"
 #include "app/viewer/render/image.hpp"
-#include "app/viewer/render/tracer.hpp"
 
 namespace voxstage::viewer {
 
-/// Runs a Tracer on a thread of its own, so that the window stays responsive however long a sample takes.
+/// Runs a FramePacer on a thread of its own, so that the window stays responsive however long a sample takes.
 /// The thread sleeps when the picture is finished.
 class CpuWorker {
 public:
     /// `on_frame` is called on the worker's thread whenever there is something to collect.
-    CpuWorker(std::unique_ptr<Backend> backend, std::function<void()> on_frame);
+    explicit CpuWorker(std::function<void()> on_frame);
     ~CpuWorker();
-
-    /// Only for asking what it is.
-    const Tracer& tracer() const { return tracer_; }
 
     /// Abandons any refinement that `request` makes useless. Without a scene, the worker rests.
     void submit(const Request& request);
@@ -35,7 +32,7 @@ private:
     /// Returns false to end the thread.
     bool wait_for_work(std::unique_lock<std::mutex>& lock);
 
-    Tracer tracer_;
+    FramePacer pacer_{Where::cpu};
     std::function<void()> on_frame_;
     std::atomic<bool> abandon_ = false;
 
@@ -44,7 +41,6 @@ private:
     Request request_;
     bool may_abandon_ = false;
     bool closing_ = false;
-    bool failed_ = false;  // With this request, which is not tried again.
     std::exception_ptr error_;
     std::vector<FrameReport> reports_;
     Image picture_;

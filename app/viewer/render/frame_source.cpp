@@ -1,7 +1,7 @@
 #include "app/viewer/render/frame_source.hpp"
 
-#include "app/viewer/clock.hpp"
-#include "cpu/cpu_backend.hpp"
+#include "app/viewer/window/clock.hpp"
+#include "svo/util/error_context.hpp"
 
 namespace voxstage::viewer {
 namespace {
@@ -17,45 +17,28 @@ void record_present(FrameProfile& profile, double start_ms, double duration_ms, 
                              .rays_out = pixels});
 }
 
+/// Takes find_backend()'s warning that there is no GPU.
+struct WhyCpu final : Progress {
+    void warn(std::string_view message) override { text = message; }
+    std::string text = "running on the CPU, as asked";
+};
+
 }  // namespace
 
-FrameSource::FrameSource(std::optional<Where> wanted, Messages& messages, std::function<void()> wake)
-    : messages_(messages), cpu_(make_cpu_backend(), std::move(wake)) {
-    if (wanted == Where::cpu) return;
-    try {
-        start_gpu();
-    } catch (const GpuError& error) {
-        if (wanted) throw gpu_failure("--backend gpu: no usable GPU: {}", error.what());
-        why_no_gpu_ = error.what();
-    }
+FrameSource::FrameSource(BackendChoice choice, Messages& messages, std::function<void()> wake)
+    : messages_(messages), cpu_(std::move(wake)) {
+    with_context("--backend gpu", [&] { choose_backend(choice); });
 }
 
-FrameSource::~FrameSource() {
-    presenter_.release_gpu();  // While the backend is there.
-}
-
-void FrameSource::start_gpu() {
-    if (!gpu_) gpu_.emplace(make_gpu_backend());
-    where_ = Where::gpu;
-    why_no_gpu_.clear();
-}
-
-void FrameSource::switch_to(Where where) {
-    if (where == where_) return;
-    try {
-        if (where == Where::gpu) start_gpu();
-        where_ = where;
-        ++epoch_;
-    } catch (const GpuError& error) {
-        why_no_gpu_ = error.what();
-        messages_.problem(fmt::format("staying on the CPU: {}", error.what()));
-    }
+void FrameSource::choose_backend(BackendChoice choice) {
+    WhyCpu why;
+    backend_ = find_backend(choice, &why);
+    why_cpu_ = why.text;
+    ++epoch_;
 }
 
 std::string FrameSource::describe_path() const {
-    if (where_ == Where::cpu) {
-        return why_no_gpu_.empty() ? "running on the CPU, as asked" : "running on the CPU: " + why_no_gpu_;
-    }
+    if (where() == Where::cpu) return why_cpu_;
     const std::optional<std::string>& why = presenter_.why_copying();
     return why ? "running on the GPU, copying through the host: " + *why
                : "running on the GPU, through interop: CUDA writes straight into an OpenGL buffer";
@@ -63,35 +46,41 @@ std::string FrameSource::describe_path() const {
 
 double FrameSource::next_work(Request request) const {
     request.epoch = epoch_;
-    if (where_ == Where::gpu) return gpu_->next_work(request);
+    if (where() == Where::gpu) return gpu_.next_work(request);
     return request == submitted_ ? kNever : 0;
 }
 
 std::vector<FrameReport> FrameSource::update(Request request) {
     request.epoch = epoch_;
-    submitted_ = where_ == Where::cpu ? request : Request{};
+    submitted_ = where() == Where::cpu ? request : Request{};
     cpu_.submit(submitted_);
-    std::vector<FrameReport> reports = where_ == Where::cpu ? collect_from_cpu() : render_on_gpu(request);
-    if (!reports.empty() && announced_ != describe_path()) messages_.note(announced_ = describe_path());
+    std::vector<FrameReport> reports = where() == Where::cpu ? collect_from_cpu() : render_on_gpu(request);
+    if (!reports.empty() && announced_ != describe_path()) {
+        announced_ = describe_path();
+        messages_.note(announced_);
+    }
     return reports;
 }
 
 std::vector<FrameReport> FrameSource::render_on_gpu(const Request& request) {
-    if (gpu_->next_work(request) > now()) return {};
+    if (gpu_.next_work(request) > now()) return {};
     try {
-        return {gpu_->render(request, [&](Accumulator& accumulator, const DevelopSettings& develop,
-                                          glm::ivec2 size, FrameProfile* profile) {
+        return {gpu_.render(request, [&](Renderer& renderer, const DevelopSettings& develop, glm::ivec2 size,
+                                         FrameProfile* profile) {
             const double start_ms = profile != nullptr ? profile->now_ms() : 0;
-            presenter_.develop_on_gpu(accumulator, develop, size, profile);
+            presenter_.develop_on_gpu(renderer, develop, size, profile);
             if (profile != nullptr) record_present(*profile, start_ms, profile->now_ms() - start_ms, size);
         })};
-    } catch (const Error& error) {
+    } catch (const GpuError& error) {
         presenter_.release_gpu();
-        gpu_.reset();
-        switch_to(Where::cpu);
-        why_no_gpu_ = error.what();
+        gpu_ = FramePacer(Where::gpu);  // Frees what it held on the GPU.
+        choose_backend(BackendChoice::cpu);
+        why_cpu_ = fmt::format("running on the CPU: {}", error.what());
         messages_.problem(fmt::format("the GPU failed, so the CPU takes over: {}", error.what()));
         return {};
+    } catch (...) {
+        gpu_.give_up(request);
+        throw;
     }
 }
 
@@ -103,7 +92,7 @@ std::vector<FrameReport> FrameSource::collect_from_cpu() {
     const double start = now();
     presenter_.upload(cpu_picture_);
     if (std::optional<FrameProfile>& profile = reports.back().profile) {
-        // The picture may have waited for this thread, which is no part of making it.
+        // It starts where the frame ended, leaving out the time that the picture waited for this thread.
         record_present(*profile, reports.back().duration_ms, (now() - start) * 1000, cpu_picture_.size);
     }
     return reports;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "app/viewer/messages.hpp"
 #include "app/viewer/render/cpu_worker.hpp"
 #include "app/viewer/render/presenter.hpp"
+#include "app/viewer/ui/messages.hpp"
 
 namespace voxstage::viewer {
 
@@ -11,15 +11,13 @@ namespace voxstage::viewer {
 class FrameSource {
 public:
     /// Throws GpuError if the GPU is wanted and not usable. `wake` is called from the CPU's thread.
-    FrameSource(std::optional<Where> wanted, Messages& messages, std::function<void()> wake);
-    ~FrameSource();
+    FrameSource(BackendChoice choice, Messages& messages, std::function<void()> wake);
 
-    Where where() const { return where_; }
-    /// Stays on the CPU, and says why, if the GPU is not usable.
-    void switch_to(Where where);
+    const BackendInfo& backend() const { return backend_; }
+    Where where() const { return backend_.where; }
+    /// Throws GpuError, and stays as it is, if the GPU is chosen and not usable.
+    void choose_backend(BackendChoice choice);
 
-    /// Of the backend in use.
-    const Tracer& tracer() const { return where_ == Where::gpu ? *gpu_ : cpu_.tracer(); }
     const Presenter& presenter() const { return presenter_; }
     /// How the pixels reach OpenGL, and why.
     std::string describe_path() const;
@@ -27,23 +25,23 @@ public:
     /// The time from which update() has something to do. The CPU's frames announce themselves.
     double next_work(Request request) const;
 
-    /// Returns the frames that are new; the presenter holds the last. Throws what the CPU backend throws.
+    /// Returns the frames that are new; the presenter holds the last. If the GPU fails, the CPU takes
+    /// over; any other error is thrown.
     std::vector<FrameReport> update(Request request);
 
 private:
-    void start_gpu();
     std::vector<FrameReport> render_on_gpu(const Request& request);
     std::vector<FrameReport> collect_from_cpu();
 
     Messages& messages_;
-    Presenter presenter_;
     CpuWorker cpu_;
-    std::optional<Tracer> gpu_;
-    Where where_ = Where::cpu;
-    int epoch_ = 0;  // Counts the switches, after which the other backend's picture is in the presenter.
+    FramePacer gpu_{Where::gpu};
+    Presenter presenter_;  // After `gpu_`, so that it lets go of CUDA first.
+    BackendInfo backend_;
+    int epoch_ = 0;  // Rises with each change of backend, which makes the new one start its picture afresh.
     Request submitted_;
     Image cpu_picture_;
-    std::string why_no_gpu_;  // Empty unless the GPU has been tried and has failed.
+    std::string why_cpu_;  // What describe_path() says on the CPU.
     std::string announced_;
 };
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "app/viewer/embedded.hpp"
+#include "app/viewer/window/embedded.hpp"
 
 namespace voxstage::viewer {
 namespace {
@@ -92,16 +92,16 @@ Rgba8* Presenter::map_buffer(glm::ivec2 size) {
     }
 }
 
-void Presenter::develop_on_gpu(Accumulator& accumulator, const DevelopSettings& settings, glm::ivec2 size,
+void Presenter::develop_on_gpu(Renderer& renderer, const DevelopSettings& settings, glm::ivec2 size,
                                FrameProfile* profile) {
     Rgba8* mapped = map_buffer(size);
     if (mapped == nullptr) {
-        copy_.resize(size);
-        accumulator.read_pixels(settings, copy_.pixels, profile);
+        copy_.develop(renderer, settings, size, profile);
         return upload(copy_);
     }
     try {
-        accumulator.develop(settings, mapped, profile);
+        renderer.read_pixels({mapped, static_cast<std::size_t>(size.x) * size.y}, CudaStream(), settings,
+                             profile);
     } catch (...) {
         shared_->unmap();
         throw;

@@ -6,7 +6,6 @@
 
 #include "app/viewer/render/image.hpp"
 #include "gpu/gpu_backend.hpp"
-#include "svo/render/film/accumulator.hpp"
 
 namespace voxstage::viewer {
 
@@ -22,7 +21,7 @@ public:
 
     /// Develops a film of `size` on the GPU straight into a pixel buffer, or through the host if CUDA and
     /// OpenGL cannot share one.
-    void develop_on_gpu(Accumulator& accumulator, const DevelopSettings& settings, glm::ivec2 size,
+    void develop_on_gpu(Renderer& renderer, const DevelopSettings& settings, glm::ivec2 size,
                         FrameProfile* profile);
 
     /// Why the GPU's pictures pass through the host, if they do.

@@ -1,4 +1,3 @@
-#include "app/viewer/panels/panels.hpp"
 #include "app/viewer/session.hpp"
 #include "app/viewer/ui/layout.hpp"
 #include "app/viewer/ui/widgets.hpp"
@@ -37,7 +36,7 @@ std::string describe_picture(const Session& session) {
     const std::string size = fmt::format("{} × {}", last.size.x, last.size.y);
     const int rate = session.instruments.frames_per_second();
     if (last.preview) return fmt::format("{} frames/s  ·  {}, preview", rate, size);
-    const std::uint32_t wanted = session.samples_wanted();
+    const std::uint32_t wanted = session.picture.samples_wanted();
     const std::string time = fmt::format("{} ms per sample", format_ms(session.instruments.frame_ms.back()));
     if (last.samples >= wanted) return fmt::format("{}  ·  {}  ·  finished", time, size);
     return fmt::format("{} frames/s  ·  {}  ·  {}  ·  sample {} of {}", rate, time, size, last.samples,
@@ -48,29 +47,28 @@ std::string describe_picture(const Session& session) {
 
 float draw_toolbar(Session& session) {
     begin_bar("toolbar", true);
-    action_button(session, "Open…", action::open);
+    action_button(session.actions, "Open…", action::open);
     flow(em(6), em(0.5F));
     ImGui::SetNextItemWidth(em(6));
-    choice("##shading", session.render.shading, kShadings);
+    choice("##shading", session.picture.render.shading, kShadings);
     tooltip("Shading  (1 to 8)");
     flow(em(6), em(0.5F));
-    action_checkbox(session, "CPU only", session.frames.where() == Where::cpu, action::toggle_cpu);
+    action_checkbox(session.actions, "CPU only", session.frames.where() == Where::cpu, action::toggle_cpu);
 
     std::optional<Dock> dock;
-    for (const Panel* panel : panels()) {
-        flow(button_width(panel->name),
-             std::exchange(dock, panel->dock) != panel->dock ? em(1.4F) : em(0.1F));
-        if (toggle_button(panel->name, open_panel(session, panel->dock) == panel))
-            toggle_panel(session, *panel);
-        tooltip(fmt::format("{}  ({})", panel->title, name(panel->key)));
+    for (const Panel& panel : panels()) {
+        flow(button_width(panel.name), std::exchange(dock, panel.dock) != panel.dock ? em(1.4F) : em(0.1F));
+        if (toggle_button(panel.name, open_panel(session.preferences, panel.dock) == &panel))
+            toggle_panel(session.preferences, session.ui, panel);
+        tooltip(fmt::format("{}  ({})", panel.title, name(panel.key)));
     }
 
     const float width = button_width("Save picture") + button_width("Help") + em(0.5F);
     flow(width, em(1.4F));
     ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(ImGui::GetContentRegionAvail().x - width, 0.0F));
-    action_button(session, "Save picture", action::save_picture);
+    action_button(session.actions, "Save picture", action::save_picture);
     ImGui::SameLine(0, em(0.5F));
-    action_button(session, "Help", action::toggle_help);
+    action_button(session.actions, "Help", action::toggle_help);
     return end_bar();
 }
 
@@ -80,16 +78,15 @@ float draw_status_bar(Session& session) {
         const UseFont small(Font::small);
         const bool on_gpu = session.frames.where() == Where::gpu;
         const bool copying = on_gpu && session.frames.presenter().why_copying();
-        text(!on_gpu   ? "CPU"
-             : copying ? "GPU, copied"
-                       : "GPU, interop",
-             on_gpu && !copying ? colour::kActive : colour::kWaiting);
+        const char* gpu_path = copying ? "GPU, copied" : "GPU, interop";
+        text(on_gpu ? gpu_path : "CPU", on_gpu && !copying ? colour::kActive : colour::kWaiting);
         tooltip(session.frames.describe_path());
         ImGui::SameLine(0, em(1));
         text(session.document.name());
-        if (session.recording) {
+        if (session.controls.recording) {
             ImGui::SameLine(0, em(1));
-            text(fmt::format("recording, frame {}", session.recording->path.frame_count()), colour::kProblem);
+            text(fmt::format("recording, frame {}", session.controls.recording->path.frame_count()),
+                 colour::kProblem);
         }
 
         const std::string picture = describe_picture(session);

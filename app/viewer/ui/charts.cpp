@@ -76,7 +76,7 @@ void history_plot(std::initializer_list<Series> lines, float top, std::string_vi
 }
 
 double round_up_nicely(double value) {
-    if (!(value > 0)) return 1;
+    if (std::isnan(value) || value <= 0) return 1;
     const double decade = std::pow(10, std::floor(std::log10(value)));
     for (const double step : {1, 2, 5}) {
         if (value <= step * decade) return step * decade;

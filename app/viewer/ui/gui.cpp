@@ -9,8 +9,8 @@
 #include <imgui_impl_opengl3.h>
 #include <imgui_internal.h>
 
-#include "app/viewer/embedded.hpp"
 #include "app/viewer/ui/colours.hpp"
+#include "app/viewer/window/embedded.hpp"
 
 namespace voxstage::viewer {
 namespace {

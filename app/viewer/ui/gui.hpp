@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/viewer/window.hpp"
+#include "app/viewer/window/window.hpp"
 
 struct ImFont;
 

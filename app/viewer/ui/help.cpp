@@ -1,5 +1,3 @@
-#include "app/viewer/panels/panels.hpp"
-#include "app/viewer/session.hpp"
 #include "app/viewer/ui/layout.hpp"
 #include "app/viewer/ui/widgets.hpp"
 
@@ -16,14 +14,14 @@ void line(std::string_view keys, std::string_view meaning) {
 
 void list_group(std::string_view group) {
     heading(group);
-    for (const Action& action : actions()) {
+    for (const Action& action : all_actions()) {
         if (action.group == group) line(name(action.key), action.summary);
     }
 }
 
 }  // namespace
 
-void draw_help(Session& session) {
+void draw_help(UiState& ui) {
     const int columns = ImGui::GetIO().DisplaySize.x > em(60) ? 3 : 1;
     ImGui::SetNextWindowFocus();
     begin_dialog("help", em(19.5F) * static_cast<float>(columns));
@@ -52,13 +50,13 @@ void draw_help(Session& session) {
 
         ImGui::TableNextColumn();
         heading("Panels");
-        for (const Panel* panel : panels()) line(name(panel->key), panel->title);
+        for (const Panel& panel : panels()) line(name(panel.key), panel.title);
         list_group("Measure");
         ImGui::EndTable();
     }
     ImGui::PopStyleVar();
     ImGui::End();
-    if (ImGui::IsMouseClicked(ImGuiMouseButton_Left) && !ImGui::IsAnyItemHovered()) session.show_help = false;
+    if (ImGui::IsMouseClicked(ImGuiMouseButton_Left) && !ImGui::IsAnyItemHovered()) ui.show_help = false;
 }
 
 }  // namespace voxstage::viewer

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "app/viewer/panels/panels.hpp"
 #include "app/viewer/session.hpp"
 #include "app/viewer/ui/widgets.hpp"
 
@@ -13,14 +12,14 @@ constexpr float kLeftEms = 20;
 constexpr float kRightEms = 28;
 constexpr float kLeastBottomEms = 44;
 
-void tag_measurement(const Session& session, const Measurement& measurement) {
+void tag_measurement(const PictureSettings& picture, const Measurement& measurement) {
     const bool modelled = measurement.modelled();
     ImGui::SameLine();
     tag(modelled ? "modelled" : "measured", modelled ? colour::kWaiting : colour::kActive);
     tooltip(modelled ? "The CPU has no warps. These are 32-lane warps modelled over the real traversal."
                      : "Counted on the GPU in a replay of the same rays. Times are from the uncounted run.");
     const Request& counted = measurement.frame.request;
-    if (modelled && (counted.render != session.render || counted.engine != session.engine)) {
+    if (modelled && (counted.render != picture.render || counted.engine != picture.engine)) {
         ImGui::SameLine();
         tag("an earlier view", colour::kDim);
     }
@@ -37,10 +36,10 @@ float draw_panel(Session& session, const Panel& panel, ImVec2 at, ImVec2 pivot, 
         text(panel.title);
     }
     if (panel.counts_lanes && session.instruments.measurement)
-        tag_measurement(session, *session.instruments.measurement);
+        tag_measurement(session.picture, *session.instruments.measurement);
     ImGui::SameLine();
     ImGui::SetCursorScreenPos({right - em(1), corner.y});
-    if (ImGui::InvisibleButton("close", {em(1), em(1)})) toggle_panel(session, panel);
+    if (ImGui::InvisibleButton("close", {em(1), em(1)})) toggle_panel(session.preferences, session.ui, panel);
     draw_text({right, corner.y}, "×", ImGui::IsItemHovered() ? colour::kText : colour::kDim, 1);
     tooltip(fmt::format("Close  ({})", name(panel.key)));
     panel.draw(session);
@@ -51,16 +50,16 @@ float draw_panel(Session& session, const Panel& panel, ImVec2 at, ImVec2 pivot, 
 
 FreeArea draw_panels(Session& session, FreeArea area) {
     const float gap = em(0.5F);
-    const Panel* left = open_panel(session, Dock::left);
-    const Panel* right = open_panel(session, Dock::right);
+    const Panel* left = open_panel(session.preferences, Dock::left);
+    const Panel* right = open_panel(session.preferences, Dock::right);
     const float left_edge = area.min.x + (left != nullptr ? em(kLeftEms) + gap : 0);
     const float right_edge = area.max.x - (right != nullptr ? em(kRightEms) + gap : 0);
 
-    // The bottom panel leaves the whole height to each side panel, as long as it has room enough.
+    // The bottom panel lies between the side panels. Where that is too narrow, it spreads under them.
     float floor = area.max.y;
     float left_floor = floor;
     float right_floor = floor;
-    if (const Panel* bottom = open_panel(session, Dock::bottom)) {
+    if (const Panel* bottom = open_panel(session.preferences, Dock::bottom)) {
         const float from = right_edge - left_edge >= em(kLeastBottomEms) ? left_edge : area.min.x;
         const float to = right_edge - from >= em(kLeastBottomEms) ? right_edge : area.max.x;
         floor -=
@@ -100,14 +99,14 @@ void draw_interface(Session& session) {
     const ImVec2 size = ImGui::GetIO().DisplaySize;
     const float gap = em(0.5F);
     FreeArea area{{gap, gap}, {size.x - gap, size.y - gap}};
-    if (session.show_interface) {
+    if (session.ui.show_interface) {
         area.min.y += draw_toolbar(session);
         area.max.y -= draw_status_bar(session);
         area = draw_panels(session, area);
     }
     draw_overlays(session, area);
-    if (session.show_help) draw_help(session);
-    if (session.dialog) draw_open_dialog(session);
+    if (session.ui.show_help) draw_help(session.ui);
+    if (session.ui.dialog) draw_open_dialog(session.ui, session.preferences, session.actions);
 }
 
 }  // namespace voxstage::viewer

@@ -2,9 +2,9 @@
 
 #include <imgui.h>
 
-namespace voxstage::viewer {
+#include "app/viewer/panels/panels.hpp"
 
-struct Session;
+namespace voxstage::viewer {
 
 /// Everything over the picture: the bars, the open panels, the messages and the dialogs.
 void draw_interface(Session& session);
@@ -26,7 +26,7 @@ void begin_dialog(const char* id, float width);
 float draw_toolbar(Session& session);
 float draw_status_bar(Session& session);
 void draw_overlays(Session& session, FreeArea area);
-void draw_help(Session& session);
-void draw_open_dialog(Session& session);
+void draw_help(UiState& ui);
+void draw_open_dialog(UiState& ui, const Preferences& preferences, Actions actions);
 
 }  // namespace voxstage::viewer

@@ -1,11 +1,10 @@
 #include <algorithm>
 
-#include "app/viewer/panels/panels.hpp"
-#include "app/viewer/session.hpp"
 #include "app/viewer/ui/gui.hpp"
 #include "app/viewer/ui/layout.hpp"
 #include "app/viewer/ui/widgets.hpp"
 #include "svo/build/builtin/builtin.hpp"
+#include "svo/io/scene_io.hpp"
 #include "svo/util/memory.hpp"
 
 namespace voxstage::viewer {
@@ -18,7 +17,7 @@ void choose(OpenDialog& dialog, const std::string& path) {
     dialog.accepted = true;
 }
 
-void draw_shortcuts(const Session& session, OpenDialog& dialog) {
+void draw_shortcuts(const Preferences& preferences, OpenDialog& dialog) {
     int id = 0;
     text("Built in", colour::kDim);
     for (const Builtin* builtin : builtins()) {
@@ -26,7 +25,7 @@ void draw_shortcuts(const Session& session, OpenDialog& dialog) {
     }
     ImGui::Spacing();
     text("Recent", colour::kDim);
-    for (const std::string& source : session.preferences.recent) {
+    for (const std::string& source : preferences.recent) {
         if (source.starts_with("builtin:")) continue;
         if (list_row(id++, fs::path(source).filename().string())) choose(dialog, source);
         tooltip(source);
@@ -52,11 +51,10 @@ void draw_folder(OpenDialog& dialog) {
 }
 
 /// Enters a folder, or opens anything else.
-void accept(Session& session) {
-    OpenDialog& dialog = *session.dialog;
+void accept(OpenDialog& dialog, Actions actions) {
     if (dialog.path.empty()) dialog.path = ".";
     std::error_code ignored;
-    if (!fs::is_directory(dialog.path, ignored)) return open_or_report(session, dialog.path);
+    if (!fs::is_directory(dialog.path, ignored)) return actions.open(dialog.path);
     dialog = {.path = (fs::absolute(dialog.path, ignored) / "").lexically_normal().string(),
               .options = dialog.options,
               .generation = dialog.generation + 1};
@@ -64,8 +62,8 @@ void accept(Session& session) {
 
 }  // namespace
 
-void draw_open_dialog(Session& session) {
-    OpenDialog& dialog = *session.dialog;
+void draw_open_dialog(UiState& ui, const Preferences& preferences, Actions actions) {
+    OpenDialog& dialog = *ui.dialog;
     if (!dialog.ready) ImGui::SetNextWindowFocus();
     begin_dialog("open", em(44));
     heading("Open a scene");
@@ -77,7 +75,7 @@ void draw_open_dialog(Session& session) {
 
     const float height = std::clamp(ImGui::GetIO().DisplaySize.y - em(18), em(4), em(20));
     ImGui::BeginChild("shortcuts", {em(12), height}, true);
-    draw_shortcuts(session, dialog);
+    draw_shortcuts(preferences, dialog);
     ImGui::EndChild();
     ImGui::SameLine();
     ImGui::BeginChild("folder", {0, height}, true);
@@ -92,8 +90,9 @@ void draw_open_dialog(Session& session) {
     const bool cancelled = ImGui::Button("Cancel", {em(6), 0});
     ImGui::End();
 
-    if (cancelled) return session.dialog.reset();
-    if (dialog.accepted && !has_queued_input()) accept(session);  // Enter may overtake the last letters.
+    if (cancelled) return ui.dialog.reset();
+    if (dialog.accepted && !has_queued_input())
+        accept(dialog, actions);  // Enter may overtake the last letters.
 }
 
 }  // namespace voxstage::viewer

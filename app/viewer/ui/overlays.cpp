@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "app/viewer/panels/panels.hpp"
 #include "app/viewer/session.hpp"
 #include "app/viewer/ui/charts.hpp"
 #include "app/viewer/ui/layout.hpp"
@@ -34,29 +33,31 @@ void draw_scale(const HeatScale& scale, bool whole_numbers) {
 }
 
 void draw_legend(Session& session, FreeArea area) {
-    const Shading shading = session.render.shading;
+    const Shading shading = session.picture.render.shading;
     begin_card("legend", {area.min.x, area.max.y}, {0, 1}, em(19), area.max.y);
-    const HeatScale scale = heat_scale(shading, session.develop);
-    text(fmt::format("{} rays: {}", session.render.heat_of_bounce ? "Bounce" : "Camera", scale.unit));
+    const HeatScale scale = heat_scale(shading, session.picture.develop);
+    text(fmt::format("{} rays: {}", session.picture.render.heat_of_bounce ? "Bounce" : "Camera", scale.unit));
     if (session.frames.where() == Where::cpu && shading != Shading::steps) {
         ImGui::SameLine();
         tag("modelled", colour::kWaiting);
     }
     draw_scale(scale, shading == Shading::pass);
     if (shading == Shading::steps)
-        slider("Hottest", session.develop.most_steps, 8, 1024, "%d steps", ImGuiSliderFlags_Logarithmic);
-    if (shading == Shading::pass) slider("Hottest", session.develop.last_pass, 1, kMaxPasses - 1, "pass %d");
-    ImGui::Checkbox("One diffuse bounce", &session.render.heat_of_bounce);
+        slider("Hottest", session.picture.develop.most_steps, 8, 1024, "%d steps",
+               ImGuiSliderFlags_Logarithmic);
+    if (shading == Shading::pass)
+        slider("Hottest", session.picture.develop.last_pass, 1, kMaxPasses - 1, "pass %d");
+    ImGui::Checkbox("One diffuse bounce", &session.picture.render.heat_of_bounce);
     ImGui::End();
 }
 
 /// Rings the inspected pixel for as long as the view is the one it was picked in.
 void mark_inspection(const Session& session) {
-    const Inspection& inspection = *session.inspection;
-    if (inspection.settings.camera != session.render.camera ||
-        inspection.settings.size != session.render.size)
+    const Inspection& inspection = *session.instruments.inspection;
+    if (inspection.settings.camera != session.picture.render.camera ||
+        inspection.settings.size != session.picture.render.size)
         return;
-    const float unit = ImGui::GetIO().DisplaySize.x / static_cast<float>(session.render.size.x);
+    const float unit = ImGui::GetIO().DisplaySize.x / static_cast<float>(session.picture.render.size.x);
     const glm::vec2 centre = (glm::vec2(inspection.pixel) + 0.5F) * unit;
     ImDrawList& list = *ImGui::GetBackgroundDrawList();
     list.AddCircle({centre.x, centre.y}, em(0.7F), rgb(0, 160), 0, em(0.27F));
@@ -70,8 +71,8 @@ void draw_progress(Session& session, const SceneLoader::Status& status) {
     ImGui::ProgressBar(static_cast<float>(status.fraction), {-em(5), 0});
     ImGui::SameLine();
     if (ImGui::Button("Cancel", {-FLT_MIN, 0})) {
-        session.show_help = false;
-        perform(session, action::cancel);
+        session.ui.show_help = false;
+        session.actions.perform(action::cancel);
     }
     ImGui::End();
 }
@@ -100,8 +101,9 @@ void draw_messages(const Messages& messages, FreeArea area) {
 }  // namespace
 
 void draw_overlays(Session& session, FreeArea area) {
-    if (session.show_interface && is_heat_map(session.render.shading)) draw_legend(session, area);
-    if (session.show_interface && session.inspection && open_panel(session, Dock::bottom) == &kPixelPanel) {
+    if (session.ui.show_interface && is_heat_map(session.picture.render.shading)) draw_legend(session, area);
+    if (session.ui.show_interface && session.instruments.inspection &&
+        open_panel(session.preferences, Dock::bottom) == &panel_named("Pixel")) {
         mark_inspection(session);
     }
     if (const auto status = session.loader.status()) {

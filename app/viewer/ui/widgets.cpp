@@ -13,18 +13,6 @@ void action_tooltip(Action::Run run) {
     tooltip(fmt::format("{}  ({})", action.summary, name(action.key)));
 }
 
-template <class T>
-bool scalar_slider(const char* label, ImGuiDataType type, T& value, T least, T most, const char* format,
-                   ImGuiSliderFlags flags) {
-    field(label);
-    ImGui::PushID(label);
-    const bool changed =
-        ImGui::SliderScalar("##slider", type, &value, &least, &most, format,
-                            flags | ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat);
-    ImGui::PopID();
-    return changed;
-}
-
 }  // namespace
 
 float text_width(std::string_view words) {
@@ -122,13 +110,13 @@ bool toggle_button(const char* label, bool on, float width) {
     return pressed;
 }
 
-void action_button(Session& session, const char* label, Action::Run run, float width) {
-    if (ImGui::Button(label, {width, 0})) perform(session, run);
+void action_button(Actions actions, const char* label, Action::Run run, float width) {
+    if (ImGui::Button(label, {width, 0})) actions.perform(run);
     action_tooltip(run);
 }
 
-void action_checkbox(Session& session, const char* label, bool on, Action::Run run) {
-    if (ImGui::Checkbox(label, &on)) perform(session, run);
+void action_checkbox(Actions actions, const char* label, bool on, Action::Run run) {
+    if (ImGui::Checkbox(label, &on)) actions.perform(run);
     action_tooltip(run);
 }
 
@@ -152,20 +140,6 @@ bool edit_text(const char* id, std::string& words, ImGuiInputTextFlags flags) {
                             flags | ImGuiInputTextFlags_CallbackResize, grow, &words);
 }
 
-bool slider(const char* label, float& value, float least, float most, const char* format,
-            ImGuiSliderFlags flags) {
-    return scalar_slider(label, ImGuiDataType_Float, value, least, most, format, flags);
-}
-
-bool slider(const char* label, double& value, double least, double most, const char* format,
-            ImGuiSliderFlags flags) {
-    return scalar_slider(label, ImGuiDataType_Double, value, least, most, format, flags);
-}
-
-bool slider(const char* label, int& value, int least, int most, const char* format, ImGuiSliderFlags flags) {
-    return scalar_slider(label, ImGuiDataType_S32, value, least, most, format, flags);
-}
-
 std::string format_count(double count) {
     if (count < 999.5) return fmt::format("{:.0f}", count);
     if (count < 999.5e3) return fmt::format("{:.3g} k", count / 1e3);
@@ -173,7 +147,8 @@ std::string format_count(double count) {
 }
 
 std::string format_ms(double ms) {
-    return fmt::format("{:.{}f}", ms, ms < 1 ? 3 : ms < 10 ? 2 : ms < 100 ? 1 : 0);
+    if (ms < 10) return fmt::format("{:.{}f}", ms, ms < 1 ? 3 : 2);
+    return fmt::format("{:.{}f}", ms, ms < 100 ? 1 : 0);
 }
 
 std::string format_share(float share) {

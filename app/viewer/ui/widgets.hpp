@@ -1,12 +1,13 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 
 #include <fmt/format.h>
 #include <imgui.h>
 
-#include "app/viewer/actions.hpp"
+#include "app/viewer/input/actions.hpp"
 #include "app/viewer/ui/colours.hpp"
 #include "app/viewer/ui/gui.hpp"
 
@@ -45,17 +46,23 @@ void fact(std::string_view label, std::string_view value);
 /// Without a width, it has no ground while it is off.
 bool toggle_button(const char* label, bool on, float width = 0);
 /// Its tooltip gives the action's summary and key.
-void action_button(Session& session, const char* label, Action::Run run, float width = 0);
-void action_checkbox(Session& session, const char* label, bool on, Action::Run run);
+void action_button(Actions actions, const char* label, Action::Run run, float width = 0);
+void action_checkbox(Actions actions, const char* label, bool on, Action::Run run);
 bool list_row(int id, std::string_view words, Colour colour = colour::kText, float width = 0);
 bool edit_text(const char* id, std::string& words, ImGuiInputTextFlags flags = 0);
 
-bool slider(const char* label, float& value, float least, float most, const char* format,
-            ImGuiSliderFlags flags = 0);
-bool slider(const char* label, double& value, double least, double most, const char* format,
-            ImGuiSliderFlags flags = 0);
-bool slider(const char* label, int& value, int least, int most, const char* format = "%d",
-            ImGuiSliderFlags flags = 0);
+/// Returns whether it changed `value`, which is a float, a double or an int.
+template <class T>
+bool slider(const char* label, T& value, double least, double most, const char* format = "%d",
+            ImGuiSliderFlags flags = 0) {
+    constexpr ImGuiDataType kReal = std::is_same_v<T, float> ? ImGuiDataType_Float : ImGuiDataType_Double;
+    const std::array range{static_cast<T>(least), static_cast<T>(most)};
+    flags |= ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat;
+    field(label);
+    return ImGui::SliderScalar(fmt::format("##{}", label).c_str(),
+                               std::is_same_v<T, int> ? ImGuiDataType_S32 : kReal, &value, &range.front(),
+                               &range.back(), format, flags);
+}
 
 /// A drop-down list of a table whose rows, in the order of `Choice`, have a name and a summary.
 template <class Choice, class Table>

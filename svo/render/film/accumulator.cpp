@@ -10,7 +10,7 @@
 namespace voxstage {
 namespace {
 
-/// Nodes grow fourfold from tier to tier, so those that are shown are a third of this to all of it.
+/// The widest that level of detail lets a node look, in pixels. Most look narrower, as tiers differ fourfold.
 constexpr float kCoarsestPixels = 1.5F;
 
 /// From the eye to the nearest and the farthest point of the scene's box.
@@ -90,8 +90,8 @@ SampleJob Accumulator::make_job(const RenderSettings& settings) {
     } else if (settings.level_of_detail) {
         job.blended = blended_.get(backend_, host, prefilter);
         job.camera_query = Query::coarse;
-        (job.camera.orthographic ? job.scene.cone_start : job.scene.cone) =
-            kCoarsestPixels * job.camera.pixel_width;
+        float& cone = job.camera.orthographic ? job.scene.cone_start : job.scene.cone;
+        cone = kCoarsestPixels * job.camera.pixel_width;
     }
     return job;
 }

@@ -11,15 +11,13 @@
 
 namespace voxstage {
 
-/// Accumulates samples of one scene on one backend, which must outlive it. The viewer and the public Renderer
-/// both use it. Any `profile` may be null. A picture has the size of the last sample's film_window().
+/// Accumulates samples of one scene on one backend, which must outlive it. It is the film of a Renderer.
+/// Any `profile` may be null. A picture has the size of the last sample's film_window().
 class Accumulator {
 public:
     Accumulator(Backend& backend, ResidentScene scene);
     Accumulator(Backend& backend, std::shared_ptr<const SceneData> scene)
         : Accumulator(backend, ResidentScene(backend, std::move(scene))) {}
-
-    const ResidentScene& scene() const { return scene_; }
 
     /// Adds a sample to each pixel. The film starts afresh if `settings` differ from the last ones.
     /// Throws UsageError if one of them is out of range.

@@ -3,7 +3,7 @@
 //
 //     viewer-stand-in view SCENE WIDTH HEIGHT [no-interop]
 //
-// The `depth` shading runs out of memory.
+// The `depth` shading runs out of memory, and `normal` fails in a way that is not the GPU's fault.
 
 #include <glad/gl.h>
 
@@ -63,12 +63,17 @@ public:
 
     void run(const SampleJob& job, FrameProfile* profile) override {
         if (job.shading == Shading::depth) throw gpu_failure("out of memory");
+        if (job.shading == Shading::normal) throw failure("the stand-in has no normals");
         if (profile == nullptr) return cpu_->run(job, nullptr);
         FrameProfile real{.start = profile->start};
         cpu_->run(job, &real);
         for (StepRecord& record : real.steps) {
             record.where = Where::gpu;
-            record.step == Step::trace ? invent_passes(*profile, record) : profile->steps.push_back(record);
+            if (record.step == Step::trace) {
+                invent_passes(*profile, record);
+            } else {
+                profile->steps.push_back(record);
+            }
         }
     }
 
@@ -84,6 +89,10 @@ std::unique_ptr<Backend> make_gpu_backend() {
 
 std::uint64_t free_gpu_memory() {
     return std::uint64_t{1} << 36;
+}
+
+bool is_visible_to_gpu(const void* /*memory*/) {
+    return true;
 }
 
 SharedPbo::SharedPbo(unsigned gl_buffer) {
@@ -110,8 +119,8 @@ int main(int argc, char** argv) {
     using namespace voxstage;
     if (argc < 5) return 2;
     can_share = argc == 5;
-    ViewerOptions options{.source = argv[2], .spp = 2, .given = {.size = true}};
+    ViewerOptions options{.source = argv[2], .picture = {.samples = 2}, .given = {{"--size", ""}}};
     options.load.resolution = 81;
-    options.render.size = {std::stoi(argv[3]), std::stoi(argv[4])};
+    options.picture.render.size = {std::stoi(argv[3]), std::stoi(argv[4])};
     run_viewer(options);
 }

@@ -48,7 +48,7 @@ double total_ms(const std::vector<Span>& spans);
 /// How much of the frame's wall time its steps account for.
 double covered_share(const FrameProfile& profile);
 
-/// Slices overlap, so a stage is taken to last from its first trace until the next stage's.
+/// When each stage ran. Slices overlap, so a stage lasts from its first trace until the next stage's.
 std::vector<std::pair<Stage, Span>> stage_spans(const FrameProfile& profile);
 
 /// The time in which rays were being traced or compacted, in one stage or in all.

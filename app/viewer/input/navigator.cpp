@@ -1,9 +1,11 @@
-#include "app/viewer/navigator.hpp"
+#include "app/viewer/input/navigator.hpp"
 
 #include <algorithm>
 
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
+
+#include "app/viewer/window/clock.hpp"
 
 namespace voxstage::viewer {
 namespace {
@@ -11,6 +13,8 @@ namespace {
 constexpr double kSteepest = glm::radians(89.5);
 constexpr double kNearest = 0.05;  // Cells from the eye to the target.
 constexpr double kFarthest = 1e7;
+constexpr double kPathFramesPerSecond = 30;
+constexpr int kFramesPerKeyframe = 6;
 
 /// A view straight up or down has the yaw that camera_rays() gives it.
 double yaw_of(glm::dvec3 view) {
@@ -33,6 +37,13 @@ void shift(Camera& camera, glm::dvec3 offset) {
 }
 
 }  // namespace
+
+void Recording::add(const Camera& camera, bool last) {
+    const int previous = path.keyframes.back().frame;
+    const int frame = static_cast<int>((now() - started_at) * kPathFramesPerSecond);
+    if (last || frame >= previous + kFramesPerKeyframe)
+        path.keyframes.push_back({std::max(frame, previous + 1), camera});
+}
 
 void turn(Camera& camera, Navigation navigation, glm::dvec2 radians) {
     const glm::dvec3 view = camera.target - camera.eye;

@@ -1,12 +1,31 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
+#include "app/files/camera_path.hpp"
 #include "svo/render/camera/camera.hpp"
 
 namespace voxstage::viewer {
 
 enum class Navigation : std::uint8_t { fly, orbit };
+
+/// A camera path that is being recorded.
+struct Recording {
+    CameraPath path;
+    double started_at = 0;
+
+    /// Adds a keyframe if one is due, or if this is the `last`.
+    void add(const Camera& camera, bool last = false);
+};
+
+/// How the user is steering the camera.
+struct CameraControls {
+    double speed = 1;             // Of flight, in cells per second.
+    bool mouse_captured = false;  // The mouse looks around without a button.
+    std::size_t next_view = 0;
+    std::optional<Recording> recording;
+};
 
 // How the mouse and the keys move a camera. Z stays up, and the eye never reaches the target.
 

@@ -1,4 +1,4 @@
-#include "app/viewer/warp_replay.hpp"
+#include "app/viewer/measure/inspection.hpp"
 
 #include "svo/render/camera/pixel_order.hpp"
 #include "svo/render/film/data_images.hpp"
@@ -20,6 +20,16 @@ struct TurnProbe {
 };
 
 }  // namespace
+
+std::optional<PickedVoxel> pick(const SceneData& scene, const RenderSettings& settings, glm::ivec2 pixel) {
+    const TraceScene view = host_view(scene);
+    const Ray ray = pixel_ray(settings, pixel);
+    const WalkHit hit = trace_ray<Query::closest>(view, ray);
+    if (!hit.found()) return std::nullopt;
+    const Surface<float> surface = find_surface(view, ray, hit);
+    const Attribute attribute = view.attributes[surface.voxel];
+    return PickedVoxel{surface, attribute, scene.materials[attribute.material]};
+}
 
 WarpReplay replay_warp(const SceneData& scene, const RenderSettings& settings, glm::ivec2 pixel) {
     const WalkScene walk_scene(host_view(scene));

@@ -1,4 +1,4 @@
-#include "app/viewer/folder_listing.hpp"
+#include "app/viewer/document/folder_listing.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,5 @@
-#include "app/viewer/outputs.hpp"
+#include "app/viewer/output/outputs.hpp"
 
-#include "app/viewer/panels/panels.hpp"
 #include "app/viewer/session.hpp"
 
 namespace voxstage::viewer {
@@ -11,14 +10,15 @@ std::string triple(glm::dvec3 v) {
 }
 
 std::string_view path_name(const FrameSource& frames) {
-    return frames.where() == Where::cpu ? "upload" : frames.presenter().why_copying() ? "copy" : "interop";
+    if (frames.where() == Where::cpu) return "upload";
+    return frames.presenter().why_copying() ? "copy" : "interop";
 }
 
 bool lanes_are_current(const Session& session) {
     const std::optional<Measurement>& measurement = session.instruments.measurement;
     return measurement && measurement->frame.where == session.frames.where() &&
-           measurement->frame.request.render == session.render &&
-           measurement->frame.request.engine == session.engine;
+           measurement->frame.request.render == session.picture.render &&
+           measurement->frame.request.engine == session.picture.engine;
 }
 
 }  // namespace
@@ -41,29 +41,29 @@ std::string describe_state(const Session& session) {
     add("backend", name(session.frames.where()));
     add("path", path_name(session.frames));
     if (session.frames.where() == Where::gpu) add("gpu_free_kb", free_gpu_memory() / 1024);
-    add("schedule", name(session.engine.schedule));
-    add("shading", info(session.render.shading).name);
-    add("size", fmt::format("{}x{}", session.render.size.x, session.render.size.y));
+    add("schedule", name(session.picture.engine.schedule));
+    add("shading", info(session.picture.render.shading).name);
+    add("size", fmt::format("{}x{}", session.picture.render.size.x, session.picture.render.size.y));
     add("traced", fmt::format("{}x{}", last.size.x, last.size.y));
-    add("picture", !session.picture_is_current()             ? "stale"
-                   : last.samples < session.samples_wanted() ? "refining"
-                                                             : "finished");
+    const char* progress = last.samples < session.picture.samples_wanted() ? "refining" : "finished";
+    add("picture", session.picture_is_current() ? progress : "stale");
     add("samples", last.samples);
     add("frames", instruments.frames);
     add("counted", instruments.counted_frames);
-    add("lanes", !shows_lanes(session) ? "off" : lanes_are_current(session) ? "current" : "stale");
+    const char* lanes = lanes_are_current(session) ? "current" : "stale";
+    add("lanes", shows_lanes(session.preferences, session.ui) ? lanes : "off");
     add("fps", instruments.frames_per_second());
     if (!instruments.scheduled_efficiency.empty()) {
         add("efficiency", fmt::format("{:.3f}", instruments.scheduled_efficiency.back()));
     }
     if (!instruments.log.empty())
         add("covered", fmt::format("{:.3f}", covered_share(instruments.log.back())));
-    add("eye", triple(session.render.camera.eye));
-    add("target", triple(session.render.camera.target));
-    add("speed", fmt::format("{:.4g}", session.speed));
-    if (session.inspection && session.inspection->voxel)
-        add("cell", triple(session.inspection->voxel->surface.cell));
-    add("voxels", session.document.scene != nullptr ? session.document.scene->tree.voxel_count() : 0);
+    add("eye", triple(session.picture.render.camera.eye));
+    add("target", triple(session.picture.render.camera.target));
+    add("speed", fmt::format("{:.4g}", session.controls.speed));
+    if (session.instruments.inspection && session.instruments.inspection->voxel)
+        add("cell", triple(session.instruments.inspection->voxel->surface.cell));
+    add("voxels", session.document.scene != nullptr ? session.document.scene->voxel_count() : 0);
     return line + "scene=" + session.document.source;
 }
 

@@ -1,25 +1,48 @@
-#include "app/viewer/scene_loader.hpp"
+#include "app/viewer/document/document.hpp"
 
+#include <algorithm>
 #include <mutex>
 #include <thread>
 
-#include <fmt/format.h>
+#include "svo/util/error.hpp"
 
 namespace voxstage::viewer {
+
+std::string Document::key() const {
+    std::error_code ignored;
+    return source.starts_with("builtin:")
+               ? source
+               : std::filesystem::absolute(source, ignored).lexically_normal().string();
+}
+
+double Document::longest_side() const {
+    const glm::ivec3 size = scene != nullptr ? scene->size() : glm::ivec3(1);
+    return std::max({size.x, size.y, size.z, 1});
+}
+
+std::vector<SavedView> Document::views(const Preferences& preferences) const {
+    std::vector<SavedView> all;
+    if (scene == nullptr) return all;
+    for (const SceneCamera& stored : scene->cameras()) {
+        all.push_back(
+            {stored.name.empty() ? fmt::format("Camera {}", all.size()) : stored.name, to_camera(stored)});
+    }
+    if (const auto own = preferences.views.find(key()); own != preferences.views.end()) {
+        all.insert(all.end(), own->second.begin(), own->second.end());
+    }
+    return all;
+}
 
 class SceneLoader::Job final : public Progress {
 public:
     Job(const std::string& source, const LoadOptions& options, const std::function<void()>& on_done)
-        : status_{source, "reading"}, result_{source, options}, thread_([this, on_done] {
+        : status_{source, "reading"}, result_{{source, options, FileWatch(source)}}, thread_([this, on_done] {
               load();
               done_ = true;
               on_done();
           }) {}
 
-    ~Job() override {
-        cancel();
-        thread_.join();
-    }
+    ~Job() override { cancel(); }
 
     bool done() const { return done_; }
     Result take_result() { return std::move(result_); }
@@ -42,15 +65,14 @@ private:
     }
 
     void load() {
+        Document& document = result_.document;
         try {
-            result_.scene =
-                std::make_shared<const SceneData>(load_scene(result_.source, result_.options, *this));
-        } catch (const Error& error) {
-            result_.error = error.what();
+            document.scene =
+                std::make_shared<const Scene>(Scene::load(document.source, document.options, this));
+        } catch (const Error&) {
             result_.failure = std::current_exception();
-        } catch (const std::exception& error) {
-            result_.error = fmt::format("{}: {}", result_.source, error.what());
-            result_.failure = std::make_exception_ptr(Error(result_.error));
+        } catch (const std::exception& error) {  // Its message does not name the file.
+            result_.failure = std::make_exception_ptr(failure("{}: {}", document.source, error.what()));
         }
     }
 
@@ -58,7 +80,7 @@ private:
     Status status_;
     Result result_;
     std::atomic<bool> done_ = false;
-    std::thread thread_;
+    std::jthread thread_;  // Last, so that it is joined before the rest is destroyed.
 };
 
 SceneLoader::SceneLoader(std::function<void()> on_done) : on_done_(std::move(on_done)) {}
@@ -99,7 +121,8 @@ FileWatch::Stamp FileWatch::stamp() const {
 
 bool FileWatch::poll() {
     const Stamp before = std::exchange(seen_, stamp());
-    return seen_ && seen_ == before && std::exchange(reported_, seen_) != seen_;
+    if (!seen_ || seen_ != before) return false;
+    return std::exchange(reported_, seen_) != seen_;
 }
 
 }  // namespace voxstage::viewer

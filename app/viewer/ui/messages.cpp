@@ -1,11 +1,11 @@
-#include "app/viewer/messages.hpp"
+#include "app/viewer/ui/messages.hpp"
 
 #include <cstdio>
 #include <utility>
 
 #include <fmt/format.h>
 
-#include "app/viewer/clock.hpp"
+#include "app/viewer/window/clock.hpp"
 
 namespace voxstage::viewer {
 namespace {

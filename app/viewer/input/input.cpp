@@ -1,4 +1,4 @@
-#include "app/viewer/input.hpp"
+#include "app/viewer/input/input.hpp"
 
 #include <algorithm>
 
@@ -6,9 +6,7 @@
 #include <glm/geometric.hpp>
 #include <imgui.h>
 
-#include "app/viewer/clock.hpp"
-#include "app/viewer/panels/panels.hpp"
-#include "app/viewer/session.hpp"
+#include "app/viewer/window/clock.hpp"
 
 namespace voxstage::viewer {
 namespace {
@@ -42,23 +40,9 @@ Input& input_of(GLFWwindow* window) {
     return *static_cast<Input*>(glfwGetWindowUserPointer(window));
 }
 
-void run_key(Session& session, Key key, bool repeated) {
-    for (const Action& action : actions()) {
-        if (action.key == key && (!repeated || action.repeats)) return perform(session, action.run);
-    }
-    if (repeated || key.modifiers != 0) return;
-    for (const Panel* panel : panels()) {
-        if (panel->key == key) return toggle_panel(session, *panel);
-    }
-    if (const auto index = static_cast<std::size_t>(key.code - '1'); index < kShadings.size()) {
-        session.render.shading = kShadings[index].shading;
-        session.messages.hint(fmt::format("{}: {}", kShadings[index].name, kShadings[index].summary));
-    }
-}
-
 }  // namespace
 
-Input::Input(const MainWindow& window) : window_(window) {
+Input::Input(const MainWindow& window, Targets targets) : window_(window), targets_(targets) {
     GLFWwindow* handle = window.handle();
     glfwSetWindowUserPointer(handle, this);
     glfwGetCursorPos(handle, &cursor_.x, &cursor_.y);
@@ -81,16 +65,6 @@ Input::Input(const MainWindow& window) : window_(window) {
         input_of(w).disturbed_ = true;
     });
     glfwSetWindowRefreshCallback(handle, [](GLFWwindow* w) { input_of(w).disturbed_ = true; });
-}
-
-Input::~Input() {
-    GLFWwindow* handle = window_.handle();
-    glfwSetKeyCallback(handle, nullptr);
-    glfwSetMouseButtonCallback(handle, nullptr);
-    glfwSetCursorPosCallback(handle, nullptr);
-    glfwSetScrollCallback(handle, nullptr);
-    glfwSetDropCallback(handle, nullptr);
-    glfwSetWindowRefreshCallback(handle, nullptr);
 }
 
 void Input::on_key(int code, int state, int modifiers) {
@@ -128,26 +102,27 @@ bool Input::flying() const {
     return std::ranges::any_of(holds_, [](const Hold& hold) { return hold.since.has_value(); });
 }
 
-void Input::apply(Session& session) {
-    if (dropped_) open_or_report(session, *std::exchange(dropped_, {}));
-    apply_flight(session);
-    apply_mouse(session);
-    apply_wheel(session);
-    apply_keys(session);
+void Input::apply() {
+    if (dropped_) targets_.actions.open(*std::exchange(dropped_, {}));
+    apply_flight();
+    apply_mouse();
+    apply_wheel();
+    apply_keys();
 }
 
-void Input::apply_keys(Session& session) {
+void Input::apply_keys() {
     for (const auto& [key, repeated] : std::exchange(presses_, {})) {
-        if (session.dialog) {
-            if (key.code == GLFW_KEY_ENTER || key.code == GLFW_KEY_KP_ENTER) session.dialog->accepted = true;
-            if (key.code == GLFW_KEY_ESCAPE) session.dialog.reset();
+        if (targets_.ui.dialog) {
+            if (key.code == GLFW_KEY_ENTER || key.code == GLFW_KEY_KP_ENTER)
+                targets_.ui.dialog->accepted = true;
+            if (key.code == GLFW_KEY_ESCAPE) targets_.ui.dialog.reset();
         } else if (!ImGui::GetIO().WantTextInput || (key.code >= GLFW_KEY_F1 && key.code <= GLFW_KEY_F12)) {
-            run_key(session, key, repeated);
+            targets_.actions.press(key, repeated);
         }
     }
 }
 
-void Input::apply_flight(Session& session) {
+void Input::apply_flight() {
     glm::dvec3 seconds{0};
     const double time = now();
     for (std::size_t i = 0; i < holds_.size(); ++i) {
@@ -155,24 +130,24 @@ void Input::apply_flight(Session& session) {
         if (hold.since) hold.seconds += time - *std::exchange(hold.since, time);
         seconds += kFlightKeys[i].direction * std::min(std::exchange(hold.seconds, 0), kLongestStep);
     }
-    if (seconds == glm::dvec3(0) || session.dialog) return;
-    Camera& camera = session.render.camera;
+    if (seconds == glm::dvec3(0) || targets_.ui.dialog) return;
+    Camera& camera = targets_.render.camera;
     if (ImGui::GetIO().KeyShift) seconds *= kHaste;
     // Going forwards would not change an orthographic picture.
     if (camera.ortho_height > 0) zoom(camera, std::exp(std::exchange(seconds.y, 0)));
-    move(camera, seconds * session.speed);
+    move(camera, seconds * targets_.controls.speed);
 }
 
-void Input::apply_mouse(Session& session) {
-    if (drag_ && !drag_->on_scene) drag_->on_scene = !ImGui::GetIO().WantCaptureMouse && !session.dialog;
+void Input::apply_mouse() {
+    if (drag_ && !drag_->on_scene) drag_->on_scene = !ImGui::GetIO().WantCaptureMouse && !targets_.ui.dialog;
     const bool on_scene = drag_ && *drag_->on_scene;
     const bool dragging = on_scene && drag_->distance > kClickDistance;
     const glm::dvec2 heights =
         std::exchange(motion_, {0, 0}) / std::max(1.0, static_cast<double>(window_.size().y));
 
-    Camera& camera = session.render.camera;
-    const Navigation navigation = session.preferences.navigation;
-    if (heights != glm::dvec2(0) && (dragging || session.mouse_captured)) {
+    Camera& camera = targets_.render.camera;
+    const Navigation navigation = targets_.preferences.navigation;
+    if (heights != glm::dvec2(0) && (dragging || targets_.controls.mouse_captured)) {
         if (dragging && (drag_->button == GLFW_MOUSE_BUTTON_MIDDLE ||
                          (ImGui::GetIO().KeyShift && navigation == Navigation::orbit))) {
             pan(camera, heights);
@@ -182,25 +157,28 @@ void Input::apply_mouse(Session& session) {
         }
     }
     if (drag_ && drag_->released) {
-        if (on_scene && !dragging && !session.mouse_captured && drag_->button == GLFW_MOUSE_BUTTON_LEFT) {
-            const glm::ivec2 size = session.render.size;
+        if (on_scene && !dragging && !targets_.controls.mouse_captured &&
+            drag_->button == GLFW_MOUSE_BUTTON_LEFT) {
+            const glm::ivec2 size = targets_.render.size;
             const glm::ivec2 pixel(drag_->from * glm::dvec2(size) / glm::dvec2(window_.size()));
-            inspect_pixel(session, glm::clamp(pixel, glm::ivec2(0), size - 1));
+            targets_.actions.inspect(glm::clamp(pixel, glm::ivec2(0), size - 1));
         }
         drag_.reset();
     }
-    hide_cursor(session.mouse_captured || (drag_ && on_scene && drag_->button == GLFW_MOUSE_BUTTON_RIGHT));
+    hide_cursor(targets_.controls.mouse_captured ||
+                (drag_ && on_scene && drag_->button == GLFW_MOUSE_BUTTON_RIGHT));
 }
 
-void Input::apply_wheel(Session& session) {
+void Input::apply_wheel() {
     const double notches = std::exchange(wheel_, 0);
     if (notches == 0 || ImGui::GetIO().WantCaptureMouse) return;
     const double factor = std::pow(kWheelFactor, notches);
-    if (session.preferences.navigation == Navigation::orbit || session.render.camera.ortho_height > 0) {
-        return zoom(session.render.camera, factor);
+    if (targets_.preferences.navigation == Navigation::orbit || targets_.render.camera.ortho_height > 0) {
+        return zoom(targets_.render.camera, factor);
     }
-    session.speed = std::clamp(session.speed * factor, 0.01, 1e6);
-    session.messages.hint(fmt::format("speed {:.{}f} cells/s", session.speed, session.speed < 10 ? 2 : 0));
+    targets_.controls.speed = std::clamp(targets_.controls.speed * factor, 0.01, 1e6);
+    targets_.messages.hint(
+        fmt::format("speed {:.{}f} cells/s", targets_.controls.speed, targets_.controls.speed < 10 ? 2 : 0));
 }
 
 void Input::hide_cursor(bool hidden) {

@@ -2,8 +2,9 @@
 
 #include <deque>
 
-#include "app/viewer/analysis.hpp"
-#include "app/viewer/render/tracer.hpp"
+#include "app/viewer/measure/analysis.hpp"
+#include "app/viewer/measure/inspection.hpp"
+#include "app/viewer/render/frame_pacer.hpp"
 
 namespace voxstage::viewer {
 
@@ -33,6 +34,8 @@ struct Instruments {
     FrameReport last;  // Without its profiles.
     std::optional<Measurement> measurement;
     std::optional<Comparison> comparison;
+    bool comparing = false;  // One has been asked for.
+    std::optional<Inspection> inspection;
 
     std::size_t log_capacity;
     std::deque<FrameProfile> log;  // The latest timed frames.

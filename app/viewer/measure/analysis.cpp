@@ -1,4 +1,4 @@
-#include "app/viewer/analysis.hpp"
+#include "app/viewer/measure/analysis.hpp"
 
 #include <algorithm>
 

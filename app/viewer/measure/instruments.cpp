@@ -1,8 +1,8 @@
-#include "app/viewer/instruments.hpp"
+#include "app/viewer/measure/instruments.hpp"
 
 #include <algorithm>
 
-#include "app/viewer/clock.hpp"
+#include "app/viewer/window/clock.hpp"
 
 namespace voxstage::viewer {
 namespace {

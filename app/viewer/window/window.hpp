@@ -33,15 +33,8 @@ public:
     static void wake();
 
 private:
-    struct Library {
-        Library();
-        Library(const Library&) = delete;
-        Library& operator=(const Library&) = delete;
-        ~Library();
-    };
-
-    Library library_;
-    std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_;
+    std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)>
+        window_;  // Its deleter shuts GLFW down, window and all.
     std::string title_;
     int swap_interval_ = -1;
 };

@@ -1,4 +1,4 @@
-#include "app/viewer/preferences.hpp"
+#include "app/viewer/settings/preferences.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -96,15 +96,14 @@ SavedView read_view(const Json& json) {
 }
 
 Json write_view(const SavedView& view) {
-    Json json;
-    json["name"] = view.name;
-    json["eye"] = list(view.camera.eye);
-    json["target"] = list(view.camera.target);
-    json["fov"] = view.camera.fov_degrees;
-    json["ortho"] = view.camera.ortho_height;
-    json["aperture"] = view.camera.aperture;
-    json["focus"] = view.camera.focus_distance;
-    return json;
+    const Camera& camera = view.camera;
+    return {{"name", view.name},
+            {"eye", list(camera.eye)},
+            {"target", list(camera.target)},
+            {"fov", camera.fov_degrees},
+            {"ortho", camera.ortho_height},
+            {"aperture", camera.aperture},
+            {"focus", camera.focus_distance}};
 }
 
 Preferences parse(const Json& json) {
@@ -163,6 +162,33 @@ void write_preferences(const std::filesystem::path& path, const Preferences& pre
     OutputFile file(path);
     file.write(json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
     file.commit();
+}
+
+SettingsFile::SettingsFile(std::filesystem::path path, bool read_only)
+    : path_(std::move(path)), read_only_(read_only || path_.empty()) {
+    try {
+        saved_ = read_preferences(path_);
+    } catch (const Error& error) {
+        complaint_ = fmt::format("the settings are neither used nor saved: {}", error.what());
+        read_only_ = true;
+    }
+}
+
+void SettingsFile::save(const Preferences& preferences) {
+    Preferences before = std::exchange(saved_, preferences);
+    if (read_only_) return;
+    Preferences merged = preferences;
+    merged.views = read_preferences(path_).views;
+    for (const auto& [scene, ours] : preferences.views) {
+        std::vector<SavedView>& all = merged.views[scene];
+        for (const SavedView& view : before.views[scene]) {
+            if (std::ranges::count(ours, view) == 0) std::erase(all, view);
+        }
+        for (const SavedView& view : ours) {
+            if (std::ranges::count(all, view) == 0) all.push_back(view);
+        }
+    }
+    write_preferences(path_, merged);
 }
 
 }  // namespace voxstage::viewer

@@ -1,4 +1,4 @@
-#include "app/viewer/window.hpp"
+#include "app/viewer/window/window.hpp"
 
 #include <glad/gl.h>
 
@@ -18,6 +18,8 @@ const char* last_error() {
 }
 
 GLFWwindow* create_window(glm::ivec2 size, bool scale_to_monitor) {
+    if (glfwInit() != GLFW_TRUE)
+        throw failure("cannot open a window: {}; `voxstage render` needs no display", last_error());
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, scale_to_monitor ? GLFW_TRUE : GLFW_FALSE);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
@@ -33,18 +35,8 @@ GLFWwindow* create_window(glm::ivec2 size, bool scale_to_monitor) {
 
 }  // namespace
 
-MainWindow::Library::Library() {
-    if (glfwInit() != GLFW_TRUE) {
-        throw failure("cannot open a window: {}; `voxstage render` needs no display", last_error());
-    }
-}
-
-MainWindow::Library::~Library() {
-    glfwTerminate();
-}
-
 MainWindow::MainWindow(glm::ivec2 size, bool scale_to_monitor)
-    : window_(create_window(size, scale_to_monitor), glfwDestroyWindow) {
+    : window_(create_window(size, scale_to_monitor), [](GLFWwindow*) { glfwTerminate(); }) {
     glfwMakeContextCurrent(handle());
     if (gladLoadGL(glfwGetProcAddress) == 0) throw failure("cannot load OpenGL: {}", last_error());
 }
@@ -78,7 +70,8 @@ void MainWindow::set_vsync(bool on) {
 }
 
 void MainWindow::wait_for_events(double seconds) {
-    seconds > 0 ? glfwWaitEventsTimeout(seconds) : glfwPollEvents();
+    if (seconds <= 0) return glfwPollEvents();
+    glfwWaitEventsTimeout(seconds);
 }
 
 void MainWindow::wake() {

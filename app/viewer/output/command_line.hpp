@@ -6,7 +6,7 @@
 
 namespace voxstage::viewer {
 
-/// The `voxstage render` command, for a POSIX shell, that makes the picture of `view.render`.
+/// The `voxstage render` command, for a POSIX shell, that makes `view.picture`.
 /// It has only the options that differ from their defaults.
 std::string render_command(const ViewerOptions& view);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,7 +12,7 @@ namespace voxstage::viewer {
 struct Session;
 
 struct Key {
-    int code = 0;  // GLFW's, and so the place on a US keyboard.
+    int code = 0;  // A GLFW key code, which names a place on a US keyboard.
     int modifiers = 0;
 
     friend bool operator==(Key, Key) = default;
@@ -31,15 +32,26 @@ struct Action {
     bool repeats = false;  // While the key is held.
 };
 
-std::span<const Action> actions();
+std::span<const Action> all_actions();
 const Action& action_of(Action::Run run);
 
-/// An Error becomes a message.
-void perform(Session& session, Action::Run run);
-void open_or_report(Session& session, const std::string& source);
+/// Lets a button or the input have something done to the session, without seeing into it.
+/// An Error on the way becomes a message in the window.
+class Actions {
+public:
+    explicit Actions(Session& session) : session_(&session) {}
 
-/// `pixel` is in the picture at its full size.
-void inspect_pixel(Session& session, glm::ivec2 pixel);
+    void perform(const std::function<void(Session&)>& run) const;
+    /// Does what the key stands for: an action, a panel or a shading.
+    void press(Key key, bool repeated) const;
+    /// Loads a scene, with the open dialog's options if that is up, and closes the dialog.
+    void open(const std::string& source) const;
+    /// `pixel` is in the picture at its full size.
+    void inspect(glm::ivec2 pixel) const;
+
+private:
+    Session* session_;
+};
 
 namespace action {
 

@@ -1,8 +1,8 @@
-#include "app/viewer/command_line.hpp"
+#include "app/viewer/output/command_line.hpp"
 
 #include <algorithm>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace voxstage::viewer {
 namespace {
@@ -46,8 +46,8 @@ struct Command {
 
 void add_scene(Command& command, const LoadOptions& load) {
     const LoadOptions usual;
-    load.voxel_size ? command.add("--voxel-size", *load.voxel_size)
-                    : command.add("--resolution", load.resolution, usual.resolution);
+    if (load.voxel_size) command.add("--voxel-size", *load.voxel_size);
+    if (!load.voxel_size) command.add("--resolution", load.resolution, usual.resolution);
     if (load.up) command.add("--up", load.up == UpAxis::y ? 'y' : 'z');
     command.flag("--solid", load.solid);
     command.add("--grid", load.grid, usual.grid);
@@ -73,12 +73,11 @@ void add_image(Command& command, const RenderSettings& render) {
     command.flag("--lod", render.level_of_detail);
     command.flag("--heat-of-bounce", render.heat_of_bounce);
     command.flag("--no-light-sampling", !render.light_sampling);
-    if (render.ground.enabled) {
-        const glm::ivec3 bytes(render.ground.colour * 255.0F + 0.5F);
-        render.ground.colour == usual.ground.colour
-            ? command.flag("--ground")
-            : command.add("--ground-colour", fmt::format("{:02x}{:02x}{:02x}", bytes.x, bytes.y, bytes.z));
-    }
+    const bool tinted = render.ground.colour != usual.ground.colour;
+    const glm::ivec3 bytes(render.ground.colour * 255.0F + 0.5F);
+    command.flag("--ground", render.ground.enabled && !tinted);
+    if (render.ground.enabled && tinted)
+        command.add("--ground-colour", fmt::format("{:02x}{:02x}{:02x}", bytes.x, bytes.y, bytes.z));
     if (render.cutaway.enabled)
         command.add("--cutaway", fmt::format("{},{}", word(render.cutaway.normal), render.cutaway.offset));
 }
@@ -103,11 +102,8 @@ void add_film(Command& command, const DevelopSettings& develop) {
 }
 
 void add_engine(Command& command, const Engine& engine) {
-    std::string budgets;
-    for (const std::uint32_t budget : engine.budgets)
-        budgets += fmt::format("{}{}", budgets.empty() ? "" : ",", budget);
     command.add("--schedule", name(engine.schedule), name(Engine().schedule));
-    command.add("--budgets", budgets, "");
+    command.add("--budgets", fmt::format("{}", fmt::join(engine.budgets, ",")), "");
     command.add("--slices", engine.slices, 0);
     command.add("--block-size", engine.block_size, 0);
     if (engine.refill) command.add("--refill", std::string_view(*engine.refill ? "on" : "off"));
@@ -119,13 +115,13 @@ std::string render_command(const ViewerOptions& view) {
     Command command{"voxstage render " +
                     word(view.source.starts_with('-') ? "./" + view.source : view.source)};
     add_scene(command, view.load);
-    add_camera(command, view.render.camera);
-    add_image(command, view.render);
-    add_light(command, view.render.lighting);
-    command.add("--environment", view.environment, "");
-    if (view.spp) command.add("--spp", *view.spp);
-    add_film(command, view.develop);
-    add_engine(command, view.engine);
+    add_camera(command, view.picture.render.camera);
+    add_image(command, view.picture.render);
+    add_light(command, view.picture.render.lighting);
+    command.add("--environment", view.picture.environment, "");
+    if (view.picture.samples) command.add("--spp", *view.picture.samples);
+    add_film(command, view.picture.develop);
+    add_engine(command, view.picture.engine);
     return command.line + " -o picture.png";
 }
 

@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "app/viewer/actions.hpp"
-#include "app/viewer/window.hpp"
+#include "app/viewer/panels/panels.hpp"
+#include "app/viewer/window/window.hpp"
 
 namespace voxstage::viewer {
 
@@ -15,17 +15,27 @@ namespace voxstage::viewer {
 /// that the interface does not want. Make it before the Gui, which passes events on to it.
 class Input {
 public:
-    explicit Input(const MainWindow& window);
+    /// The parts of the session that input changes or depends on.
+    struct Targets {
+        RenderSettings& render;
+        CameraControls& controls;
+        const Preferences& preferences;
+        UiState& ui;
+        Messages& messages;
+        Actions actions;
+    };
+
+    /// The window must not wait for events once this is gone.
+    Input(const MainWindow& window, Targets targets);
     Input(const Input&) = delete;
     Input& operator=(const Input&) = delete;
-    ~Input();
 
     /// Whether an event has come that may change how the interface looks.
     bool take_disturbance() { return std::exchange(disturbed_, false); }
     bool flying() const;
 
     /// Call within an ImGui frame.
-    void apply(Session& session);
+    void apply();
 
 private:
     struct Press {
@@ -51,13 +61,14 @@ private:
     void on_button(int button, int state);
     void on_cursor(glm::dvec2 cursor);
 
-    void apply_keys(Session& session);
-    void apply_flight(Session& session);
-    void apply_mouse(Session& session);
-    void apply_wheel(Session& session);
+    void apply_keys();
+    void apply_flight();
+    void apply_mouse();
+    void apply_wheel();
     void hide_cursor(bool hidden);
 
     const MainWindow& window_;
+    Targets targets_;
     std::vector<Press> presses_;
     std::array<Hold, 10> holds_{};
     std::optional<Drag> drag_;
