@@ -55,7 +55,7 @@ RenderSettings island_view(Shading shading, glm::ivec2 size = {101, 67}) {
     return {.size = size, .camera = frame_box(island()->tree.size(), 2), .shading = shading};
 }
 
-std::vector<Ray> camera_rays_of(const RenderSettings& view) {
+std::vector<Ray> centre_rays(const RenderSettings& view) {
     std::vector<Ray> rays(view.size.x * view.size.y);
     for (std::uint32_t i = 0; i < rays.size(); ++i) rays[i] = pixel_ray(view, pixel_of_ray(i, view.size));
     return rays;
@@ -155,7 +155,7 @@ TEST_CASE("every modelled schedule finds the hits of one plain walk") {
 }
 
 TEST_CASE("the modelled auto schedule issues the fewest instructions") {
-    const std::vector<Ray> rays = camera_rays_of(island_view(Shading::flat));
+    const std::vector<Ray> rays = centre_rays(island_view(Shading::flat));
     std::vector<double> issued;
     issued.reserve(kSchedules.size());
     for (const ScheduleInfo& info : kSchedules)
@@ -191,7 +191,7 @@ TEST_CASE("a sample of a large frame gives nearly the figures of all its rays") 
     const RenderSettings view = island_view(Shading::flat, {800, 450});
     FrameProfile profile{.count_lanes = true};
     render(engine, view, &profile);
-    const LaneUse all = *model({engine}, *island(), camera_rays_of(view)).passes[0].lanes;
+    const LaneUse all = *model({engine}, *island(), centre_rays(view)).passes[0].lanes;
     CHECK(profile.modelled_passes[0].rays_in == 800 * 450);
     CHECK(profile.mean_lanes()->active == Approx(all.active).margin(0.02));
     CHECK(profile.mean_lanes()->issued == Approx(all.issued).epsilon(0.05));
