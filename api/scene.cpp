@@ -6,6 +6,8 @@
 #include "svo/build/builder.hpp"
 #include "svo/build/voxelizer.hpp"
 #include "svo/io/scene_io.hpp"
+#include "svo/render/camera/camera.hpp"
+#include "svo/render/settings.hpp"
 #include "svo/scene/material.hpp"
 #include "svo/util/error.hpp"
 

@@ -1,5 +1,3 @@
-#include <optional>
-
 #include "app/cli/options.hpp"
 #include "app/cli/values.hpp"
 #include "app/viewer/viewer.hpp"
@@ -24,7 +22,7 @@ void view(const ViewOptions& options) {
     viewer.picture.engine = options.engine.engine;
     if (viewer.given.contains("--environment")) viewer.picture.environment = viewer.given["--environment"];
     viewer.backend = options.engine.backend;
-    const std::optional<ThreadLimit> threads = options.engine.thread_limit();
+    const auto thread_limit = options.engine.thread_limit();
     run_viewer(viewer);
 }
 

@@ -1,5 +1,7 @@
 #include "app/viewer/render/frame_pacer.hpp"
 
+#include <utility>
+
 #include "app/viewer/window/clock.hpp"
 
 namespace voxstage::viewer {
