@@ -13,11 +13,14 @@ if(VOXSTAGE_HAS_CUDA)
     file(GLOB gpu_sources CONFIGURE_DEPENDS gpu_*.cpp gpu_*.cu)
 endif()
 
+find_package(CLI11 REQUIRED)
+set_source_files_properties(options.cpp PROPERTIES COMPILE_OPTIONS -O0) # CLI11 takes long to optimise.
 add_executable(voxstage-bench main.cpp options.cpp workload.cpp measure.cpp report.cpp backend_method.cpp
                               nanovdb_grid.cpp cpu_methods.cpp cpu_nanovdb.cpp ${gpu_sources})
 voxstage_sources(voxstage-bench)
 target_include_directories(voxstage-bench SYSTEM PRIVATE ${NANOVDB_INCLUDE_DIR})
-target_link_libraries(voxstage-bench PRIVATE voxstage_api $<$<BOOL:${VOXSTAGE_HAS_CUDA}>:CUDA::cudart_static>)
+target_link_libraries(voxstage-bench PRIVATE voxstage_api CLI11::CLI11
+                      $<$<BOOL:${VOXSTAGE_HAS_CUDA}>:CUDA::cudart_static>)
 target_compile_definitions(voxstage-bench PRIVATE VOXSTAGE_HAS_CUDA=$<BOOL:${VOXSTAGE_HAS_CUDA}>)
 
 option(VOXSTAGE_EMBREE "Compare with Embree in voxstage-bench, if it is found" ON)

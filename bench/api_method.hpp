@@ -19,7 +19,11 @@ public:
     }
 
     void run() override {
-        is_occlusion() ? caster_.occluded(set_->rays, flags_) : caster_.closest(set_->rays, hits_);
+        if (is_occlusion()) {
+            caster_.occluded(set_->rays, flags_);
+        } else {
+            caster_.closest(set_->rays, hits_);
+        }
     }
 
     std::vector<float> distances() override {

@@ -28,8 +28,11 @@ public:
     void run() override {
         const std::span<const Ray> rays(rays_.data(), set_->rays.size());
         const CudaStream stream(stream_.get());
-        is_occlusion() ? caster_.occluded(rays, {flags_there_.data(), flags_.size()}, stream)
-                       : caster_.closest(rays, {hits_there_.data(), hits_.size()}, stream);
+        if (is_occlusion()) {
+            caster_.occluded(rays, {flags_there_.data(), flags_.size()}, stream);
+        } else {
+            caster_.closest(rays, {hits_there_.data(), hits_.size()}, stream);
+        }
         wait();
     }
 

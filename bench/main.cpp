@@ -25,7 +25,7 @@ constexpr std::array<Suite, 2> kSuites{{
 std::optional<LoadedScene> load(const SceneSpec& spec, int resolution, const Options& options) {
     std::string source(spec.source);
     if (!source.starts_with("builtin:")) {
-        source = (options.corpus / source).lexically_normal();
+        source = (std::filesystem::path(options.corpus) / source).lexically_normal();
         if (!std::filesystem::exists(source)) {
             fmt::print(stderr, "Skipping {}: there is no {} (see --corpus)\n", spec.name, source);
             return {};

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -23,8 +22,8 @@ struct Filter {
 struct Options {
     std::optional<Where> backend;  // By default, all that the machine has.
     bool quick = false;
-    std::filesystem::path csv;
-    std::filesystem::path corpus;
+    std::string csv;
+    std::string corpus;
     Filter scenes, rays, methods;
     int repeats = 0;     // 0: the backend's own number.
     int resolution = 0;  // Likewise.

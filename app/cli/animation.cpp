@@ -49,9 +49,9 @@ Camera frame_turning_scene(const SceneData& scene, glm::ivec2 image_size, double
     const int tier = std::min(scene.tree.tiers() - 1, kFinestTier);
     const int width = 1 << (2 * (scene.tree.tiers() - tier));
     double distance = 1;
-    scene.tree.for_each_node(tier, [&](glm::ivec3 corner, std::uint32_t /*node*/) {
-        const glm::dvec3 low = glm::dvec3(corner) - camera.target;
-        const glm::dvec3 high = glm::dvec3(glm::min(corner + width, scene.tree.size())) - camera.target;
+    scene.tree.root().for_each_node(width, [&](const Cursor& node) {
+        const glm::dvec3 low = glm::dvec3(node.low()) - camera.target;
+        const glm::dvec3 high = glm::dvec3(glm::min(node.low() + width, scene.tree.size())) - camera.target;
         const double radius = glm::length(glm::dvec2(glm::max(-low, high)));
         for (const glm::dvec3& edge : edges) {
             distance = std::max(

@@ -44,7 +44,7 @@ Json scene_json(const std::string& source, const Scene& scene) {
             {"voxels", scene.voxel_count()},
             {"size", json_array(scene.size())},
             {"depth", data.tree.depth()},
-            {"nodes", data.tree.masks().size()},
+            {"nodes", data.tree.node_count()},
             {"geometry_bytes", data.tree.bytes()},
             {"attribute_bytes", data.attributes.bytes()},
             {"materials", scene.materials().size()},
@@ -78,7 +78,7 @@ void print_scene(const std::string& source, const Scene& scene) {
     print_row("size", fmt::format("{} x {} x {}", size.x, size.y, size.z));
     print_row("source box",
               fmt::format("{} to {}", as_option(glm::min(first, last)), as_option(glm::max(first, last))));
-    print_row("octree", fmt::format("{} levels, {} nodes", data.tree.depth(), data.tree.masks().size()));
+    print_row("octree", fmt::format("{} levels, {} nodes", data.tree.depth(), data.tree.node_count()));
     print_row("geometry", memory(data.tree.bytes()));
     print_row("attributes", memory(data.attributes.bytes()));
     print_row("materials", std::to_string(scene.materials().size()));

@@ -2,7 +2,7 @@
 
 #include "app/cli/profile_report.hpp"
 #include "svo/io/core/input_file.hpp"
-#include "svo/io/core/json_text.hpp"
+#include "svo/io/core/text.hpp"
 #include "svo/util/error_context.hpp"
 #include "svo/util/output_file.hpp"
 

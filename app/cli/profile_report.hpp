@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "app/common/comparison.hpp"
-#include "svo/io/native/timing_run.hpp"
+#include "svo/io/native/timing_writer.hpp"
 
 namespace voxstage {
 

@@ -8,7 +8,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "svo/io/native/timing_run.hpp"
+#include "svo/io/native/timing_writer.hpp"
 #include "svo/util/output_file.hpp"
 #include "voxstage/profile.hpp"
 

@@ -46,6 +46,7 @@ struct Bounds {
     }
 };
 
+/// The nodes and colours of a stretch of regions, which one thread builds.
 struct Piece {
     std::vector<std::uint32_t> keys;  // Of the regions that have voxels.
     std::array<std::vector<std::uint64_t>, kRegionTiers> masks;
@@ -155,7 +156,7 @@ Bounds bounds_of(std::span<const Piece> pieces) {
     return bounds;
 }
 
-/// Joins pieces where they lie, so the tree's box is tight only at its far end.
+/// Joins the pieces into one scene without moving them, so its voxels need not reach the origin.
 SceneData join(std::vector<Piece> pieces) {
     const glm::ivec3 size = bounds_of(pieces).high + 1;
     const int tiers = tiers_for_depth(depth_for_size(size));
@@ -185,31 +186,18 @@ SceneData join(std::vector<Piece> pieces) {
     return scene;
 }
 
-/// Draws into `region` the voxels under a node whose lowest cell goes to `corner`, and whose children are
-/// 2^shift cells wide.
-void copy_node(const OctreeView& tree, AttributeView attributes, std::uint32_t node, glm::ivec3 corner,
-               int shift, Region& region) {
-    std::uint32_t child = tree.links[node];
-    for (std::uint64_t rest = tree.masks[node]; rest != 0; rest &= rest - 1, ++child) {
-        const glm::ivec3 low = corner + (child_offset(std::countr_zero(rest)) << shift);
-        if (shift == 0) {
-            if (region.contains(low)) region.set(low, attributes[child]);
-        } else if (region.contains(glm::clamp(region.low(), low, low + ((1 << shift) - 1)))) {
-            copy_node(tree, attributes, child, low, shift - 2, region);
-        }
-    }
-}
-
 /// The pieces of `scene` with its cell `origin` moved to zero.
 std::vector<Piece> move_to_origin(const SceneData& scene, glm::ivec3 origin, Progress& progress) {
     RegionBins reached;
-    scene.tree.for_each_node(
-        std::max(scene.tree.tiers() - kRegionTiers, 0), [&](glm::ivec3 corner, std::uint32_t) {
-            reached.add_box(glm::max(corner - origin, 0), corner - origin + kRegionSide, 0);
-        });
-    const OctreeView tree = scene.tree.view();
+    const Cursor root = scene.tree.root();
+    root.for_each_node(kRegionSide, [&](const Cursor& node) {
+        reached.add_box(glm::max(node.low() - origin, 0), node.low() - origin + kRegionSide, 0);
+    });
+    const AttributeView attributes = scene.attributes.view();
     const auto fill = [&](std::size_t, Region& region) {
-        copy_node(tree, scene.attributes.view(), 0, -origin, 2 * (tree.tiers - 1), region);
+        root.for_each_voxel_in(
+            region.low() + origin, region.high() + origin,
+            [&](glm::ivec3 cell, std::uint32_t slot) { region.set(cell - origin, attributes[slot]); });
     };
     return fill_pieces(reached.sort(), fill, progress);
 }

@@ -14,7 +14,7 @@ struct Footprint {
     double bytes = 0;
 };
 
-/// Of cells that form sheets one or two cells thick, and of cells that fill whole blocks.
+/// The estimates for surfaces one or two cells thick, and for solids.
 Footprint sheet_footprint(double voxels, int attribute_bytes);
 Footprint solid_footprint(double voxels, int attribute_bytes);
 

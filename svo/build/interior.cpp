@@ -4,7 +4,7 @@
 #include <span>
 
 #include "svo/build/region_bins.hpp"
-#include "svo/build/surface_voxelizer.hpp"
+#include "svo/build/voxelizer.hpp"
 #include "svo/util/parallel.hpp"
 
 namespace voxstage {
@@ -62,8 +62,8 @@ void add_crossings(const Corners& corners, int axis, glm::ivec3 low, std::vector
     }
 }
 
-/// Winding joins parts that overlap. Where it does not add up, faces are flipped, and parity still holds.
-/// Where neither does, the line went through a hole, and it abstains.
+/// Finds the stretches of a line that are inside: by winding number, which joins overlapping parts, or by
+/// parity if flipped faces spoil that. If both fail, the line went through a hole and gets no vote.
 void add_line(std::span<const Crossing> line, Interior::Bundle& bundle) {
     const auto stretch = [&](int first, int end) {
         return Stretch{.u = static_cast<std::uint8_t>(line[0].line() % kRegionSide),

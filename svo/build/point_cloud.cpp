@@ -1,11 +1,10 @@
-#include "svo/build/point_cloud.hpp"
-
 #include <algorithm>
 
 #include <glm/common.hpp>
 
 #include "svo/build/builder.hpp"
 #include "svo/build/region_bins.hpp"
+#include "svo/build/voxelizer.hpp"
 
 namespace voxstage {
 namespace {

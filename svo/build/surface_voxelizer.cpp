@@ -1,10 +1,9 @@
-#include "svo/build/surface_voxelizer.hpp"
-
 #include <optional>
 
 #include "svo/build/builder.hpp"
 #include "svo/build/interior.hpp"
 #include "svo/build/region_bins.hpp"
+#include "svo/build/voxelizer.hpp"
 
 namespace voxstage {
 namespace {
@@ -62,7 +61,7 @@ private:
         const auto& [a, b, c] = corners;
         const glm::dvec3 normal = glm::cross(b - a, c - a);
         const double squared = glm::dot(normal, normal);
-        if (squared < 1e-20) return;  // Without an area, the first vertex speaks for all.
+        if (squared < 1e-20) return;  // A triangle without area uses its first vertex.
         origin_ = a;
         towards_second_ = glm::cross(c - a, normal) / squared;
         towards_third_ = glm::cross(normal, b - a) / squared;
@@ -101,7 +100,7 @@ void draw_triangle(const Mesh& mesh, const Triangle& triangle, glm::ivec3 size, 
     }
 }
 
-/// Voxelizes with regions for cells.
+/// Finds the regions that each triangle touches, by voxelizing with cells as large as regions.
 RegionBins bin_triangles(const Mesh& mesh, glm::ivec3 size, Progress& progress) {
     const glm::ivec3 regions = (size + (kRegionSide - 1)) / kRegionSide;
     RegionBins bins;

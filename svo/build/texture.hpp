@@ -13,13 +13,13 @@ using Rgba = glm::vec<4, std::uint8_t>;
 
 enum class Wrap : std::uint8_t { repeat, clamp, mirror };
 
-/// An image with its halvings, so that a cell wider than a texel gets the mean of those it covers.
+/// An image with its mipmaps, so that a cell wider than a texel gets the mean of those it covers.
 class Texture {
 public:
     /// The top row comes first.
     Texture(glm::ivec2 size, std::vector<Rgba> texels);
 
-    /// The halving whose texels best match a cell that covers `uv_area` of the image.
+    /// The mipmap whose texels best match a cell that covers `uv_area` of the image.
     int level_for(double uv_area) const;
 
     Rgba sample(glm::vec2 uv, int level, std::array<Wrap, 2> wrap) const;

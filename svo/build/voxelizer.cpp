@@ -4,8 +4,6 @@
 #include <cfloat>
 
 #include "svo/build/footprint.hpp"
-#include "svo/build/point_cloud.hpp"
-#include "svo/build/surface_voxelizer.hpp"
 #include "svo/util/error.hpp"
 
 namespace voxstage {
@@ -24,7 +22,7 @@ struct Box {
 
 /// The box of the vertices that are in use, which it also checks.
 Box checked_bounds(const Mesh& mesh) {
-    constexpr double kFarthest = 1e100;  // Its cube is still a number.
+    constexpr double kFarthest = 1e100;  // Its cube still fits in a double.
     Box box;
     const auto add = [&](std::size_t vertex) {
         const glm::dvec3 p = mesh.positions[vertex];
@@ -58,7 +56,7 @@ int attribute_bytes(const Mesh& mesh) {
 }
 
 void require_triangles_fit(const Mesh& mesh, const Box& box, double resolution, const LoadOptions& options) {
-    // A large triangle touches as many cells as its three shadows cover. Measured with the longest side as 1.
+    // A large triangle touches as many cells as its three projections cover. The longest side counts as 1.
     const double unit = std::max(largest(box.extent()), DBL_MIN);
     const glm::dvec3 centre = (box.low + box.high) / 2.0;
     double shadows = 0;

@@ -4,10 +4,9 @@
 #include <new>
 
 #include "svo/build/builtin/builtin.hpp"
+#include "svo/io/core/formats.hpp"
 #include "svo/io/core/input_file.hpp"
 #include "svo/io/core/text.hpp"
-#include "svo/io/core/voxel_formats.hpp"
-#include "svo/io/mesh/formats.hpp"
 #include "svo/util/error_context.hpp"
 #include "svo/util/output_file.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "svo/render/camera/pixel_order.hpp"
 #include "svo/render/film/film.hpp"
-#include "svo/render/light/lamps.hpp"
+#include "svo/render/light/lamp_sampler.hpp"
 #include "svo/render/light/sampler.hpp"
 #include "svo/render/light/sky.hpp"
 #include "svo/render/settings.hpp"
@@ -19,7 +19,7 @@ struct SampleJob {
     CameraRays camera;                   // Over the whole image.
     Sky sky;
     Ground ground;                // With a linear colour.
-    Cutaway cutaway;              // Prepared.
+    Cutaway cutaway;              // With a unit normal, as camera/cutaway.hpp needs.
     glm::vec2 depth_range{0, 1};  // From the eye to the nearest and the farthest point of the scene's box.
     float emission_strength = 1;
     Shading shading = Shading::lit;
@@ -50,7 +50,7 @@ struct SampleJob {
         return {film, film.index(pixel), sample == 0};
     }
 
-    /// It goes by the pixel's place in the whole image, so a window gets the same numbers.
+    /// A pixel's random numbers. They depend on its place in the whole image, so a window gets the same ones.
     SVO_HOST_DEVICE Sampler sampler_at(glm::ivec2 pixel) const {
         const glm::uvec2 place = film.origin + pixel;
         return {mix_bits(seed ^ mix_bits(place.y << 16 | place.x)), sample};

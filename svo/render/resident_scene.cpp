@@ -10,8 +10,7 @@ ResidentScene::ResidentScene(Backend& backend, std::shared_ptr<const SceneData> 
         if (array.empty()) return nullptr;
         return static_cast<const T*>(memory_.emplace_back(backend.share(std::as_bytes(array))).get());
     };
-    view_.tree.masks = share(scene_->tree.masks());
-    view_.tree.links = share(scene_->tree.links());
+    view_.tree = scene_->tree.view(share);
     view_.attributes.table = share(std::span(scene_->attributes.table));
     view_.attributes.indices = share(std::span(scene_->attributes.indices));
     materials_ = share(std::span(scene_->materials));

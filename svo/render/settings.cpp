@@ -1,11 +1,17 @@
 #include "svo/render/settings.hpp"
 
+#include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
 #include "svo/util/error.hpp"
 
 namespace voxstage {
 namespace {
+
+template <class Vector>
+bool has_nan(Vector vector) {
+    return glm::any(glm::isnan(vector));
+}
 
 void require_direction(glm::vec3 direction, std::string_view what) {
     if (!std::isnormal(glm::length(direction))) throw wrong_call("{} must be finite and not zero", what);
@@ -42,9 +48,14 @@ void check(const RenderSettings& settings) {
     for (int c = 0; c < 3; ++c) require_within(settings.ground.colour[c], 1, "the ground's colour");
     if (static_cast<std::size_t>(settings.shading) >= kShadings.size())
         throw wrong_call("there is no such shading");
-    // Even where it is not used, a NaN would make every sample start the film afresh.
-    if (const RenderSettings& same = settings; same != settings)
+    // Even an unused NaN would make the settings seem changed, and so restart the film at every sample.
+    const Camera& camera = settings.camera;
+    if (has_nan(camera.eye) || has_nan(camera.target) ||
+        has_nan(glm::vec4(settings.cutaway.normal, settings.cutaway.offset)) ||
+        has_nan(
+            glm::dvec4(camera.fov_degrees, camera.ortho_height, camera.aperture, camera.focus_distance))) {
         throw wrong_call("a setting is not a number");
+    }
     if (settings.cutaway.enabled) require_direction(settings.cutaway.normal, "the cutaway's normal");
 }
 

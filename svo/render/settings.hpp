@@ -39,7 +39,7 @@ constexpr bool shows_light(Shading shading) {
 }
 
 constexpr bool is_heat_map(Shading shading) {
-    return shading >= Shading::steps;
+    return shading == Shading::steps || shading == Shading::warp || shading == Shading::pass;
 }
 
 /// Throws UsageError if a setting is out of range.

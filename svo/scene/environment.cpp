@@ -1,12 +1,28 @@
 #include "svo/scene/environment.hpp"
 
 #include <numbers>
+#include <numeric>
 
 #include "svo/scene/colour.hpp"
-#include "svo/scene/distribution.hpp"
 #include "svo/util/parallel.hpp"
 
 namespace voxstage {
+namespace {
+
+/// Writes the running sums of `weights` to `sums`, which is one longer, scaled to run from 0 to 1. Weights
+/// that are all 0 count as equal. Returns their total.
+double accumulate_weights(std::span<const double> weights, std::span<float> sums) {
+    const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+    double sum = 0;
+    for (std::size_t i = 0; i < weights.size(); ++i) {
+        sums[i] = static_cast<float>(sum);
+        sum += total > 0 ? weights[i] / total : 1 / static_cast<double>(weights.size());
+    }
+    sums[weights.size()] = 1;
+    return total;
+}
+
+}  // namespace
 
 Environment::Environment(glm::ivec2 size, std::vector<glm::vec3> radiance)
     : size_(size), radiance_(std::move(radiance)) {

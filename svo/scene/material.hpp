@@ -7,7 +7,7 @@
 
 namespace voxstage {
 
-/// What is out of range, such as "a material's weight is 2, outside 0 to 1", or nothing.
+/// Says what is out of range, such as "a material's weight is 2, outside 0 to 1". Empty if nothing is.
 std::string find_fault(std::span<const Material> materials);
 
 }  // namespace voxstage

@@ -9,15 +9,15 @@ namespace voxstage {
 
 static_assert(sizeof(Attribute) == 4);
 
-/// Attributes by voxel index, in the smallest of three forms: one for all voxels (no indices and a table of
-/// one), a palette (a byte per voxel), or one per voxel (no indices).
+/// The voxels' attributes, by the slots that the tree gives, in the smallest of three forms: one for all (no
+/// indices and a table of one), a palette (a byte per slot), or one per slot (no indices).
 struct AttributeView {
     const Attribute* table = nullptr;
     const std::uint8_t* indices = nullptr;
     bool per_voxel = false;
 
-    SVO_HOST_DEVICE Attribute operator[](std::uint32_t voxel) const {
-        return table[indices != nullptr ? indices[voxel] : (per_voxel ? voxel : 0)];
+    SVO_HOST_DEVICE Attribute operator[](std::uint32_t slot) const {
+        return table[indices != nullptr ? indices[slot] : (per_voxel ? slot : 0)];
     }
 };
 

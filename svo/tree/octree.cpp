@@ -33,16 +33,6 @@ std::uint64_t link_tier(std::span<const std::uint64_t> masks, std::uint32_t* lin
     return children_ahead.back();
 }
 
-void visit_below(const OctreeView& tree, std::uint32_t node, glm::ivec3 corner, int shift, int tiers_to_go,
-                 const std::function<void(glm::ivec3, std::uint32_t)>& visit) {
-    if (tiers_to_go == 0) return visit(corner, node);
-    std::uint32_t child = tree.links[node];
-    for (std::uint64_t rest = tree.masks[node]; rest != 0; rest &= rest - 1) {
-        const glm::ivec3 child_corner = corner + (child_offset(std::countr_zero(rest)) << shift);
-        visit_below(tree, child++, child_corner, shift - 2, tiers_to_go - 1, visit);
-    }
-}
-
 }  // namespace
 
 int depth_for_size(glm::ivec3 size) {
@@ -66,20 +56,22 @@ Octree::Octree(glm::ivec3 size, RawVector<std::uint64_t> masks) : size_(size), m
         if (count > masks_.size() - begin) throw failure("tier {} of the tree lacks nodes", tier);
         tier_begin_.push_back(begin + count);
         const std::uint64_t first_child = tier + 1 < tiers() ? begin + count : 0;
-        count = link_tier(this->masks().subspan(begin, count), links_.data() + begin, first_child);
+        count = link_tier(std::span(masks_).subspan(begin, count), links_.data() + begin, first_child);
     }
     if (tier_begin_.back() != masks_.size()) throw failure("the tree has nodes without a parent");
     if (count > kMaxVoxels) throw failure("{} voxels is past the limit of {}", count, kMaxVoxels);
     voxel_count_ = count;
 }
 
-OctreeView Octree::view() const {
-    return {
-        .masks = masks_.data(), .links = links_.data(), .size = size_, .depth = depth(), .tiers = tiers()};
-}
-
-void Octree::for_each_node(int tier, const std::function<void(glm::ivec3, std::uint32_t)>& visit) const {
-    visit_below(view(), 0, glm::ivec3(0), 2 * (tiers() - 1), tier, visit);
+void Octree::for_each_inner_node(const std::function<void(const Cursor&)>& visit) const {
+    const OctreeView tree = view();
+    for (int tier = tiers() - 2, width = 4 * kLeafWidth; tier >= 0; --tier, width *= 4) {
+        const std::size_t first = tier_begin_[tier];
+        parallel_ranges(tier_begin_[tier + 1] - first, 1024, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i)
+                visit({tree, static_cast<std::uint32_t>(first + i), width});
+        });
+    }
 }
 
 }  // namespace voxstage

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "svo/tree/octree_view.hpp"
+#include "svo/tree/cursor.hpp"
 #include "svo/util/raw_vector.hpp"
 
 namespace voxstage {
@@ -19,34 +19,38 @@ public:
     /// A tree without voxels: a root without children.
     Octree();
 
-    /// `masks` are those of all nodes, tier by tier, for a tree whose tight box is [0, size). The links
-    /// follow from them. Throws Error if they do not form a tree of that depth.
+    /// `masks` describe a tree whose tight box is [0, size): the root's, then each tier's in the order of
+    /// their parents. Its voxels get the slots 0, 1, 2... in that order too. Throws Error if the masks do not
+    /// form a tree of that depth.
     Octree(glm::ivec3 size, RawVector<std::uint64_t> masks);
 
-    OctreeView view() const;
+    Cursor root() const { return Cursor(view()); }
+    OctreeView view() const { return {masks_.data(), links_.data(), size_, depth(), tiers()}; }
+
+    /// A view of the arrays where `place(span)` puts them, such as on the GPU.
+    template <class Place>
+    OctreeView view(Place place) const {
+        return {place(std::span(masks_)), place(std::span(links_)), size_, depth(), tiers()};
+    }
+
     glm::ivec3 size() const { return size_; }
     int depth() const { return depth_for_size(size_); }
     int tiers() const { return tiers_for_depth(depth()); }
     std::uint64_t voxel_count() const { return voxel_count_; }
-    std::span<const std::uint64_t> masks() const { return masks_; }
-    std::span<const std::uint32_t> links() const { return links_; }
-    std::uint64_t bytes() const { return masks().size_bytes() + links().size_bytes(); }
+    std::size_t node_count() const { return masks_.size(); }
+    std::uint64_t bytes() const { return node_count() * (sizeof(masks_[0]) + sizeof(links_[0])); }
 
-    /// The index of the first node of `tier`; for tiers(), the number of nodes.
-    std::size_t tier_begin(int tier) const { return tier_begin_[tier]; }
+    /// The nodes above the leaves have the ids below this.
+    std::size_t inner_node_count() const { return tier_begin_[tiers() - 1]; }
 
-    /// Calls `visit(lowest cell, node index)` for each node of `tier`, in index order.
-    void for_each_node(int tier, const std::function<void(glm::ivec3, std::uint32_t)>& visit) const;
+    /// For tables by node id: calls `visit` once for each stored node above the leaves, however many parents
+    /// it has. It runs on all threads, and reaches a node only after its children.
+    void for_each_inner_node(const std::function<void(const Cursor&)>& visit) const;
 
-    /// Calls `visit(cell, voxel index)` for each voxel, in index order.
+    /// Calls `visit(cell, slot)` for each voxel, depth first.
     template <class Visit>
     void for_each_voxel(Visit visit) const {
-        for_each_node(tiers() - 1, [&](glm::ivec3 corner, std::uint32_t leaf) {
-            std::uint32_t voxel = links_[leaf];
-            for (std::uint64_t rest = masks_[leaf]; rest != 0; rest &= rest - 1) {
-                visit(corner + child_offset(std::countr_zero(rest)), voxel++);
-            }
-        });
+        root().search([](const Cursor&) { return true; }, visit);
     }
 
 private:

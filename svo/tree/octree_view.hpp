@@ -14,15 +14,13 @@ inline constexpr int kMaxTiers = kMaxDepth / 2;
 inline constexpr std::uint64_t kMaxVoxels = 0xFFFF'FFFF;
 inline constexpr std::uint32_t kNoVoxel = 0xFFFF'FFFF;
 
-/// The octree as rays see it, on either side of the bus.
+/// The octree as rays see it, on the CPU or the GPU. Only the walks and Cursor read its arrays.
 ///
 /// A node holds two octree levels, so it has 4x4x4 children. Nodes lie tier by tier, the root first, and
 /// siblings are contiguous in the order of their bits:
 ///
 ///     masks[n]   bit x + 4y + 16z is set if that child holds any voxel
-///     links[n]   the index of the first child: a node, or under the last tier (the leaves) a voxel
-///
-/// A voxel's index is thus its rank among all leaf bits, which is where its attribute is stored.
+///     links[n]   the index of the first child: a node's, or in the last tier (the leaves) an attribute slot
 struct OctreeView {
     const std::uint64_t* masks = nullptr;
     const std::uint32_t* links = nullptr;
@@ -52,7 +50,7 @@ SVO_HOST_DEVICE std::uint32_t children_before(std::uint64_t mask, std::uint32_t 
     return count_bits(mask & ((std::uint64_t{1} << bit) - 1));
 }
 
-/// The index of the voxel in `cell`, or kNoVoxel. The cell may lie anywhere.
+/// The attribute slot of the voxel in `cell`, or kNoVoxel. The cell may lie anywhere.
 SVO_HOST_DEVICE std::uint32_t find_voxel(const OctreeView& tree, glm::ivec3 cell) {
     if (((cell.x | cell.y | cell.z) >> tree.depth) != 0) return kNoVoxel;
     std::uint32_t index = 0;

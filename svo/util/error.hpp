@@ -14,7 +14,7 @@ Error failure(fmt::format_string<Args...> format, Args&&... args) {
     return Error(fmt::format(format, std::forward<Args>(args)...));
 }
 
-/// The message names the option.
+/// For a mistake of the caller's. The message should name the option that is wrong.
 template <class... Args>
 UsageError wrong_call(fmt::format_string<Args...> format, Args&&... args) {
     return UsageError(fmt::format(format, std::forward<Args>(args)...));

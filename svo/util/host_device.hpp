@@ -20,7 +20,16 @@ SVO_HOST_DEVICE std::uint32_t count_bits(std::uint64_t bits) {
 #endif
 }
 
-/// `bits` must not be zero.
+/// The position of the lowest set bit. `bits` must not be zero.
+SVO_HOST_DEVICE std::uint32_t lowest_bit(std::uint64_t bits) {
+#ifdef __CUDA_ARCH__
+    return __ffsll(static_cast<long long>(bits)) - 1;
+#else
+    return std::countr_zero(bits);
+#endif
+}
+
+/// The position of the highest set bit. `bits` must not be zero.
 SVO_HOST_DEVICE std::uint32_t highest_bit(std::uint32_t bits) {
 #ifdef __CUDA_ARCH__
     std::uint32_t position;
@@ -63,7 +72,7 @@ SVO_HOST_DEVICE std::uint32_t bits_from(std::uint64_t bits, std::uint32_t first)
 #endif
 }
 
-/// Loads what no kernel writes.
+/// Loads through the GPU's read-only cache. No running kernel may write to `place`.
 template <class T>
 SVO_HOST_DEVICE T read_only(const T* place) {
 #ifdef __CUDA_ARCH__

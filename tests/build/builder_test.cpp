@@ -103,7 +103,7 @@ TEST_CASE("opposite corners of the largest cube take a path of nodes each") {
     std::vector<Voxel> voxels{{glm::ivec3(0), {}}, {glm::ivec3(kMaxSide - 1), {}}};
     const SceneData scene = build_scene(voxels, progress);
     CHECK(scene.tree.size() == glm::ivec3(kMaxSide));
-    CHECK(scene.tree.masks().size() == 2 * kMaxTiers - 1);
+    CHECK(scene.tree.node_count() == 2 * kMaxTiers - 1);
 
     voxels[0].cell.y = GENERATE(-1, INT_MIN);
     CHECK_THROWS_AS(build_scene(voxels, progress), Error);

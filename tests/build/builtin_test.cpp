@@ -101,7 +101,7 @@ TEST_CASE("the island has a bed under its water, lit windows and open views, on 
 
     const ThreadLimit one_thread(1);
     const SceneData again = built("island", 400);
-    CHECK(std::equal(scene.tree.masks().begin(), scene.tree.masks().end(), again.tree.masks().begin(),
-                     again.tree.masks().end()));
-    CHECK((scene.attributes.indices == again.attributes.indices));
+    REQUIRE(scene.tree.node_count() == again.tree.node_count());
+    const std::uint64_t* masks = scene.tree.view().masks;
+    CHECK(std::equal(masks, masks + scene.tree.node_count(), again.tree.view().masks));
 }

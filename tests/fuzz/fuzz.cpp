@@ -5,9 +5,8 @@
 
 #include "app/files/ray_csv.hpp"
 #include "svo/build/voxelizer.hpp"
-#include "svo/io/core/voxel_formats.hpp"
+#include "svo/io/core/formats.hpp"
 #include "svo/io/mesh/check.hpp"
-#include "svo/io/mesh/formats.hpp"
 #include "svo/io/minecraft/nbt.hpp"
 #include "svo/io/native/svo_sections.hpp"
 #include "svo/util/error.hpp"

@@ -1,6 +1,6 @@
 #include <glm/geometric.hpp>
 
-#include "svo/io/core/voxel_formats.hpp"
+#include "svo/io/core/formats.hpp"
 #include "svo/io/native/svo_sections.hpp"
 #include "tests/io/samples.hpp"
 #include "tests/io/scenes.hpp"

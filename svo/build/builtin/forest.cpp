@@ -66,7 +66,11 @@ public:
         }
         const auto fill = [&](std::size_t index, Region& region) {
             bins.for_each_item(index, [&](std::uint32_t item) {
-                item == kGround ? draw_ground(region) : draw_tree(plant(item), region);
+                if (item == kGround) {
+                    draw_ground(region);
+                } else {
+                    draw_tree(plant(item), region);
+                }
             });
             for (int axis = 0; axis < 3; ++axis) {
                 glm::ivec3 beyond(0);

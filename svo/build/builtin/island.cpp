@@ -13,7 +13,7 @@ namespace {
 
 using namespace builtin;
 
-/// However fine the cells, a ray has few of them to cross before the sea bed.
+/// Limits the depth of the sea in cells, so that rays cross few of them at any resolution.
 constexpr int kMaxSeaCells = 8;
 
 class Island {
@@ -38,8 +38,11 @@ public:
         }
         const auto fill = [&](std::size_t index, Region& region) {
             bins.for_each_item(index, [&](std::uint32_t item) {
-                item == kGround ? draw_ground(region)
-                                : draw_shape(props_.shapes[item - 1], placement_, region);
+                if (item == kGround) {
+                    draw_ground(region);
+                } else {
+                    draw_shape(props_.shapes[item - 1], placement_, region);
+                }
             });
         };
         SceneData scene = build_scene(bins.sort(), fill, progress);

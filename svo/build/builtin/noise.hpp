@@ -9,8 +9,8 @@
 
 #include "svo/tree/attribute.hpp"
 
-// Chance and colour for the built-in scenes. The standard distributions differ between libraries, and a
-// benchmark's scene must not.
+// Random numbers and noise for the built-in scenes. The standard distributions differ between libraries, and
+// a benchmark's scene must not.
 
 namespace voxstage::builtin {
 

@@ -34,7 +34,7 @@ inline void append_string(std::string& bytes, std::string_view text) {
     bytes.append(text);
 }
 
-/// A cursor that throws rather than pass the end.
+/// Reads values from bytes in order, and throws Error rather than pass the end.
 class ByteReader {
 public:
     /// `what` names the bytes in that error, as in "the file". It must outlive the reader.

@@ -60,8 +60,8 @@ struct Box {
 
 Box bounds_of(std::span<const Box> parts);
 
-/// Throws Error if parts that draw `voxels` cells into `bounds` do little but cover one another, which a
-/// small file could keep up for minutes.
+/// Stops a small file from taking minutes to load by drawing the same cells over and over: throws Error if
+/// `voxels` is far more than `bounds` can hold.
 void refuse_endless_overlap(const Box& bounds, double voxels);
 
 inline glm::ivec3 z_up_cell(glm::ivec3 cell, UpAxis up) {

@@ -41,6 +41,11 @@ std::string excerpt(std::string_view text) {
     return text.size() > kLength ? start + "..." : start;
 }
 
+std::string_view json_cause(const std::exception& error) {
+    const std::string_view message = error.what();
+    return message.substr(message.find("] ") + 2);
+}
+
 std::string_view without_byte_order_mark(std::string_view text) {
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
         throw failure("this is UTF-16 text; save it as UTF-8");

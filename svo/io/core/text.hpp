@@ -16,6 +16,9 @@ std::string_view trim(std::string_view text);
 /// The start of some text from a file, made safe to print in a message.
 std::string excerpt(std::string_view text);
 
+/// What the JSON library found wrong, without its error code.
+std::string_view json_cause(const std::exception& error);
+
 /// Drops a UTF-8 byte order mark. Throws Error at that of UTF-16.
 std::string_view without_byte_order_mark(std::string_view text);
 

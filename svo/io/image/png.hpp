@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "svo/render/settings.hpp"
 #include "svo/util/output_file.hpp"
+#include "voxstage/image.hpp"
 
 struct spng_ctx;
 

@@ -8,11 +8,12 @@
 #include <assimp/scene.h>
 #include <glm/geometric.hpp>
 
+#include "svo/build/voxelizer.hpp"
+#include "svo/io/core/formats.hpp"
 #include "svo/io/core/import.hpp"
 #include "svo/io/core/input_file.hpp"
 #include "svo/io/core/text.hpp"
 #include "svo/io/mesh/check.hpp"
-#include "svo/io/mesh/formats.hpp"
 #include "svo/io/mesh/texture_file.hpp"
 #include "svo/scene/colour.hpp"
 #include "svo/util/error.hpp"
@@ -283,6 +284,10 @@ Mesh import_mesh(const std::filesystem::path& path, Progress& progress) {
     if (mesh.triangles.size() < checked.least_triangles)
         throw failure("some faces use vertices that are not there");
     return mesh;
+}
+
+SceneData read_mesh(const std::filesystem::path& path, const LoadOptions& options, Progress& progress) {
+    return voxelize(import_mesh(path, progress), options, progress);
 }
 
 }  // namespace voxstage

@@ -8,7 +8,6 @@
 #include <nlohmann/json.hpp>
 
 #include "svo/io/core/bytes.hpp"
-#include "svo/io/core/json_text.hpp"
 #include "svo/io/core/text.hpp"
 #include "svo/util/memory.hpp"
 

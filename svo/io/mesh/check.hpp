@@ -5,7 +5,7 @@
 
 namespace voxstage {
 
-/// The part of a file that Assimp is to see, and what must come of it.
+/// The bytes of a file that are safe to give to Assimp, and the fewest triangles that it must find in them.
 struct CheckedMesh {
     std::string_view bytes;
     std::uint64_t least_triangles = 0;  // Assimp drops glTF faces with bad indices, and only this shows it.

@@ -3,7 +3,9 @@
 
 #include <glm/geometric.hpp>
 
-#include "svo/io/mesh/formats.hpp"
+#include "svo/build/voxelizer.hpp"
+#include "svo/io/core/formats.hpp"
+#include "svo/io/core/input_file.hpp"
 #include "svo/io/mesh/ply_file.hpp"
 #include "svo/io/mesh/texture_file.hpp"
 #include "svo/util/error.hpp"
@@ -195,7 +197,7 @@ private:
         for (std::size_t i = 0; i < textures_.size() && !mesh_.uvs.empty(); ++i) {
             mesh_.surfaces[i].texture = textures_[i];
             if (textures_[i] && !mesh_.triangles.empty())
-                mesh_.colours.clear();  // They are the same picture, coarser.
+                mesh_.colours.clear();  // Vertex colours only repeat the texture, coarsely.
         }
         for (MeshSurface& surface : mesh_.surfaces) {
             if (surface.texture || !mesh_.colours.empty()) surface.colour = glm::vec4(255);
@@ -215,6 +217,15 @@ private:
 
 Mesh parse_ply(std::string_view bytes, const std::filesystem::path& folder, Progress& progress) {
     return PlyReader(bytes, progress).read(folder);
+}
+
+SceneData read_ply(const std::filesystem::path& path, const LoadOptions& options, Progress& progress) {
+    Mesh mesh = parse_ply(MappedFile(path).bytes(), path.parent_path(), progress);
+    if (mesh.positions.empty()) {  // As an empty scene is written.
+        progress.warn(path.string() + ": the file has no points");
+        return {};
+    }
+    return voxelize(std::move(mesh), options, progress);
 }
 
 }  // namespace voxstage

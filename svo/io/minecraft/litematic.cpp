@@ -1,8 +1,8 @@
 // Litematica's schematic: regions, each with a palette and bit-packed indices. x changes fastest, then z.
 
 #include "svo/io/core/bytes.hpp"
+#include "svo/io/core/formats.hpp"
 #include "svo/io/core/import.hpp"
-#include "svo/io/core/voxel_formats.hpp"
 #include "svo/io/minecraft/blocks.hpp"
 #include "svo/io/minecraft/nbt.hpp"
 

@@ -124,7 +124,7 @@ std::string unpack(std::string_view file) {
     if (file.size() > kMaxBytes) throw failure("the file is past the limit of {}", format_bytes(kMaxBytes));
     if (!file.starts_with("\x1F\x8B") || file.size() < 8) return std::string(file);
 
-    // A gzip file ends with its unpacked size. Taking it at its word stops a bomb before it is opened.
+    // A gzip file ends with its unpacked size. Checking that first refuses a huge one without unpacking it.
     constexpr std::size_t kMaxDeflateRatio = 1032;
     const std::size_t size = load_value<std::uint32_t>(&file[file.size() - 4]);
     if (size > kMaxDeflateRatio * file.size()) throw failure("the compressed data is cut short or damaged");

@@ -1,8 +1,8 @@
 // The Sponge schematic, versions 1 to 3: a palette, and a varint for each block. x changes fastest, then z.
 
 #include "svo/io/core/bytes.hpp"
+#include "svo/io/core/formats.hpp"
 #include "svo/io/core/import.hpp"
-#include "svo/io/core/voxel_formats.hpp"
 #include "svo/io/minecraft/blocks.hpp"
 #include "svo/io/minecraft/nbt.hpp"
 #include "svo/util/memory.hpp"

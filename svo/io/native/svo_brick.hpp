@@ -2,9 +2,12 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "svo/tree/cursor.hpp"
 
 /// Converts between the plain octree of a .svo file and the 4x4x4 nodes of an Octree, a brick at a time.
 ///
@@ -14,6 +17,7 @@ namespace voxstage::svo {
 
 inline constexpr int kBrickLevels = 8;
 inline constexpr int kBrickTiers = kBrickLevels / 2;
+inline constexpr int kBrickSide = 1 << kBrickLevels;
 inline constexpr std::size_t kBrickCells = std::size_t{1} << (3 * kBrickLevels);
 inline constexpr std::size_t kMaxBrickBytes = (kBrickCells - 1) / 7;
 
@@ -26,29 +30,29 @@ using BrickCounts = std::array<std::uint64_t, kBrickTiers + 1>;
 /// Throws Error unless `bytes` are exactly one brick.
 BrickCounts count_brick(std::string_view bytes);
 
-/// These two work in Morton order. `bytes` must have passed count_brick().
-Tiers decode_brick(std::string_view bytes);
-std::string encode_brick(const Tiers& tiers);
+/// Encodes the cube `width` cells wide that has `root` in its lowest corner. `visit` gets the nodes where
+/// the brick ends, in the file's order: its leaves or, for the top brick, the roots of the others.
+std::string encode_brick(const Cursor& root, int width, const std::function<void(const Cursor&)>& visit);
 
-/// Which child a mask's bit stands for. From its lowest digit, the bit's number is x0 y0 z0 x1 y1 z1 in
-/// Morton order, and x0 x1 y0 y1 z0 z1 in the rows of an Octree.
-enum class BitOrder { morton, rows };
+/// Appends the values of a leaf's voxels in the file's order. T is std::uint8_t or Attribute.
+template <class T>
+void append_leaf_values(std::string& bytes, const Cursor& leaf, const T* by_slot);
 
-/// A brick in the other bit order, which also moves its nodes and cells.
-class ReorderedBrick {
+/// A stored brick, with its nodes in the order that an Octree takes them in.
+class DecodedBrick {
 public:
-    ReorderedBrick(const Tiers& source, BitOrder order);
+    /// `bytes` must have passed count_brick().
+    explicit DecodedBrick(std::string_view bytes);
 
     const Tiers& tiers() const { return tiers_; }
 
-    /// Copies a value per cell from the source's order into this one. T is std::uint8_t or std::uint32_t, and
+    /// Copies a value per cell from the file's order into the tree's. T is std::uint8_t or std::uint32_t, and
     /// the arrays need not be aligned.
     template <class T>
     void move_values(const void* source, void* target) const;
 
 private:
     Tiers tiers_;
-    BitOrder order_;
     std::vector<std::uint32_t> first_source_cell_;  // Of each leaf.
 };
 

@@ -10,7 +10,7 @@
 
 #include "svo/build/footprint.hpp"
 #include "svo/io/core/bytes.hpp"
-#include "svo/io/core/voxel_formats.hpp"
+#include "svo/io/core/formats.hpp"
 #include "svo/io/native/svo_brick.hpp"
 #include "svo/io/native/svo_sections.hpp"
 #include "svo/scene/material.hpp"
@@ -96,21 +96,18 @@ RawVector<Attribute> parse_palette(std::string_view bytes) {
     return palette;
 }
 
-/// Grows the box [low, high) over the voxels under a node, passing by children that are inside it already.
-void grow_box(const OctreeView& tree, std::uint32_t node, glm::ivec3 corner, int shift, glm::ivec3& low,
-              glm::ivec3& high) {
-    std::uint32_t child = tree.links[node];
-    for (std::uint64_t rest = tree.masks[node]; rest != 0; rest &= rest - 1, ++child) {
-        const glm::ivec3 child_low = corner + (child_offset(std::countr_zero(rest)) << shift);
-        const glm::ivec3 new_low = glm::min(low, child_low);
-        const glm::ivec3 new_high = glm::max(high, child_low + (1 << shift));
-        if (shift == 0) {
-            low = new_low;
-            high = new_high;
-        } else if (new_low != low || new_high != high) {
-            grow_box(tree, child, child_low, shift - 2, low, high);
-        }
-    }
+/// Whether the tight box of the voxels is [0, size), as the tree claims.
+bool has_tight_box(const Octree& tree) {
+    glm::ivec3 low(kMaxSide);
+    glm::ivec3 high(0);
+    const auto could_grow_box = [&](const Cursor& node) {
+        return glm::min(low, node.low()) != low || glm::max(high, node.low() + node.width()) != high;
+    };
+    tree.root().search(could_grow_box, [&](glm::ivec3 cell, std::uint32_t /*slot*/) {
+        low = glm::min(low, cell);
+        high = glm::max(high, cell + 1);
+    });
+    return low == glm::ivec3(0) && high == tree.size();
 }
 
 [[noreturn]] void fail_size() {
@@ -129,7 +126,7 @@ public:
           first_tier_(kMaxTiers - tiers_for_depth(depth_for_size(head.size))) {}
 
     void load() {
-        const svo::ReorderedBrick top = read_top();
+        const svo::DecodedBrick top = read_top();
         count_bricks();
         allocate(top.tiers());
         for (int tier = 0; tier < kBrickTiers; ++tier) place_nodes(tier, 0, top.tiers()[tier]);
@@ -139,11 +136,7 @@ public:
             progress_.report("loading", static_cast<double>(++done) / static_cast<double>(order_.size()));
         });
         scene_.tree = Octree(head_.size, std::move(masks_));
-
-        glm::ivec3 low(kMaxSide);
-        glm::ivec3 high(0);
-        grow_box(scene_.tree.view(), 0, glm::ivec3(0), 2 * (scene_.tree.tiers() - 1), low, high);
-        if (low != glm::ivec3(0) || high != head_.size) fail_size();
+        if (!has_tight_box(scene_.tree)) fail_size();
     }
 
 private:
@@ -161,7 +154,7 @@ private:
         return svo::unpack_section(sections_.all("BRIK")[order_[brick]], svo::kMaxBrickBytes);
     }
 
-    svo::ReorderedBrick read_top() {
+    svo::DecodedBrick read_top() {
         require_room(head_.voxel_count / 64);
         const std::string bytes = sections_.unpack_only("TREE", svo::kMaxBrickBytes);
         const std::size_t bricks = svo::count_brick(bytes).back();
@@ -170,7 +163,7 @@ private:
             throw failure("the tree has {} bricks, but there are {} BRIK and {} COLR sections", bricks,
                           sections_.all("BRIK").size(), sections_.all("COLR").size());
         }
-        svo::ReorderedBrick top(svo::decode_brick(bytes), svo::BitOrder::rows);
+        svo::DecodedBrick top(bytes);
         std::vector<std::uint32_t> in_file(bricks);
         std::iota(in_file.begin(), in_file.end(), 0);
         order_.resize(bricks);
@@ -209,7 +202,8 @@ private:
         if (palette_size_ > 1) scene_.attributes.indices.resize(head_.voxel_count);
     }
 
-    /// The file's root is always 65,536 cells wide. Above a smaller scene's own is a chain of first children.
+    /// Copies a brick's nodes into the tree. The file's root is always 65,536 cells wide, so the tiers above
+    /// a smaller scene's root must hold only a first child, and are dropped.
     void place_nodes(int tier, std::size_t first, std::span<const std::uint64_t> masks) {
         if (tier >= first_tier_) {
             std::copy(masks.begin(), masks.end(), &masks_[tier_begin_[tier] + first]);
@@ -219,7 +213,7 @@ private:
     }
 
     void expand_brick(std::size_t index) {
-        const svo::ReorderedBrick brick(svo::decode_brick(unpack_brick(index)), svo::BitOrder::rows);
+        const svo::DecodedBrick brick(unpack_brick(index));
         for (int tier = 0; tier < kBrickTiers; ++tier) {
             place_nodes(kBrickTiers + tier, starts_[index][tier], brick.tiers()[tier]);
         }

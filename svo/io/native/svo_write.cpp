@@ -1,9 +1,7 @@
 // Writes the .svo format, which docs/svo-format.md specifies.
 
-#include <numeric>
-
 #include "svo/io/core/bytes.hpp"
-#include "svo/io/core/voxel_formats.hpp"
+#include "svo/io/core/formats.hpp"
 #include "svo/io/native/svo_brick.hpp"
 #include "svo/io/native/svo_sections.hpp"
 #include "svo/util/output_file.hpp"
@@ -14,63 +12,26 @@ namespace {
 
 using svo::pack_section;
 
-/// A brick of an Octree, and the indices of the bricks or voxels in its cells.
-struct Subtree {
-    svo::Tiers tiers;
-    std::size_t first_cell = 0;
-    std::size_t cell_count = 1;
-};
-
-/// Copies the brick under a node. Tiers count from the file's root, which is always 65,536 cells wide: a
-/// smaller tree hangs from it by a chain of first children.
-Subtree copy_brick(const Octree& tree, int root_tier, std::size_t root) {
-    Subtree brick{.tiers = {}, .first_cell = root};
-    int tier = root_tier - (kMaxTiers - tree.tiers());
-    for (std::vector<std::uint64_t>& masks : brick.tiers) {
-        if (tier++ < 0) {
-            masks = {1};
-            continue;
-        }
-        const std::size_t first = tree.tier_begin(tier - 1) + brick.first_cell;
-        const std::size_t last = first + brick.cell_count - 1;
-        masks.assign(&tree.masks()[first], &tree.masks()[last] + 1);
-        brick.first_cell = tree.links()[first] - (tier < tree.tiers() ? tree.tier_begin(tier) : 0);
-        brick.cell_count = tree.links()[last] + count_bits(tree.masks()[last]) - tree.links()[first];
-    }
-    return brick;
-}
-
-std::string pack_brick(const SceneData& scene, std::size_t index) {
-    const Subtree source = copy_brick(scene.tree, svo::kBrickTiers, index);
-    const svo::ReorderedBrick brick(source.tiers, svo::BitOrder::morton);
-    std::string sections = pack_section("BRIK", svo::encode_brick(brick.tiers()));
-    if (scene.attributes.table.size() == 1) return sections;
-
+std::string pack_brick(const SceneData& scene, const Cursor& root) {
     const AttributeView attributes = scene.attributes.view();
-    std::string colours(source.cell_count * (attributes.per_voxel ? sizeof(Attribute) : 1), 0);
-    if (attributes.per_voxel) {
-        brick.move_values<std::uint32_t>(attributes.table + source.first_cell, colours.data());
-    } else {
-        brick.move_values<std::uint8_t>(attributes.indices + source.first_cell, colours.data());
-    }
-    return sections + pack_section("COLR", colours);
+    std::string colours;
+    const std::string nodes = svo::encode_brick(root, svo::kBrickSide, [&](const Cursor& leaf) {
+        if (attributes.per_voxel) svo::append_leaf_values(colours, leaf, attributes.table);
+        if (attributes.indices != nullptr) svo::append_leaf_values(colours, leaf, attributes.indices);
+    });
+    return pack_section("BRIK", nodes) + (colours.empty() ? "" : pack_section("COLR", colours));
 }
 
 void write_tree(const SceneData& scene, OutputFile& file, Progress& progress) {
-    const Subtree source = copy_brick(scene.tree, 0, 0);
-    const svo::ReorderedBrick top(source.tiers, svo::BitOrder::morton);
-    file.write(pack_section("TREE", svo::encode_brick(top.tiers())));
-
-    std::vector<std::uint32_t> in_memory(source.cell_count);
-    std::vector<std::uint32_t> in_file(source.cell_count);
-    std::iota(in_memory.begin(), in_memory.end(), 0);
-    top.move_values<std::uint32_t>(in_memory.data(), in_file.data());
+    std::vector<Cursor> bricks;
+    const auto list_brick = [&](const Cursor& root) { bricks.push_back(root); };
+    file.write(pack_section("TREE", svo::encode_brick(scene.tree.root(), kMaxSide, list_brick)));
 
     const std::size_t batch_size = 8 * thread_count();
-    for (std::size_t first = 0; first < in_file.size(); first += batch_size) {
-        progress.report("writing", static_cast<double>(first) / static_cast<double>(in_file.size()));
-        std::vector<std::string> batch(std::min(batch_size, in_file.size() - first));
-        parallel_for(batch.size(), [&](std::size_t i) { batch[i] = pack_brick(scene, in_file[first + i]); });
+    for (std::size_t first = 0; first < bricks.size(); first += batch_size) {
+        progress.report("writing", static_cast<double>(first) / static_cast<double>(bricks.size()));
+        std::vector<std::string> batch(std::min(batch_size, bricks.size() - first));
+        parallel_for(batch.size(), [&](std::size_t i) { batch[i] = pack_brick(scene, bricks[first + i]); });
         for (const std::string& sections : batch) file.write(sections);
     }
 }

@@ -1,49 +1,53 @@
 #include "svo/io/native/timing_writer.hpp"
 
+#include <cmath>
+
+#include <nlohmann/json.hpp>
+
 #include "svo/io/core/text.hpp"
 #include "svo/util/error.hpp"
 
 namespace voxstage {
 namespace {
 
-/// A name is quoted in JSON; a number that was not taken is empty in CSV and null in JSON.
-struct Cell {
-    std::string_view column;
-    std::string text;
-    bool is_name = false;
-};
+using TimingRow = nlohmann::ordered_json;
 
-std::vector<Cell> cells_of(int frame, const StepRecord& record) {
+/// The columns of both formats. A figure that was not taken is null.
+TimingRow timing_row(int frame, const StepRecord& record) {
+    const auto rounded = [](double value) { return TimingRow(std::nearbyint(value * 1e4) / 1e4); };
     const auto share = [&](float LaneUse::* part) {
-        return record.lanes ? fmt::format("{:.4f}", *record.lanes.*part) : "";
+        return record.lanes ? rounded(*record.lanes.*part) : nullptr;
     };
-    return {{"frame", std::to_string(frame)},
-            {"stage", std::string(name(record.stage.kind)), true},
-            {"pass", std::to_string(record.pass)},
-            {"slice", std::to_string(record.slice)},
-            {"step", std::string(name(record.step)), true},
-            {"where", std::string(name(record.where)), true},
-            {"start_ms", fmt::format("{:.4f}", record.start_ms)},
-            {"duration_ms", fmt::format("{:.4f}", record.duration_ms)},
-            {"rays_in", std::to_string(record.rays_in)},
-            {"rays_out", std::to_string(record.rays_out)},
+    return {{"frame", frame},
+            {"stage", name(record.stage.kind)},
+            {"pass", record.pass},
+            {"slice", record.slice},
+            {"step", name(record.step)},
+            {"where", name(record.where)},
+            {"start_ms", rounded(record.start_ms)},
+            {"duration_ms", rounded(record.duration_ms)},
+            {"rays_in", record.rays_in},
+            {"rays_out", record.rays_out},
             {"warp_efficiency", share(&LaneUse::active)},
-            {"bounce", std::to_string(record.stage.bounce)},
+            {"bounce", record.stage.bounce},
             {"lanes_ended", share(&LaneUse::ended)},
             {"lanes_waiting", share(&LaneUse::waiting)},
-            {"warp_instructions", record.lanes ? fmt::format("{:.0f}", record.lanes->issued) : ""}};
+            {"warp_instructions", record.lanes ? TimingRow(std::llrint(record.lanes->issued)) : nullptr}};
 }
 
-template <class Show>
-std::string join_cells(const std::vector<Cell>& cells, Show show) {
+/// The row's values, or with `heading` the names of its columns.
+std::string csv_line(const TimingRow& row, bool heading) {
     std::string line;
-    for (const Cell& cell : cells) line.append(&cell == cells.data() ? "" : ",").append(show(cell));
+    for (const auto& [column, value] : row.items()) {
+        if (heading || value.is_string()) {
+            line += heading ? column : value.get<std::string>();
+        } else if (!value.is_null()) {
+            line += value.is_number_float() ? fmt::format("{:.4f}", value.get<double>()) : value.dump();
+        }
+        line += ',';
+    }
+    line.back() = '\n';
     return line;
-}
-
-std::string json_member(const Cell& cell) {
-    if (cell.is_name) return fmt::format(R"("{}":"{}")", cell.column, cell.text);
-    return fmt::format(R"("{}":{})", cell.column, cell.text.empty() ? "null" : cell.text);
 }
 
 bool is_json(const std::filesystem::path& path) {
@@ -56,23 +60,39 @@ bool is_json(const std::filesystem::path& path) {
 
 }  // namespace
 
+std::string json_members(const RunInfo& run) {
+    using Json = nlohmann::ordered_json;
+    const auto number = [](double value) {  // Counts are written as 4, not 4.0.
+        return value == std::trunc(value) && std::abs(value) < 1e15 ? Json(std::llround(value)) : Json(value);
+    };
+    Json settings = Json::object();
+    for (const auto& [key, value] : run.settings) {
+        Json& setting = settings[key] = Json::array();
+        if (const auto* text = std::get_if<std::string>(&value)) setting = *text;
+        if (const auto* single = std::get_if<double>(&value)) setting = number(*single);
+        if (const auto* list = std::get_if<std::vector<double>>(&value)) {
+            for (const double item : *list) setting.push_back(number(item));
+        }
+    }
+    const Json object{{"card", run.card},
+                      {"driver", run.driver},
+                      {"build", run.build},
+                      {"scene", run.scene},
+                      {"settings", settings}};
+    const std::string text = object.dump(-1, ' ', false, Json::error_handler_t::replace);
+    return text.substr(1, text.size() - 2);
+}
+
 TimingWriter::TimingWriter(const std::filesystem::path& path, const RunInfo& run)
     : json_(is_json(path)), file_(path) {
-    if (json_) {
-        file_.write(fmt::format("{{{},\n\"steps\":[", json_members(run)));
-    } else {
-        file_.write(join_cells(cells_of(0, {}), [](const Cell& cell) { return cell.column; }) + '\n');
-    }
+    file_.write(json_ ? '{' + json_members(run) + ",\n\"steps\":["
+                      : csv_line(timing_row(0, {}), /*heading=*/true));
 }
 
 void TimingWriter::add(const FrameProfile& profile) {
     for (const StepRecord& record : profile.steps) {
-        const std::vector<Cell> cells = cells_of(profile.frame, record);
-        if (json_) {
-            file_.write(fmt::format("{}\n{{{}}}", empty_ ? "" : ",", join_cells(cells, json_member)));
-        } else {
-            file_.write(join_cells(cells, [](const Cell& cell) { return cell.text; }) + '\n');
-        }
+        const TimingRow row = timing_row(profile.frame, record);
+        file_.write(json_ ? (empty_ ? "\n" : ",\n") + row.dump() : csv_line(row, /*heading=*/false));
         empty_ = false;
     }
 }

@@ -1,8 +1,8 @@
 // Writes a binary PLY point cloud: a coloured point at the centre of each voxel, with Y up.
 
 #include "svo/io/core/bytes.hpp"
-#include "svo/io/core/export.hpp"
-#include "svo/io/core/voxel_formats.hpp"
+#include "svo/io/core/formats.hpp"
+#include "svo/io/points/voxel_records.hpp"
 
 namespace voxstage {
 

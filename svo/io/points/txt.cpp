@@ -3,10 +3,10 @@
 #include <array>
 #include <cmath>
 
-#include "svo/io/core/export.hpp"
+#include "svo/io/core/formats.hpp"
 #include "svo/io/core/import.hpp"
 #include "svo/io/core/text.hpp"
-#include "svo/io/core/voxel_formats.hpp"
+#include "svo/io/points/voxel_records.hpp"
 #include "svo/util/error_context.hpp"
 
 namespace voxstage {

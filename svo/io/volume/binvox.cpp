@@ -3,9 +3,9 @@
 #include <cmath>
 
 #include "svo/io/core/bytes.hpp"
-#include "svo/io/core/run_list.hpp"
+#include "svo/io/core/formats.hpp"
 #include "svo/io/core/text.hpp"
-#include "svo/io/core/voxel_formats.hpp"
+#include "svo/io/volume/run_list.hpp"
 
 namespace voxstage {
 namespace {

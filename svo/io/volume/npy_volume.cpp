@@ -1,7 +1,7 @@
 // A NumPy array indexed [x, y, z]. Values above the threshold are voxels, and integers are also labels.
 
+#include "svo/io/core/formats.hpp"
 #include "svo/io/core/import.hpp"
-#include "svo/io/core/voxel_formats.hpp"
 #include "svo/io/volume/npy.hpp"
 #include "svo/util/error.hpp"
 

@@ -1,8 +1,8 @@
 // Qubicle's .qb: named matrices of colours at whole positions, with x changing fastest, then y.
 
 #include "svo/io/core/bytes.hpp"
-#include "svo/io/core/run_list.hpp"
-#include "svo/io/core/voxel_formats.hpp"
+#include "svo/io/core/formats.hpp"
+#include "svo/io/volume/run_list.hpp"
 
 namespace voxstage {
 namespace {

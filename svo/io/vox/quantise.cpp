@@ -27,14 +27,15 @@ std::optional<std::vector<Bin>> histogram(const SceneData& scene, int dropped_bi
     const AttributeView attributes = scene.attributes.view();
     std::unordered_map<std::uint32_t, Bin> by_key;
     Bin* bin = nullptr;
-    for (std::uint64_t voxel = 0; voxel < scene.tree.voxel_count(); ++voxel) {
-        const Attribute attribute = attributes[static_cast<std::uint32_t>(voxel)];
+    const auto has_room = [&](const Cursor&) { return by_key.size() <= kMaxBins; };
+    scene.tree.root().search(has_room, [&](glm::ivec3 /*cell*/, std::uint32_t slot) {
+        const Attribute attribute = attributes[slot];
         const std::uint32_t key = key_of(attribute, dropped_bits);
         if (bin == nullptr || bin->key != key) bin = &by_key.try_emplace(key, Bin{key}).first->second;
-        if (by_key.size() > kMaxBins) return std::nullopt;
         bin->count += 1;
         bin->sum += glm::dvec3(attribute.r, attribute.g, attribute.b);
-    }
+    });
+    if (by_key.size() > kMaxBins) return std::nullopt;
     std::vector<Bin> bins;
     bins.reserve(by_key.size());
     for (const auto& entry : by_key) bins.push_back(entry.second);

@@ -49,8 +49,8 @@ Material to_material(const Sliders& sliders) {
 }  // namespace
 
 Material parse_material(const Dict& properties) {
-    // A slider keeps its value when the type changes, so the type says which count. Until 0.99.5 the main one
-    // of every type was "_weight".
+    // A slider keeps its value when the type changes, so the type says which sliders apply. Until 0.99.5 the
+    // main one of every type was "_weight".
     const std::string_view type = properties.text("_type");
     const bool blend = type == "_blend";
     const double weight = blend ? 0 : properties.number("_weight");

@@ -5,8 +5,8 @@
 #include <glm/common.hpp>
 #include <glm/matrix.hpp>
 
+#include "svo/io/core/formats.hpp"
 #include "svo/io/core/import.hpp"
-#include "svo/io/core/voxel_formats.hpp"
 #include "svo/io/vox/vox_file.hpp"
 #include "svo/util/parallel.hpp"
 

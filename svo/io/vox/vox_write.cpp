@@ -2,7 +2,7 @@
 
 #include <glm/common.hpp>
 
-#include "svo/io/core/voxel_formats.hpp"
+#include "svo/io/core/formats.hpp"
 #include "svo/io/vox/quantise.hpp"
 #include "svo/io/vox/vox_file.hpp"
 #include "svo/util/output_file.hpp"
@@ -56,15 +56,17 @@ std::vector<glm::ivec3> write_models(const SceneData& scene, const Quantiser& co
 
     // A model is a node of the tree, so its voxels come one after another.
     const AttributeView attributes = scene.attributes.view();
-    scene.tree.for_each_voxel([&](glm::ivec3 cell, std::uint32_t voxel) {
+    std::uint64_t written = 0;
+    scene.tree.for_each_voxel([&](glm::ivec3 cell, std::uint32_t slot) {
         const glm::ivec3 inside = cell & (vox::kMaxModelSide - 1);
         if (cell - inside != corner && !voxels.empty()) {
             finish_model();
-            progress.report("writing", double(voxel) / double(scene.tree.voxel_count()));
+            progress.report("writing", double(written) / double(scene.tree.voxel_count()));
         }
         corner = cell - inside;
         size = glm::max(size, inside + 1);
-        append_values(voxels, glm::vec<4, std::uint8_t>(inside, colours.index_of(attributes[voxel]) + 1));
+        append_values(voxels, glm::vec<4, std::uint8_t>(inside, colours.index_of(attributes[slot]) + 1));
+        ++written;
     });
     finish_model();
     return pivots;

@@ -44,7 +44,7 @@ void check_camera(const Camera& camera) {
     }
 }
 
-/// How many changes of colour a small picture has along its rows.
+/// Measures how much detail a view shows: the changes of colour along the rows of a small picture.
 int count_details(const SceneData& scene, const Camera& camera) {
     constexpr int kSide = 96;
     constexpr int kVisibleChange = 48;  // Summed over the channels.

@@ -4,8 +4,8 @@
 #include <stdexcept>
 
 #include "svo/render/camera/cutaway.hpp"
-#include "svo/render/prefilter.hpp"
 #include "svo/scene/environment.hpp"
+#include "svo/scene/prefilter.hpp"
 
 namespace voxstage {
 namespace {

@@ -10,7 +10,7 @@ inline constexpr int kDenoisePasses = 5;
 inline constexpr int kNoiseRadius = 2;
 static_assert(kNoiseRadius + (1 << kDenoisePasses) - 1 <= kDenoiseMargin);
 
-/// Kept off black, which no light can be divided by.
+/// The albedo that the light is divided by, kept above zero.
 SVO_HOST_DEVICE glm::vec3 mean_albedo(const DevelopJob& job, std::uint32_t i) {
     return job.film.albedo[i] / static_cast<float>(job.samples) + 0.01F;
 }

@@ -6,7 +6,8 @@
 
 namespace voxstage {
 
-/// Leaves all below the knee as it is. Above it the brightest channel bends towards 1, and the colour pales.
+/// The neutral tone map. Light below the knee is unchanged; above it, the brightest channel bends towards 1
+/// and the colour pales.
 SVO_HOST_DEVICE glm::vec3 neutral_tones(glm::vec3 light) {
     constexpr float kKnee = 0.65F;
     constexpr float kRoom = 1 - kKnee;

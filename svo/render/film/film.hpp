@@ -36,7 +36,7 @@ struct FilmView {
     SVO_HOST_DEVICE std::uint32_t index(glm::ivec2 pixel) const { return pixel.y * size.x + pixel.x; }
     SVO_HOST_DEVICE glm::ivec2 pixel(std::uint32_t index) const { return {index % size.x, index / size.x}; }
 
-    /// A CPU does not foresee the rows of a block of pixels, in four arrays, and would wait for each.
+    /// Starts loading a pixel's sums: a CPU's own prefetcher cannot follow blocks through four arrays.
     SVO_HOST_DEVICE void prefetch([[maybe_unused]] glm::ivec2 pixel,
                                   [[maybe_unused]] bool with_guides) const {
 #ifndef __CUDA_ARCH__

@@ -68,7 +68,7 @@ struct Microfacets {
         return facets / (2 * (view.z + sqrtf(glm::mix(square(view.z), 1.0F, square(alpha)))));
     }
 
-    /// For a `view` that a smooth surface lets through; so it does where the facet would not.
+    /// Refracts at a random facet, or else as a smooth surface does, which must let `view` through.
     SVO_HOST_DEVICE glm::vec3 refract(glm::vec3 view, float eta, glm::vec2 random) const {
         const glm::vec3 normal = visible_normal(view, random);
         const float cos_in = glm::dot(view, normal);
@@ -79,7 +79,7 @@ struct Microfacets {
     }
 
 private:
-    /// Of facets along `half`, which may have any length.
+    /// The density of facets along `half`, which may have any length.
     SVO_HOST_DEVICE float density(glm::vec3 half) const {
         if (half.z <= 0) return 0;
         const float across = half.x * half.x + half.y * half.y;

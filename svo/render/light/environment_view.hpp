@@ -1,7 +1,7 @@
 #pragma once
 
+#include "svo/render/light/distribution.hpp"
 #include "svo/render/light/sampling.hpp"
-#include "svo/scene/distribution.hpp"
 #include "svo/trace/ray.hpp"
 
 namespace voxstage {
@@ -14,7 +14,7 @@ struct EnvironmentView {
     float turn = 0;  // 0 to 1.
     float strength = 1;
 
-    /// For the eye, which would otherwise see the texels.
+    /// Interpolated radiance, so that single texels do not show in the background or in mirrors.
     SVO_HOST_DEVICE glm::vec3 smooth(glm::vec3 direction) const {
         const glm::vec2 point = texel_point(direction) - 0.5F;
         const glm::ivec2 corner = glm::floor(point);
@@ -26,7 +26,7 @@ struct EnvironmentView {
                         share.y);
     }
 
-    /// What sample() would say of `direction`.
+    /// The radiance and the density that sample() gives to `direction`.
     SVO_HOST_DEVICE LightSample look(glm::vec3 direction) const {
         return light(glm::min(glm::ivec2(texel_point(direction)), size - 1), direction);
     }

@@ -28,7 +28,7 @@ struct Sky {
                glow * (near_sun * haze + square(square(near_sun)));
     }
 
-    /// What sample_source() would say of `direction`.
+    /// The radiance and the density that sample_source() gives to `direction`.
     SVO_HOST_DEVICE LightSample source(glm::vec3 direction) const {
         if (environment.radiance != nullptr) return environment.look(direction);
         const glm::vec3 chord = direction - sun.z;  // Unlike a cosine, it resolves a small sun.
@@ -55,7 +55,7 @@ struct Sky {
         return dome(direction) + light.radiance * mis_weight(pdf, light.pdf);
     }
 
-    /// All of it, as the eye sees it.
+    /// The whole sky, dome and source, for camera rays.
     SVO_HOST_DEVICE glm::vec3 backdrop(glm::vec3 direction) const {
         if (environment.radiance != nullptr) return environment.smooth(direction);
         return dome(direction) + source(direction).radiance;

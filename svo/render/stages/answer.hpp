@@ -14,7 +14,7 @@ struct AnswerRays {
     const WalkHit* hits;
     Hit* answers;
 
-    /// Only whole words vectorise, so both kinds of hit are taken apart into them.
+    /// Hits are handled as 32-bit words here, because the compiler does not vectorise narrower members.
     struct Fetched {
         Ray ray;
         float t;

@@ -109,14 +109,14 @@ struct GenerateLightRays {
         queues.points[slot] = point;
     }
 
-    /// Without the sun, which the highlight stands for.
+    /// The sky that a surface mirrors. The sun is left out, since the highlight already counts it.
     SVO_HOST_DEVICE glm::vec3 mirrored_sky(glm::vec3 direction) const {
         if (job.sky.environment.radiance == nullptr) return job.sky.dome(direction);
         return glm::min(job.sky.environment.smooth(direction), 2 * job.sky.environment.strength);
     }
 };
 
-/// `lit` with no bounces, for a viewer in a hurry: a hard shadow, an open sky and no random numbers.
+/// The quick draft that `lit` gives with no bounces: a hard shadow, an open sky and no random numbers.
 struct GenerateDraftRays {
     SampleJob job;
     CameraHits camera;

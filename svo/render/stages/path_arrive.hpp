@@ -70,7 +70,8 @@ struct Arrive {
         light[path.pixel].xyz += path.throughput * vertex.colour * weight;
     }
 
-    /// Played before the vertex is shaded, it saves the shadow ray too and leaves no gaps in the next wave.
+    /// Russian roulette ends dim paths. It comes before shading, so an ended path costs no shadow ray and no
+    /// place in the next wave.
     SVO_HOST_DEVICE bool survives_roulette(const Path& path, std::uint32_t i, glm::vec3 colour) const {
         constexpr int kSafeBounces = 2;
         constexpr float kSafeThroughput = 0.25F;

@@ -33,8 +33,8 @@ struct Reflector {
 /// Shades the surviving paths and packs them into the next wave. Each leaves a beam, which may be dark.
 ///
 /// Two simplifications leave no caustics to become fireflies. After its first bounce a path goes straight
-/// through glass, as shadow rays do, so both kinds of ray see the same lights. And the rougher the surfaces
-/// that a path has met, the rougher it finds each mirror.
+/// through glass, as shadow rays do, so both kinds of ray see the same lights. And once a path has met a
+/// rough surface, later mirrors count as rough too.
 struct Scatter {
     SampleJob job;
     PixelBatch pixels;
@@ -128,7 +128,7 @@ struct Scatter {
         return Way::through;
     }
 
-    /// Samples both the sky's source and a lamp, and spends the one shadow ray on either, by their light.
+    /// Aims the one shadow ray: samples the sky and a lamp, and picks at random, favouring the brighter.
     SVO_HOST_DEVICE glm::vec3 aim_at_light(std::uint32_t slot, const Path& path, glm::vec3 point,
                                            const Reflector& reflector, const Sampler& sampler) const {
         const glm::vec2 random = sampler.pair(Use::light);

@@ -8,7 +8,7 @@ namespace voxstage {
 
 inline constexpr int kMaxPanes = 6;
 
-/// The light that a shadow ray brings if it gets through.
+/// A beam is the light that a shadow ray adds to its pixel if nothing blocks it.
 struct alignas(16) Beam {
     glm::vec3 light;
     std::uint32_t pixel;  // In the batch.

@@ -2,7 +2,7 @@
 
 #include "svo/render/camera/cutaway.hpp"
 #include "svo/render/job.hpp"
-#include "svo/render/prefilter.hpp"
+#include "svo/scene/prefilter.hpp"
 #include "svo/trace/surface.hpp"
 
 namespace voxstage {
@@ -47,14 +47,14 @@ SVO_HOST_DEVICE Vertex vertex_on(const SampleJob& job, const Ray& ray, const Sur
     return vertex;
 }
 
-/// Of the voxel or the whole node that a camera ray stopped at.
+/// The attribute of the voxel or the whole node that a camera ray stopped at.
 SVO_HOST_DEVICE Attribute seen_attribute(const SampleJob& job, const Surface<float>& surface) {
-    constexpr int kLeafWidth = 4;
     if (surface.width == 1) return job.scene.attributes[surface.voxel];
-    return surface.width == kLeafWidth ? blend_leaf(job.scene, surface.voxel) : job.blended[surface.voxel];
+    if (surface.width != kLeafWidth) return job.blended[surface.voxel];
+    return blend_leaf(Cursor(job.scene.tree, surface.voxel, kLeafWidth), job.scene.attributes);
 }
 
-/// For a camera ray that has a hit, perhaps of Query::coarse, or else meets the ground.
+/// The vertex that a camera ray sees. The ray must have a hit, perhaps of Query::coarse, or meet the ground.
 SVO_HOST_DEVICE Vertex seen_vertex(const SampleJob& job, const Ray& ray, const WalkHit& hit) {
     if (!hit.found()) return ground_vertex(job, ray);
     const Surface<float> surface = find_surface(job.scene, ray, hit);
@@ -73,7 +73,7 @@ SVO_HOST_DEVICE Vertex seen_vertex(const SampleJob& job, const Ray& ray, const W
             job.palette.material(attribute)};
 }
 
-/// The cosine at which `ray` sees the surface, kept off 0 for those who divide by it.
+/// The cosine at which `ray` sees the surface, kept above 0 so that callers may divide by it.
 SVO_HOST_DEVICE float view_cosine(const Ray& ray, glm::vec3 normal) {
     return glm::clamp(-glm::dot(ray.direction, normal), 1e-4F, 1.0F);
 }

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "svo/io/core/bytes.hpp"
-#include "svo/io/mesh/formats.hpp"
+#include "svo/io/core/formats.hpp"
 #include "tests/io/mesh/loading.hpp"
 #include "tests/support/voxel_oracle.hpp"
 

@@ -1,6 +1,6 @@
 // Takes the place of vdb.cpp in a build without OpenVDB.
 
-#include "svo/io/core/voxel_formats.hpp"
+#include "svo/io/core/formats.hpp"
 #include "svo/util/error.hpp"
 
 namespace voxstage {

@@ -9,9 +9,9 @@
 #include <openvdb/openvdb.h>
 #pragma GCC visibility pop
 
+#include "svo/io/core/formats.hpp"
 #include "svo/io/core/import.hpp"
 #include "svo/io/core/text.hpp"
-#include "svo/io/core/voxel_formats.hpp"
 #include "svo/scene/colour.hpp"
 #include "svo/util/error.hpp"
 

@@ -2,15 +2,10 @@
 
 #include <cmath>
 #include <cstdint>
-#include <span>
 
 #include "svo/util/host_device.hpp"
 
 namespace voxstage {
-
-/// Writes the running sums of `weights` to `sums`, which is one longer, scaled to run from 0 to 1. Weights
-/// that are all 0 count as equal. Returns their total.
-double accumulate_weights(std::span<const double> weights, std::span<float> sums);
 
 /// Draws an index by its weight. It inverts the running sums, which keeps stratified numbers stratified.
 struct Distribution {

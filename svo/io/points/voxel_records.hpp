@@ -14,13 +14,15 @@ void write_voxel_records(const SceneData& scene, OutputFile& file, Progress& pro
     constexpr std::size_t kBufferBytes = 1 << 20;
     const AttributeView attributes = scene.attributes.view();
     std::string bytes;
+    std::uint64_t written = 0;
     progress.report("writing", 0);
-    scene.tree.for_each_voxel([&](glm::ivec3 cell, std::uint32_t voxel) {
-        append(bytes, cell, attributes[voxel]);
+    scene.tree.for_each_voxel([&](glm::ivec3 cell, std::uint32_t slot) {
+        append(bytes, cell, attributes[slot]);
+        ++written;
         if (bytes.size() < kBufferBytes) return;
         file.write(bytes);
         bytes.clear();
-        progress.report("writing", double(voxel) / double(scene.tree.voxel_count()));
+        progress.report("writing", double(written) / double(scene.tree.voxel_count()));
     });
     file.write(bytes);
     progress.report("writing", 1);

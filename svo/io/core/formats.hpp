@@ -2,11 +2,12 @@
 
 #include <string_view>
 
+#include "svo/build/mesh.hpp"
 #include "svo/io/scene_io.hpp"
 
 namespace voxstage {
 
-// The readers and writers behind the table in scene_io.cpp. Each lives in the file named after its format.
+// The readers and writers behind the table in scene_io.cpp. Each lives in the folder of its format.
 
 /// Readers take the whole file as bytes, which lets tests and the fuzzer call them without a disk.
 using Parser = SceneData (*)(std::string_view bytes, const LoadOptions& options, Progress& progress);
@@ -20,11 +21,21 @@ SceneData read_svo(std::string_view bytes, const LoadOptions& options, Progress&
 SceneData read_txt(std::string_view bytes, const LoadOptions& options, Progress& progress);
 SceneData read_vox(std::string_view bytes, const LoadOptions& options, Progress& progress);
 
+/// These need a path, to open files beside it or for a library's sake.
+SceneData read_mesh(const std::filesystem::path& path, const LoadOptions& options, Progress& progress);
+SceneData read_ply(const std::filesystem::path& path, const LoadOptions& options, Progress& progress);
 SceneData read_vdb(const std::filesystem::path& path, const LoadOptions& options, Progress& progress);
 
 void write_ply(const SceneData& scene, OutputFile& file, Progress& progress);
 void write_svo(const SceneData& scene, OutputFile& file, Progress& progress);
 void write_txt(const SceneData& scene, OutputFile& file, Progress& progress);
 void write_vox(const SceneData& scene, OutputFile& file, Progress& progress);
+
+/// OBJ, STL, glTF and GLB, through Assimp, with node transforms applied.
+Mesh import_mesh(const std::filesystem::path& path, Progress& progress);
+
+/// PLY has a parser of its own, because Assimp would round survey coordinates to floats and trusts a header's
+/// counts. A texture is looked for in `folder`.
+Mesh parse_ply(std::string_view bytes, const std::filesystem::path& folder, Progress& progress);
 
 }  // namespace voxstage

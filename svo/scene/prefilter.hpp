@@ -3,12 +3,10 @@
 #include <cmath>
 #include <vector>
 
-#include "svo/trace/ray.hpp"
+#include "svo/scene/scene_data.hpp"
 
 // Level of detail: what a whole node looks like from afar.
 namespace voxstage {
-
-struct SceneData;
 
 /// The children that show: the top one of each column, and any with a gap beside it. Leaving out the buried
 /// ones keeps a meadow green and not the colour of its soil.
@@ -21,18 +19,14 @@ SVO_HOST_DEVICE std::uint64_t exposed_children(std::uint64_t mask) {
     return mask & ~(covered & walled_in);
 }
 
-/// The mean colour and the commonest material of the children in `chosen`. `child(index)` gives each.
+/// The mean colour and the commonest material of the children in the mask `chosen`. `child(bit)` gives each.
 template <class Child>
-SVO_HOST_DEVICE Attribute blend_children(const OctreeView& tree, std::uint32_t node, std::uint64_t chosen,
-                                         Child child) {
-    const std::uint64_t mask = tree.masks[node];
-    const std::uint32_t first = tree.links[node];
+SVO_HOST_DEVICE Attribute blend_children(std::uint64_t chosen, Child child) {
     glm::ivec3 squares(0);  // Close enough to linear light.
     std::uint8_t material = 0;
     int lead = 0;  // Boyer and Moore's majority vote.
     for (std::uint64_t rest = chosen; rest != 0; rest &= rest - 1) {
-        const std::uint64_t below_lowest = ~rest & (rest - 1);
-        const Attribute attribute = child(first + count_bits(mask & below_lowest));
+        const Attribute attribute = child(lowest_bit(rest));
         const glm::ivec3 colour(attribute.r, attribute.g, attribute.b);
         squares += colour * colour;
         if (lead == 0) material = attribute.material;
@@ -43,13 +37,13 @@ SVO_HOST_DEVICE Attribute blend_children(const OctreeView& tree, std::uint32_t n
     return {root(mean.r), root(mean.g), root(mean.b), material};
 }
 
-/// Leaves are nearly all of the nodes, so theirs is not stored but found when it is needed.
-SVO_HOST_DEVICE Attribute blend_leaf(const TraceScene& scene, std::uint32_t leaf) {
-    return blend_children(scene.tree, leaf, exposed_children(scene.tree.masks[leaf]),
-                          [&](std::uint32_t voxel) { return scene.attributes[voxel]; });
+/// A leaf's blended attribute. Leaves are nearly all of the nodes, so theirs are computed and not stored.
+SVO_HOST_DEVICE Attribute blend_leaf(const Cursor& leaf, const AttributeView& attributes) {
+    return blend_children(exposed_children(leaf.mask()),
+                          [&](std::uint32_t bit) { return attributes[leaf.slot(bit)]; });
 }
 
-/// The attribute of each node above the leaves, by its index.
+/// The blended attribute of each node above the leaves, by its id.
 std::vector<Attribute> prefilter(const SceneData& scene);
 
 }  // namespace voxstage

@@ -1,36 +1,12 @@
 #pragma once
 
-#include <cstdint>
-#include <vector>
-
 #include "svo/render/light/sampling.hpp"
-#include "svo/trace/ray.hpp"
+#include "svo/scene/lamp_tree.hpp"
 
 namespace voxstage {
 
-struct SceneData;
-
-/// Bit 2a of a set of faces is the one that looks down axis a, and bit 2a + 1 the one that looks up it.
-SVO_HOST_DEVICE std::uint32_t face_bit(int axis, bool up) {
-    return 1U << (2 * axis + (up ? 1 : 0));
-}
-
-/// A node of a binary tree over the glowing voxels. The boxes of siblings do not overlap.
-struct alignas(16) LampNode {
-    glm::vec3 low;
-    float power;
-    glm::vec3 high;
-    std::uint32_t first_child : 26;  // The second follows it. 0 in a leaf, which is one voxel.
-    std::uint32_t faces : 6;         // Those through which any of its voxels shines.
-};
-static_assert(sizeof(LampNode) == 32);
-
-/// The root comes first; empty if nothing glows. Of more than two million glowing voxels, the dimmest
-/// materials are left out: bounce rays find so large a light by themselves.
-std::vector<LampNode> build_lamp_tree(const SceneData& scene);
-
-/// Draws points on lamps by roughly the light that they give to one place, so that the window next door
-/// counts for more than a thousand across the bay (after Conty Estevez and Kulla 2018).
+/// Picks points on lamps to aim shadow rays at. Each lamp's chance is roughly the light that it gives to the
+/// shaded point, so a near lamp is not lost among many far ones (after Conty Estevez and Kulla 2018).
 class LampSampler {
 public:
     struct Sample {

@@ -1,4 +1,4 @@
-#include "svo/io/core/run_list.hpp"
+#include "svo/io/volume/run_list.hpp"
 
 #include "svo/util/error.hpp"
 

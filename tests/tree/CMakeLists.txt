@@ -1,0 +1,1 @@
+voxstage_test(tree)
