@@ -72,7 +72,11 @@ void Renderer::set_engine(const Engine& engine) {
 }
 
 void Renderer::add_sample(const RenderSettings& settings, FrameProfile* profile) {
-    state_->film().add_sample(settings, profile);
+    add_samples(settings, 1, profile);
+}
+
+void Renderer::add_samples(const RenderSettings& settings, std::uint32_t count, FrameProfile* profile) {
+    state_->film().add_samples(settings, count, profile);
 }
 
 void Renderer::replay_sample(FrameProfile* profile) {

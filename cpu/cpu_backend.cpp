@@ -58,7 +58,13 @@ public:
         std::copy_n(static_cast<const std::byte*>(from), host.size(), host.data());
     }
 
-    void run(const SampleJob& job, FrameProfile* profile) override {
+    void run(const SampleJob& all, FrameProfile* profile) override {
+        SampleJob job = all;
+        job.sample_bits = 0;
+        for (; job.sample < all.sample + all.sample_count(); ++job.sample) run_one(job, profile);
+    }
+
+    void run_one(const SampleJob& job, FrameProfile* profile) {
         const SampleJob again = job.replay();
         const TileBody sample = sampler_of(job);
         const TileReplay replay = replay_of(sampler_of(again));

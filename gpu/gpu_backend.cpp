@@ -53,7 +53,13 @@ public:
         copy(host.data(), from, host.size(), cudaMemcpyDeviceToHost);
     }
 
-    void run(const SampleJob& job, FrameProfile* profile) override {
+    void run(const SampleJob& all, FrameProfile* profile) override {
+        SampleJob job = all;
+        job.sample_bits = 0;
+        for (; job.sample < all.sample + all.sample_count(); ++job.sample) run_one(job, profile);
+    }
+
+    void run_one(const SampleJob& job, FrameProfile* profile) {
         const std::uint32_t pixels = job.pixel_count();
         const std::uint32_t batch = std::min(pixels, kBatchPixels);
         reserve(batch, scratch_bytes(job, batch));
@@ -126,7 +132,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Backend> make_gpu_backend() {
+std::unique_ptr<Backend> make_gpu_backend(int device) {
+    if (device != 0) throw gpu_failure("only device 0 can be used");
     if (const GpuSurvey survey = survey_gpus(); survey.gpus.empty()) throw gpu_failure("{}", survey.why_none);
     require_first_device();
     return std::make_unique<GpuBackend>();

@@ -22,7 +22,7 @@ struct GpuInfo {
 };
 
 struct GpuSurvey {
-    std::vector<GpuInfo> gpus;  // The backend uses the first.
+    std::vector<GpuInfo> gpus;  // By their CUDA device numbers.
     std::string why_none;       // If there is none: no driver, no card, or a build without CUDA.
     std::string driver;         // The CUDA version that the driver supports; empty without one.
     std::string toolkit;        // The CUDA version of this build; empty without one.
@@ -30,21 +30,21 @@ struct GpuSurvey {
 
 GpuSurvey survey_gpus();
 
-/// Of the GPU that the backend uses. Throws GpuError without one.
-std::uint64_t free_gpu_memory();
+/// Throws GpuError without such a GPU.
+std::uint64_t free_gpu_memory(int device = 0);
 
 /// Whether kernels can use `memory`: CUDA has allocated or registered it.
 bool is_visible_to_gpu(const void* memory);
 
 /// Throws GpuError, saying why, if there is no usable GPU.
-std::unique_ptr<Backend> make_gpu_backend();
+std::unique_ptr<Backend> make_gpu_backend(int device = 0);
 
 /// An OpenGL pixel buffer that CUDA can write. Every member needs the buffer's GL context to be current, and
 /// this must be destroyed before the buffer is deleted or resized.
 class SharedPbo {
 public:
     /// Throws GpuError, saying why, where CUDA and this GL context cannot share memory.
-    explicit SharedPbo(unsigned gl_buffer);
+    explicit SharedPbo(unsigned gl_buffer, int device = 0);
     SharedPbo(const SharedPbo&) = delete;
     SharedPbo& operator=(const SharedPbo&) = delete;
     ~SharedPbo();

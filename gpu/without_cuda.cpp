@@ -21,15 +21,15 @@ bool is_visible_to_gpu(const void* /*memory*/) {
     return false;
 }
 
-std::uint64_t free_gpu_memory() {
+std::uint64_t free_gpu_memory(int /*device*/) {
     refuse();
 }
 
-std::unique_ptr<Backend> make_gpu_backend() {
+std::unique_ptr<Backend> make_gpu_backend(int /*device*/) {
     refuse();
 }
 
-SharedPbo::SharedPbo(unsigned /*gl_buffer*/) {
+SharedPbo::SharedPbo(unsigned /*gl_buffer*/, int /*device*/) {
     refuse();
 }
 

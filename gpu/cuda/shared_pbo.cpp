@@ -7,7 +7,7 @@ extern "C" cudaError_t cudaGraphicsGLRegisterBuffer(cudaGraphicsResource** resou
 
 namespace voxstage {
 
-SharedPbo::SharedPbo(unsigned gl_buffer) {
+SharedPbo::SharedPbo(unsigned gl_buffer, int /*device*/) {
     cuda::check(cudaGraphicsGLRegisterBuffer(&resource_, gl_buffer, cudaGraphicsRegisterFlagsWriteDiscard),
                 "sharing a buffer with OpenGL");
 }

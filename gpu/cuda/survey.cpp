@@ -54,7 +54,7 @@ bool is_visible_to_gpu(const void* memory) {
     return attributes.type != cudaMemoryTypeUnregistered;
 }
 
-std::uint64_t free_gpu_memory() {
+std::uint64_t free_gpu_memory(int /*device*/) {
     std::size_t free = 0;
     std::size_t total = 0;
     cuda::check(cudaMemGetInfo(&free, &total), "asking for the free memory");

@@ -18,6 +18,7 @@ struct BackendInfo {
     Where where = Where::cpu;
     std::string device;  // The card or the processor.
     std::string detail;  // The driver, or the threads and the SIMD target.
+    int cuda_device = 0;
 };
 
 /// What `choice` gives on this machine. Without a usable GPU, `gpu` throws a GpuError that says why, and
@@ -31,19 +32,22 @@ enum class Schedule : std::uint8_t {
     device,     // The same, compacted on the GPU.
     single,     // One kernel with one thread per ray.
     refill,     // One kernel of persistent warps that refill their idle lanes.
-    automatic,  // Whichever of those is fastest at present.
+    automatic,  // Whichever of the others is fastest at present.
+    mega,       // One kernel takes a pixel through the whole sample. For ray batches it is `single`.
 };
 
 /// How a backend goes about its work. No setting changes a hit beyond the stated precision.
-/// All but the schedule are hints for studying the kernels, which a later release may ignore.
+/// All but the schedule and the device are hints for studying the kernels, which a later release may ignore.
 struct Engine {
     Schedule schedule = Schedule::host;
     /// The steps a ray may take in each of up to 7 passes before the last. Empty: the schedule chooses.
     std::vector<std::uint32_t> budgets{};
-    int slices = 0;      // 1 to 8; 0: the schedule chooses.
+    int slices = 0;      // The fewest waves to cut work into, 1 to 8; 0: the schedule chooses.
     int block_size = 0;  // Threads per block, a multiple of 32 up to 256; 0: chosen for the device.
     /// Whether the staged passes refill their idle lanes. By default they do for rays that diverge.
     std::optional<bool> refill{};
+    int in_flight = 0;  // Waves on the GPU at once, 1 to 8; 0: chosen for the device.
+    int device = 0;     // The CUDA device.
 
     friend bool operator==(const Engine&, const Engine&) = default;
 };

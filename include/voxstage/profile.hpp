@@ -13,7 +13,8 @@
 
 namespace voxstage {
 
-enum class StageKind : std::uint8_t { camera, shadow, occlusion, bounce, medium, film, raycast };
+/// `sample` is all of the others at once, in the one kernel of Schedule::mega.
+enum class StageKind : std::uint8_t { camera, shadow, occlusion, bounce, medium, film, raycast, sample };
 
 /// One kind of ray within a frame, with the work before and after it.
 struct Stage {
@@ -45,12 +46,16 @@ struct StepRecord {
     Step step = Step::trace;
     Where where = Where::cpu;
     int pass = 0;
-    int slice = 0;
+    int slice = 0;        // On the GPU, the stream that the step's wave ran on.
     double start_ms = 0;  // From the start of the frame.
     double duration_ms = 0;
     std::uint64_t rays_in = 0;
     std::uint64_t rays_out = 0;  // Of a trace pass: the rays that go on to the next.
     std::optional<LaneUse> lanes{};
+    /// Of the same steps of the same rays, had every ray stayed in the lane where its sample began.
+    std::optional<LaneUse> uncompacted_lanes{};
+    /// Of a trace pass on the GPU: the share of a multiprocessor's warps that its kernel can have resident.
+    float occupancy = 0;
 };
 
 /// How many of a stage's rays took how many steps.
@@ -72,6 +77,8 @@ struct VOXSTAGE_API FrameProfile {
     std::vector<StepRecord> modelled_passes{};
     std::vector<StepHistogram> histograms{};
     std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
+    /// How many samples per pixel a Renderer's steps add up to.
+    std::uint32_t samples = 0;
 
     double now_ms() const {
         return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();

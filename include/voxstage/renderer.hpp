@@ -40,7 +40,11 @@ public:
 
     /// Adds a sample to each pixel, and waits for it. The film starts afresh when `settings` change.
     void add_sample(const RenderSettings& settings, FrameProfile* profile = nullptr);
-    /// For measuring: traces the last sample's rays again with the present engine, and leaves the film alone.
+    /// Gives the picture of `count` such calls, and on the GPU much sooner: the samples are in flight
+    /// together, and those of a pixel share a warp. Multiples of kSamplesAtOnce are fastest.
+    void add_samples(const RenderSettings& settings, std::uint32_t count, FrameProfile* profile = nullptr);
+    /// For measuring: traces the last samples that went together again with the present engine, and leaves
+    /// the film alone.
     void replay_sample(FrameProfile* profile = nullptr);
     void restart();
     std::uint32_t samples() const;

@@ -15,6 +15,8 @@ namespace voxstage {
 
 inline constexpr int kMaxImageSide = 16384;
 inline constexpr int kMaxBounces = 64;
+/// The most samples of a pixel that go through the GPU together.
+inline constexpr std::uint32_t kSamplesAtOnce = 32;
 
 enum class Shading : std::uint8_t {
     flat,    // The voxels' own colours.

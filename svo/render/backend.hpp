@@ -42,7 +42,7 @@ public:
     virtual void upload(void* to, std::span<const std::byte> host) = 0;
     virtual void download(std::span<std::byte> host, const void* from) = 0;
 
-    /// Adds one sample to every pixel of the film.
+    /// Adds the job's samples to every pixel of the film.
     virtual void run(const SampleJob& job, FrameProfile* profile) = 0;
     /// Turns the film into pixels.
     virtual void run(const DevelopJob& job, FrameProfile* profile) = 0;

@@ -30,10 +30,12 @@ struct SampleJob {
     bool light_sampling = true;
     bool heat_of_bounce = false;
     int bounces = 0;
-    std::uint32_t seed = 0;  // Differs from frame to frame.
-    std::uint32_t sample = 0;
+    std::uint32_t seed = 0;         // Differs from frame to frame.
+    std::uint32_t sample = 0;       // The first,
+    std::uint32_t sample_bits = 0;  // of 2^sample_bits.
     FilmView film;
 
+    SVO_HOST_DEVICE std::uint32_t sample_count() const { return 1U << sample_bits; }
     std::uint32_t pixel_count() const { return film.size.x * film.size.y; }
 
     /// The same rays again, leaving the film alone: for counting lanes.

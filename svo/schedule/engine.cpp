@@ -14,6 +14,9 @@ void check_engine(const Engine& engine) {
     }
     if (engine.slices < 0 || engine.slices > kMaxSlices)
         throw wrong_call("there can be up to {} slices", kMaxSlices);
+    if (engine.in_flight < 0 || engine.in_flight > kMaxInFlight)
+        throw wrong_call("there can be up to {} waves in flight", kMaxInFlight);
+    if (engine.device < 0) throw wrong_call("CUDA devices count from 0");
     if (engine.block_size < 0 || engine.block_size > 256 || engine.block_size % 32 != 0) {
         throw wrong_call("a block has a multiple of 32 threads, up to 256");
     }

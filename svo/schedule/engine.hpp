@@ -14,12 +14,13 @@ struct ScheduleInfo {
     std::string_view summary;
 };
 
-inline constexpr std::array<ScheduleInfo, 5> kSchedules{{
+inline constexpr std::array<ScheduleInfo, 6> kSchedules{{
     {Schedule::host, "host", "trace passes, with the survivors compacted by the CPU between them"},
     {Schedule::device, "device", "trace passes, with the survivors compacted on the GPU"},
     {Schedule::single, "single", "one kernel with one thread per ray"},
     {Schedule::refill, "refill", "one kernel of persistent warps that refill their idle lanes"},
-    {Schedule::automatic, "auto", "for each stage, whichever of the others is fastest at present"},
+    {Schedule::automatic, "auto", "whichever of the others is fastest at present"},
+    {Schedule::mega, "mega", "one kernel that takes a pixel through the whole sample"},
 }};
 
 constexpr std::string_view name(Schedule schedule) {
@@ -28,6 +29,7 @@ constexpr std::string_view name(Schedule schedule) {
 
 inline constexpr int kMaxPasses = 8;
 inline constexpr int kMaxSlices = 8;
+inline constexpr int kMaxInFlight = 8;
 inline constexpr std::uint32_t kUnlimited = 0xFFFF'FFFF;
 
 /// Throws UsageError if a setting is out of range.

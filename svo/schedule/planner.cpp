@@ -33,7 +33,7 @@ Planner::Planner(std::uint32_t resident_warps, Stage stage)
     : resident_warps_(resident_warps), divergent_(stage.kind == StageKind::occlusion || stage.bounce > 0) {}
 
 Plan Planner::plan(Schedule schedule, const Engine& engine, std::uint32_t batch_count) const {
-    if (schedule == Schedule::single) return {};
+    if (schedule == Schedule::single || schedule == Schedule::mega) return {};
     if (schedule == Schedule::refill) return {.passes = {{{PassKind::refill}}}};
 
     Plan plan;

@@ -6,7 +6,8 @@
 namespace voxstage {
 
 std::string_view name(StageKind kind) {
-    constexpr std::array kNames{"camera", "shadow", "occlusion", "bounce", "medium", "film", "raycast"};
+    constexpr std::array kNames{"camera", "shadow", "occlusion", "bounce",
+                                "medium", "film",   "raycast",   "sample"};
     return kNames.at(static_cast<int>(kind));
 }
 

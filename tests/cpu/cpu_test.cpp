@@ -168,7 +168,7 @@ TEST_CASE("the picture does not depend on the number of threads") {
     const auto picture = [&](int threads) {
         const ThreadLimit limit(threads);
         Accumulator renderer(*backend, forest());
-        for (int sample = 0; sample < 2; ++sample) renderer.add_sample(settings);
+        renderer.add_samples(settings, 2);
         std::vector<Rgba8> pixels(settings.size.x * settings.size.y);
         renderer.read_pixels({}, pixels);
         return pixels;
@@ -186,7 +186,7 @@ TEST_CASE("a profiled frame lists its steps end to end, with their rays") {
     const std::uint64_t pixels = settings.size.x * settings.size.y;
     for (int frame = 0; frame < 2; ++frame) {
         FrameProfile profile;
-        renderer.add_sample(settings, &profile);
+        renderer.add_samples(settings, 1, &profile);
         const auto rays_traced = [&](StageKind kind) {
             std::uint64_t rays = 0;
             for (const StepRecord& step : profile.steps) {

@@ -66,7 +66,7 @@ std::vector<glm::vec4> render(const Engine& engine, const RenderSettings& view,
     const std::unique_ptr<Backend> backend = make_cpu_backend();
     backend->configure(engine);
     Accumulator renderer(*backend, island());
-    renderer.add_sample(view, profile);
+    renderer.add_samples(view, 1, profile);
     std::vector<glm::vec4> pixels(view.film_window().size.x * view.film_window().size.y);
     renderer.read_linear({}, pixels);
     return pixels;

@@ -27,7 +27,7 @@ TEST_CASE("a picture depends neither on the schedule nor on being measured") {
             renderer.restart();
             for (int sample = 0; sample < 2; ++sample) {
                 FrameProfile profile{.count_lanes = true};
-                renderer.add_sample(view, &profile);
+                renderer.add_samples(view, 1, &profile);
                 CHECK(profile.mean_lanes());
             }
             std::vector<glm::vec4> measured(expected.size());

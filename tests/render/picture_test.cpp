@@ -113,7 +113,7 @@ TEST_CASE("depth is the distance to a box, whatever the lens, the detail and the
 TEST_CASE("a lit frame has a ray for each pixel and two for each hit") {
     Studio studio(Blocks().add({0, 0, 0}, {10, 7, 1}).build());
     FrameProfile profile;
-    studio.renderer.add_sample(plan_view({16, 16}, Shading::lit), &profile);
+    studio.renderer.add_samples(plan_view({16, 16}, Shading::lit), 1, &profile);
     std::array<std::uint64_t, 3> rays{};
     for (const StepRecord& step : profile.steps) {
         if (step.step == Step::trace) rays.at(static_cast<int>(step.stage.kind)) += step.rays_in;
@@ -227,7 +227,7 @@ TEST_CASE("a scene is framed from its open side") {
 TEST_CASE("settings out of range are refused") {
     Studio studio;
     const auto refuses = [&](const RenderSettings& settings) {
-        CHECK_THROWS_AS(studio.renderer.add_sample(settings), UsageError);
+        CHECK_THROWS_AS(studio.renderer.add_samples(settings, 1), UsageError);
     };
     refuses({.size = {kMaxImageSide + 1, 1}});
     refuses({.size = {8, 8}, .window = Window{{4, 4}, {5, 4}}});

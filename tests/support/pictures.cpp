@@ -99,7 +99,7 @@ std::shared_ptr<const Environment> patchy_environment() {
 std::vector<glm::vec4> render(Accumulator& renderer, const RenderSettings& settings, int samples,
                               const DevelopSettings& develop) {
     renderer.restart();
-    for (int sample = 0; sample < samples; ++sample) renderer.add_sample(settings);
+    renderer.add_samples(settings, samples);
     const glm::ivec2 size = settings.film_window().size;
     std::vector<glm::vec4> pixels(static_cast<std::size_t>(size.x) * size.y);
     renderer.read_linear(develop, pixels);

@@ -48,16 +48,26 @@ const T* Accumulator::Table<T>::get(Backend& backend, const SceneData& scene,
 Accumulator::Accumulator(Backend& backend, ResidentScene scene)
     : backend_(backend), scene_(std::move(scene)), srgb_(backend.share(std::as_bytes(srgb_table()))) {}
 
-void Accumulator::add_sample(const RenderSettings& settings, FrameProfile* profile) {
+void Accumulator::add_samples(const RenderSettings& settings, std::uint32_t count, FrameProfile* profile) {
     check(settings);
     SampleJob job = make_job(settings);
     if (settings != settings_) restart();
     settings_ = settings;
     job.film = reserve_film(settings.film_window());
-    job.sample = samples_;
+    // A heat map shows warps of neighbouring pixels, however many samples are asked for.
+    const std::uint32_t most = is_heat_map(job.shading) ? 1 : kSamplesAtOnce;
+    for (; count > 0; count -= job.sample_count()) {
+        job.sample = samples_;
+        job.sample_bits = highest_bit(std::min(count, most));
+        run(job, profile);
+        last_job_ = job;
+        samples_ += job.sample_count();
+    }
+}
+
+void Accumulator::run(const SampleJob& job, FrameProfile* profile) {
     backend_.run(job, profile);
-    last_job_ = job;
-    ++samples_;
+    if (profile != nullptr) profile->samples += job.sample_count();
 }
 
 SampleJob Accumulator::make_job(const RenderSettings& settings) {

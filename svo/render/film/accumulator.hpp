@@ -19,11 +19,11 @@ public:
     Accumulator(Backend& backend, std::shared_ptr<const SceneData> scene)
         : Accumulator(backend, ResidentScene(backend, std::move(scene))) {}
 
-    /// Adds a sample to each pixel. The film starts afresh if `settings` differ from the last ones.
+    /// Adds samples to each pixel. The film starts afresh if `settings` differ from the last ones.
     /// Throws UsageError if one of them is out of range.
-    void add_sample(const RenderSettings& settings, FrameProfile* profile = nullptr);
+    void add_samples(const RenderSettings& settings, std::uint32_t count, FrameProfile* profile = nullptr);
     /// Traces the last sample's rays again and leaves the film alone: for measuring.
-    void replay(FrameProfile* profile) { backend_.run(last_job_.replay(), profile); }
+    void replay(FrameProfile* profile) { run(last_job_.replay(), profile); }
     void restart() { samples_ = 0; }
     std::uint32_t samples() const { return samples_; }
     std::size_t pixel_count() const { return last_job_.pixel_count(); }
@@ -63,6 +63,7 @@ private:
         const T* get(Backend& backend, const SceneData& scene, std::vector<T> (*make)(const SceneData&));
     };
 
+    void run(const SampleJob& job, FrameProfile* profile);
     SampleJob make_job(const RenderSettings& settings);
     EnvironmentView share_environment(const Lighting& lighting);
     FilmView reserve_film(Window window);

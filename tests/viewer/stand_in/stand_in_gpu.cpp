@@ -83,11 +83,11 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Backend> make_gpu_backend() {
+std::unique_ptr<Backend> make_gpu_backend(int /*device*/) {
     return std::make_unique<StandIn>();
 }
 
-std::uint64_t free_gpu_memory() {
+std::uint64_t free_gpu_memory(int /*device*/) {
     return std::uint64_t{1} << 36;
 }
 
@@ -95,7 +95,7 @@ bool is_visible_to_gpu(const void* /*memory*/) {
     return true;
 }
 
-SharedPbo::SharedPbo(unsigned gl_buffer) {
+SharedPbo::SharedPbo(unsigned gl_buffer, int /*device*/) {
     if (!can_share) throw gpu_failure("the stand-in shares nothing");
     if (std::exchange(shared_buffer, gl_buffer) != 0) std::abort();
 }
