@@ -2,6 +2,11 @@ add_executable(voxstage-build-bench build_bench.cpp)
 voxstage_sources(voxstage-build-bench)
 target_link_libraries(voxstage-build-bench PRIVATE voxstage_io)
 
+pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
+add_executable(voxstage-load-bench load_bench.cpp)
+voxstage_sources(voxstage-load-bench)
+target_link_libraries(voxstage-load-bench PRIVATE voxstage_io PkgConfig::STB)
+
 find_path(NANOVDB_INCLUDE_DIR nanovdb/NanoVDB.h)
 if(NOT NANOVDB_INCLUDE_DIR)
     message(STATUS "Building without voxstage-bench: NanoVDB was not found")
