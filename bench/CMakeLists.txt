@@ -7,33 +7,33 @@ add_executable(voxstage-load-bench load_bench.cpp)
 voxstage_sources(voxstage-load-bench)
 target_link_libraries(voxstage-load-bench PRIVATE voxstage_io PkgConfig::STB)
 
-find_path(NANOVDB_INCLUDE_DIR nanovdb/NanoVDB.h)
-if(NOT NANOVDB_INCLUDE_DIR)
-    message(STATUS "Building without voxstage-bench: NanoVDB was not found")
-    return()
-endif()
-
-file(GLOB gpu_sources CONFIGURE_DEPENDS gpu_*.cpp)
-if(VOXSTAGE_HAS_CUDA)
-    file(GLOB gpu_sources CONFIGURE_DEPENDS gpu_*.cpp gpu_*.cu)
-endif()
-
 find_package(CLI11 REQUIRED)
 set_source_files_properties(options.cpp PROPERTIES COMPILE_OPTIONS -O0) # CLI11 takes long to optimise.
-add_executable(voxstage-bench main.cpp options.cpp workload.cpp measure.cpp report.cpp backend_method.cpp
-                              nanovdb_grid.cpp cpu_methods.cpp cpu_nanovdb.cpp ${gpu_sources})
+add_executable(voxstage-bench main.cpp options.cpp workload.cpp measure.cpp report.cpp ray_method.cpp
+                              sample_method.cpp cpu_methods.cpp gpu_methods.cpp)
 voxstage_sources(voxstage-bench)
-target_include_directories(voxstage-bench SYSTEM PRIVATE ${NANOVDB_INCLUDE_DIR})
 target_link_libraries(voxstage-bench PRIVATE voxstage_api CLI11::CLI11
                       $<$<BOOL:${VOXSTAGE_HAS_CUDA}>:CUDA::cudart_static>)
 target_compile_definitions(voxstage-bench PRIVATE VOXSTAGE_HAS_CUDA=$<BOOL:${VOXSTAGE_HAS_CUDA}>)
+
+option(VOXSTAGE_NANOVDB "Compare with NanoVDB in voxstage-bench, if it is found" ON)
+find_path(NANOVDB_INCLUDE_DIR nanovdb/NanoVDB.h)
+if(VOXSTAGE_NANOVDB AND NANOVDB_INCLUDE_DIR)
+    target_sources(voxstage-bench PRIVATE nanovdb_grid.cpp cpu_nanovdb.cpp
+                                          $<$<BOOL:${VOXSTAGE_HAS_CUDA}>:gpu_nanovdb.cu>)
+    # A peer does without our rule against contraction. NanoVDB reads its masks through narrower pointers.
+    set_source_files_properties(cpu_nanovdb.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
+    set_source_files_properties(nanovdb_grid.cpp PROPERTIES COMPILE_OPTIONS -fno-strict-aliasing)
+    target_include_directories(voxstage-bench SYSTEM PRIVATE ${NANOVDB_INCLUDE_DIR})
+    target_compile_definitions(voxstage-bench PRIVATE VOXSTAGE_NANOVDB)
+endif()
 
 option(VOXSTAGE_EMBREE "Compare with Embree in voxstage-bench, if it is found" ON)
 if(VOXSTAGE_EMBREE)
     find_package(embree QUIET)
 endif()
 if(VOXSTAGE_EMBREE AND embree_FOUND)
-    target_sources(voxstage-bench PRIVATE cpu_embree.cpp)
+    target_sources(voxstage-bench PRIVATE cpu_embree.cpp merged_quads.cpp)
     target_link_libraries(voxstage-bench PRIVATE embree)
     target_compile_definitions(voxstage-bench PRIVATE VOXSTAGE_EMBREE=${embree_VERSION_MAJOR})
 endif()

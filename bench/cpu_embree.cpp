@@ -1,5 +1,6 @@
-// Embree traces the voxels' exposed faces as quads, through each of its kinds of call.
+// Embree traces the voxels' exposed faces as merged quads, through each of its kinds of call.
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <numeric>
@@ -10,27 +11,14 @@
 #include <embree3/rtcore.h>
 #endif
 
+#include <glm/common.hpp>
+
 #include "bench/cpu_peer.hpp"
+#include "bench/merged_quads.hpp"
 #include "svo/util/error.hpp"
 
 namespace voxstage::bench {
 namespace {
-
-RawVector<glm::vec3> exposed_faces(const Octree& tree) {
-    const OctreeView view = tree.view();
-    RawVector<glm::vec3> corners;
-    tree.for_each_voxel([&](glm::ivec3 cell, std::uint32_t /*voxel*/) {
-        for (int face = 0; face < 6; ++face) {
-            const int axis = face / 2;
-            glm::ivec3 out(0), u(0), v(0);
-            out[axis] = u[(axis + 1) % 3] = v[(axis + 2) % 3] = 1;
-            if (find_voxel(view, face % 2 == 0 ? cell - out : cell + out) != kNoVoxel) continue;
-            const glm::ivec3 low = cell + out * (face % 2);
-            for (const glm::ivec3 corner : {low, low + u, low + u + v, low + v}) corners.emplace_back(corner);
-        }
-    });
-    return corners;
-}
 
 class QuadScene {
 public:
@@ -39,7 +27,7 @@ public:
                                : target.name == "AVX2"  ? "max_isa=avx2"
                                                         : "max_isa=sse2"),
                   rtcReleaseDevice),
-          corners_(exposed_faces(tree)),
+          corners_(merged_quads(tree)),
           indices_(corners_.size()) {
         if (!device_) throw failure("Embree did not start");
         std::iota(indices_.begin(), indices_.end(), 0);
@@ -63,6 +51,8 @@ public:
     }
 
     RTCScene get() const { return scene_.get(); }
+
+    std::size_t quad_count() const { return indices_.size() / 4; }
 
     /// Of the hierarchy alone, whose leaves hold copies of the corners.
     std::uint64_t bytes() const { return bytes_; }
@@ -116,9 +106,15 @@ struct Call {
 #endif
 
     /// Embree shortens a ray that hits; an occluded one ends at minus infinity.
-    float t_of(const Ray& ray, float end) const {
-        if (end == ray.t_max) return kInfinity;
-        return query == Query::any ? 0 : end;
+    /// The normal, which may have any length and sign, is read only for a closest hit.
+    Hit hit_of(const Ray& ray, float end, const float& normal_x, const float& normal_y,
+               const float& normal_z) const {
+        if (end == ray.t_max) return {};
+        if (query == Query::any) return {.t = 0};
+        const glm::vec3 normal =
+            glm::vec3(normal_x != 0, normal_y != 0, normal_z != 0) * -glm::sign(ray.direction);
+        const glm::ivec3 cell(ray.origin + end * ray.direction - 0.5F * normal);
+        return {end, cell, normal};
     }
 };
 
@@ -138,17 +134,17 @@ void set_ray(RTCRayHit& to, const Ray& ray) {
     to.hit.geomID = RTC_INVALID_GEOMETRY_ID;
 }
 
-void trace_singly(Call call, std::span<const Ray> rays, float* t) {
+void trace_singly(Call call, std::span<const Ray> rays, Hit* hits) {
     for (const Ray& ray : rays) {
         RTCRayHit one;
         set_ray(one, ray);
         call.trace(rtcIntersect1, rtcOccluded1, one);
-        *t++ = call.t_of(ray, one.ray.tfar);
+        *hits++ = call.hit_of(ray, one.ray.tfar, one.hit.Ng_x, one.hit.Ng_y, one.hit.Ng_z);
     }
 }
 
 template <class Packet, auto kIntersect, auto kOccluded>
-void trace_packets(Call call, std::span<const Ray> rays, float* t) {
+void trace_packets(Call call, std::span<const Ray> rays, Hit* hits) {
     constexpr std::size_t kWidth = std::size(Packet{}.ray.tfar);
     for (std::size_t first = 0; first < rays.size(); first += kWidth) {
         const std::size_t count = std::min(kWidth, rays.size() - first);
@@ -165,12 +161,14 @@ void trace_packets(Call call, std::span<const Ray> rays, float* t) {
             packet.hit.geomID[i] = RTC_INVALID_GEOMETRY_ID;
         }
         call.trace(kIntersect, kOccluded, packet, valid.data());
-        for (std::size_t i = 0; i < count; ++i) *t++ = call.t_of(rays[first + i], to.tfar[i]);
+        const auto& hit = packet.hit;
+        for (std::size_t i = 0; i < count; ++i)
+            *hits++ = call.hit_of(rays[first + i], to.tfar[i], hit.Ng_x[i], hit.Ng_y[i], hit.Ng_z[i]);
     }
 }
 
 #if VOXSTAGE_EMBREE < 4
-void trace_streams(Call call, std::span<const Ray> rays, float* t) {
+void trace_streams(Call call, std::span<const Ray> rays, Hit* hits) {
     std::array<RTCRayHit, 256> stream;
     for (std::size_t first = 0; first < rays.size(); first += stream.size()) {
         const auto count = static_cast<unsigned>(std::min(stream.size(), rays.size() - first));
@@ -180,14 +178,17 @@ void trace_streams(Call call, std::span<const Ray> rays, float* t) {
         } else {
             rtcIntersect1M(call.scene, &call.context, stream.data(), count, sizeof(RTCRayHit));
         }
-        for (unsigned i = 0; i < count; ++i) *t++ = call.t_of(rays[first + i], stream[i].ray.tfar);
+        for (unsigned i = 0; i < count; ++i) {
+            const RTCHit& hit = stream[i].hit;
+            *hits++ = call.hit_of(rays[first + i], stream[i].ray.tfar, hit.Ng_x, hit.Ng_y, hit.Ng_z);
+        }
     }
 }
 #endif
 
 struct Variant {
     const char* name;
-    void (*trace)(Call, std::span<const Ray>, float*);
+    void (*trace)(Call, std::span<const Ray>, Hit*);
     bool coherent;
 };
 
@@ -208,21 +209,23 @@ constexpr std::array kVariants{
 
 }  // namespace
 
-std::vector<CpuPeer> embree_peers(const Octree& tree, const SimdTarget& target, bool quick) {
+CpuPeer embree_peer(const Octree& tree, const SimdTarget& target, bool quick) {
     const RTCBuildQuality quality = quick ? RTC_BUILD_QUALITY_MEDIUM : RTC_BUILD_QUALITY_HIGH;
     std::shared_ptr<QuadScene> scene;
     const double build_ms = time_ms([&] { scene = std::make_shared<QuadScene>(tree, target, quality); });
 
-    std::vector<CpuPeer> peers;
-    for (const Variant& variant : kVariants) {
-        CpuPeer& peer = peers.emplace_back();
-        peer.info = {
-            .name = "embree", .variant = variant.name, .bytes = scene->bytes(), .build_ms = build_ms};
-        peer.trace = [scene, variant](Query query, std::span<const Ray> rays, float* t) {
-            variant.trace(Call(scene->get(), query, variant.coherent), rays, t);
-        };
-    }
-    return peers;
+    MethodInfo info{.name = "embree", .variants = {}, .bytes = scene->bytes(), .build_ms = build_ms};
+    for (const Variant& variant : kVariants)
+        info.variants.push_back(fmt::format("{}, {} quads", variant.name, scene->quad_count()));
+    return {info, [scene](const RayCall& call) {
+                const Variant& variant = kVariants.at(call.variant);
+                variant.trace(Call(scene->get(), call.query, variant.coherent), call.rays,
+                              static_cast<Hit*>(call.results));
+            }};
+}
+
+std::string embree_version() {
+    return RTC_VERSION_STRING;
 }
 
 }  // namespace voxstage::bench

@@ -1,79 +1,87 @@
-#include <cstdio>
+#include <algorithm>
 
-#include <fmt/format.h>
-
-#include "bench/api_method.hpp"
 #include "bench/cpu_peer.hpp"
+#include "bench/sample_method.hpp"
 #include "cpu/cpu_backend.hpp"
 #include "svo/util/parallel.hpp"
 
 namespace voxstage::bench {
 namespace {
 
-class PeerMethod final : public Method {
-public:
-    explicit PeerMethod(CpuPeer peer) : Method(std::move(peer.info)), trace_(std::move(peer.trace)) {}
+std::vector<int> thread_counts(const Options& options) {
+    if (options.threads > 0) return {std::min(options.threads, thread_count())};
+    if (thread_count() == 1) return {1};
+    return {1, thread_count()};
+}
 
-    void load(const RaySet& set) override {
-        set_ = &set;
-        t_.assign(set.rays.size(), 0);
+/// Calls `add(info, backend)` for each of our walks.
+template <class Add>
+void for_each_walk(const LoadedScene& scene, const Options& options, int threads, Add add) {
+    for (const auto& [name, trace] :
+         {std::pair("simd", options.simd.trace), std::pair("scalar", options.simd.trace_scalar)}) {
+        if (!options.methods.allows(name)) continue;
+        add(with_tree({.name = name, .threads = threads}, scene),
+            make_cpu_backend_for({options.simd.name, trace, trace}));
     }
+}
 
-    void run() override {
-        constexpr std::size_t kTileRays = 1024;  // As in our backend.
-        parallel_for(divide_up(t_.size(), kTileRays), [&](std::size_t tile) {
-            const std::size_t first = tile * kTileRays;
-            trace_(set_->query, {&set_->rays[first], std::min(kTileRays, t_.size() - first)}, &t_[first]);
-        });
-    }
-
-    std::vector<float> distances() override { return t_; }
-
-private:
-    decltype(CpuPeer::trace) trace_;
-    const RaySet* set_ = nullptr;
-    std::vector<float> t_;
-};
-
-std::vector<CpuPeer> make_peers(const Octree& tree, const Options& options) {
+std::vector<CpuPeer> make_peers([[maybe_unused]] const Octree& tree,
+                                [[maybe_unused]] const Options& options) {
     std::vector<CpuPeer> peers;
-    if (options.methods.allows("nanovdb")) peers = nanovdb_peers(tree, options.simd);
-    if (options.methods.allows("embree")) {
-#ifdef VOXSTAGE_EMBREE
-        const std::vector<CpuPeer> variants = embree_peers(tree, options.simd, options.quick);
-        peers.insert(peers.end(), variants.begin(), variants.end());
-#else
-        fmt::print(stderr, "Skipping embree: this build is without it\n");
+#ifdef VOXSTAGE_NANOVDB
+    if (options.methods.allows("nanovdb")) peers.push_back(nanovdb_peer(tree, options.simd));
 #endif
-    }
+#ifdef VOXSTAGE_EMBREE
+    if (options.methods.allows("embree")) peers.push_back(embree_peer(tree, options.simd, options.quick));
+#endif
     return peers;
+}
+
+RayTracer in_tiles(const CpuPeer& peer) {
+    return {make_cpu_backend(), sizeof(Hit), sizeof(Hit), [trace = peer.trace](const RayCall& call) {
+                constexpr std::size_t kTileRays = 1024;  // As in our backend.
+                parallel_for(divide_up(call.rays.size(), kTileRays), [&](std::size_t index) {
+                    const std::size_t first = index * kTileRays;
+                    RayCall tile = call;
+                    tile.rays = call.rays.subspan(first, std::min(kTileRays, call.rays.size() - first));
+                    tile.results = static_cast<Hit*>(call.results) + first;
+                    trace(tile);
+                });
+            }};
 }
 
 }  // namespace
 
-Methods cpu_methods(const LoadedScene& scene, const Options& options) {
-    std::vector<int> thread_counts{options.threads > 0 ? std::min(options.threads, thread_count()) : 1};
-    if (options.threads == 0 && thread_count() > 1) thread_counts.push_back(thread_count());
-    const std::vector<CpuPeer> peers = make_peers(scene.tree(), options);
-
+Methods cpu_ray_methods(const LoadedScene& scene, const Options& options) {
+    std::vector<CpuPeer> peers = make_peers(scene.tree(), options);
+    // The library always takes the best instructions, so beside methods that are held back it comes by name.
+    const bool with_api = options.simd.name == simd_targets().front().name ? options.methods.allows("api")
+                                                                           : options.methods.includes("api");
     Methods methods;
-    for (const int threads : thread_counts) {
-        const auto add_ours = [&](const char* name, SimdTarget::Trace trace) {
-            if (!options.methods.allows(name)) return;
-            auto backend = make_cpu_backend_for({options.simd.name, trace, trace});
-            methods.push_back(
-                make_backend_method({.name = name, .threads = threads},
-                                    std::make_shared<SceneOnBackend>(std::move(backend), scene)));
-        };
-        add_ours("simd", options.simd.trace);
-        add_ours("scalar", options.simd.trace_scalar);
-        if (options.methods.includes("api"))
-            methods.push_back(std::make_unique<ApiMethod>(MethodInfo{.name = "api", .threads = threads},
-                                                          scene, BackendChoice::cpu));
-        for (CpuPeer peer : peers) {
-            peer.info.threads = threads;
-            methods.push_back(std::make_unique<PeerMethod>(std::move(peer)));
+    for (const int threads : thread_counts(options)) {
+        for_each_walk(scene, options, threads, [&](const MethodInfo& info, std::unique_ptr<Backend> backend) {
+            methods.push_back(make_ray_method(info, backend_tracer(std::move(backend), scene.scene)));
+        });
+        if (with_api) {
+            methods.push_back(make_ray_method(with_tree({.name = "api", .threads = threads}, scene),
+                                              api_tracer(scene.scene, BackendChoice::cpu)));
         }
+        for (CpuPeer& peer : peers) {
+            peer.info.threads = threads;
+            methods.push_back(make_ray_method(peer.info, in_tiles(peer)));
+        }
+    }
+    return methods;
+}
+
+Methods cpu_sample_methods(const LoadedScene& scene, const Options& options) {
+    Methods methods;
+    for (const int threads : thread_counts(options)) {
+        for_each_walk(scene, options, threads, [&](const MethodInfo& info, std::unique_ptr<Backend> backend) {
+            Renderer renderer(scene.scene, BackendChoice::cpu);
+            Internals::set_backend(renderer, std::move(backend));
+            methods.push_back(make_sample_method(info, std::move(renderer)));
+        });
     }
     return methods;
 }

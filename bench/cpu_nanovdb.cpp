@@ -1,64 +1,50 @@
-// NanoVDB leaves a step unset for an axis that the ray does not move along, and never takes it.
-#ifndef __clang__
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#endif
-
-#include <nanovdb/NanoVDB.h>
-#include <nanovdb/util/HDDA.h>
-#include <nanovdb/util/Ray.h>
-
 #include "bench/cpu_peer.hpp"
 #include "bench/nanovdb_grid.hpp"
+#include "bench/nanovdb_march.hpp"
 
 namespace voxstage::bench {
 namespace {
 
-using Trace = void (*)(const nanovdb::FloatGrid& grid, std::span<const Ray> rays, float* t);
+using Trace = void (*)(const nanovdb::MaskGrid& grid, std::span<const Ray> rays, Hit* hits);
 
-/// NanoVDB has one query for all kinds of ray. Flattening compiles all of it for the caller's instructions.
-[[gnu::flatten]] void first_active(const nanovdb::FloatGrid& grid, std::span<const Ray> rays, float* t) {
-    const auto vector = [](glm::vec3 v) { return nanovdb::Vec3f(v.x, v.y, v.z); };
-    auto accessor = grid.getAccessor();
-    for (const Ray& ray : rays) {
-        nanovdb::Ray<float> theirs(vector(ray.origin), vector(ray.direction), ray.t_min);
-        nanovdb::Coord cell;
-        float found = 0;
-        *t++ = nanovdb::firstActive(theirs, accessor, cell, found) ? found : kInfinity;
-    }
+/// Flattening compiles all of it for the caller's instructions.
+[[gnu::flatten]] void march_rays(const nanovdb::MaskGrid& grid, std::span<const Ray> rays, Hit* hits) {
+    for (const Ray& ray : rays) (hits++)->t = march::first_voxel(grid, ray);
 }
 
 #ifdef __x86_64__
 
-[[gnu::flatten, gnu::target("avx2,fma,bmi,bmi2")]] void first_active_avx2(const nanovdb::FloatGrid& grid,
-                                                                          std::span<const Ray> rays,
-                                                                          float* t) {
-    first_active(grid, rays, t);
+[[gnu::flatten, gnu::target("avx2,fma,bmi,bmi2")]] void march_rays_avx2(const nanovdb::MaskGrid& grid,
+                                                                        std::span<const Ray> rays,
+                                                                        Hit* hits) {
+    march_rays(grid, rays, hits);
 }
 
-[[gnu::flatten, gnu::target("avx512f,avx512vl,avx512dq,avx512bw,fma,bmi,bmi2")]] void first_active_avx512(
-    const nanovdb::FloatGrid& grid, std::span<const Ray> rays, float* t) {
-    first_active(grid, rays, t);
+[[gnu::flatten, gnu::target("avx512f,avx512vl,avx512dq,avx512bw,fma,bmi,bmi2")]] void march_rays_avx512(
+    const nanovdb::MaskGrid& grid, std::span<const Ray> rays, Hit* hits) {
+    march_rays(grid, rays, hits);
 }
 
 #endif
 
 Trace compiled_for([[maybe_unused]] const SimdTarget& target) {
 #ifdef __x86_64__
-    if (target.name == "AVX-512") return first_active_avx512;
-    if (target.name == "AVX2") return first_active_avx2;
+    if (target.name == "AVX-512") return march_rays_avx512;
+    if (target.name == "AVX2") return march_rays_avx2;
 #endif
-    return first_active;
+    return march_rays;
 }
 
 }  // namespace
 
-std::vector<CpuPeer> nanovdb_peers(const Octree& tree, const SimdTarget& target) {
+CpuPeer nanovdb_peer(const Octree& tree, const SimdTarget& target) {
     NanoVdbGrid grid;
     const double build_ms = time_ms([&] { grid = build_nanovdb_grid(tree); });
-    return {{{.name = "nanovdb", .bytes = grid.bytes.size(), .build_ms = build_ms},
-             [grid, trace = compiled_for(target)](Query /*query*/, std::span<const Ray> rays, float* t) {
-                 trace(*reinterpret_cast<const nanovdb::FloatGrid*>(grid.bytes.data()), rays, t);
-             }}};
+    return {{.name = "nanovdb", .bytes = grid.bytes.size(), .build_ms = build_ms},
+            [grid, trace = compiled_for(target)](const RayCall& call) {
+                trace(*reinterpret_cast<const nanovdb::MaskGrid*>(grid.bytes.data()), call.rays,
+                      static_cast<Hit*>(call.results));
+            }};
 }
 
 }  // namespace voxstage::bench

@@ -1,7 +1,14 @@
-#include "bench/api_method.hpp"
+// Each method has a backend, a copy of the scene and rays to itself, so none gains from what another has
+// done.
+
+#include <fmt/ranges.h>
+
 #include "bench/gpu_nanovdb.hpp"
 #include "bench/nanovdb_grid.hpp"
+#include "bench/ray_method.hpp"
+#include "bench/sample_method.hpp"
 #include "gpu/gpu_backend.hpp"
+#include "voxstage/ray_caster.hpp"
 
 #if VOXSTAGE_HAS_CUDA
 #include "gpu/cuda/resources.hpp"
@@ -10,130 +17,118 @@
 namespace voxstage::bench {
 namespace {
 
+/// The first run allocates, and the other two show which variant is the fastest.
+constexpr int kFewestWarmUps = 3;
+
+int warm_ups_for(const Engine& engine) {
+    if (engine.schedule == Schedule::automatic) return 24;  // It tries all the others.
+    const bool is_staged = engine.schedule == Schedule::host || engine.schedule == Schedule::device;
+    return is_staged && engine.budgets.empty() ? 8 : kFewestWarmUps;  // The planner finds its budgets.
+}
+
+struct EngineMethod {
+    MethodInfo info;
+    std::vector<Engine> engines;  // One for each variant.
+};
+
+/// With budgets given, a lone batch has no cover. A sample never has one, so the planner's own may compete.
+EngineMethod compaction_alone(bool for_samples) {
+    using Choices = std::vector<std::vector<std::uint32_t>>;
+    const Choices choices = for_samples ? Choices{{}, {24}, {48}, {24, 48}}
+                                        : Choices{{16}, {24}, {32}, {48}, {64}, {96}, {16, 32}, {24, 48}};
+    EngineMethod method{{.name = "no-refill", .variants = {}, .warm_ups = kFewestWarmUps + 1}, {}};
+    for (const auto& budgets : choices) {
+        method.info.variants.push_back(budgets.empty() ? "the planner's budgets"
+                                                       : fmt::format("budgets {}", fmt::join(budgets, ",")));
+        method.engines.push_back({.budgets = budgets, .refill = false});
+    }
+    return method;
+}
+
+std::vector<EngineMethod> engine_methods(const Filter& wanted, bool for_samples) {
+    std::vector<EngineMethod> methods;
+    const auto add = [&](std::string_view name, const Engine& engine) {
+        methods.push_back({{.name = std::string(name), .warm_ups = warm_ups_for(engine)}, {engine}});
+    };
+    for (const ScheduleInfo& schedule : kSchedules) {
+        if (wanted.allows(schedule.name)) add(schedule.name, {schedule.schedule});
+    }
+    if (wanted.allows("no-refill")) methods.push_back(compaction_alone(for_samples));
+    if (wanted.includes("one-pass")) add("one-pass", {.budgets = {kUnlimited}, .refill = true});
+    if (wanted.includes("no-cover")) add("no-cover", {.slices = 1});
+    return methods;
+}
+
 #if VOXSTAGE_HAS_CUDA
 
 /// The public RayCaster with rays and answers in device memory, on an ordinary stream.
-class ApiOnStream final : public ApiMethod {
-public:
-    using ApiMethod::ApiMethod;
-
-    void load(const RaySet& set) override {
-        ApiMethod::load(set);
-        rays_.reserve(set.rays.size());
-        hits_there_.reserve(hits_.size());
-        flags_there_.reserve(flags_.size());
-        copy(rays_.data(), set.rays.data(), set.rays.size());
-    }
-
-    void run() override {
-        const std::span<const Ray> rays(rays_.data(), set_->rays.size());
-        const CudaStream stream(stream_.get());
-        if (is_occlusion()) {
-            caster_.occluded(rays, {flags_there_.data(), flags_.size()}, stream);
-        } else {
-            caster_.closest(rays, {hits_there_.data(), hits_.size()}, stream);
-        }
-        wait();
-    }
-
-    std::vector<float> distances() override {
-        copy(hits_.data(), hits_there_.data(), hits_.size());
-        copy(flags_.data(), flags_there_.data(), flags_.size());
-        return ApiMethod::distances();
-    }
-
-private:
-    void wait() { cuda::check(cudaStreamSynchronize(stream_.get()), "casting rays"); }
-
-    template <class T>
-    void copy(T* to, const T* from, std::size_t count) {
-        cuda::check(cudaMemcpyAsync(to, from, count * sizeof(T), cudaMemcpyDefault, stream_.get()),
-                    "copying");
-        wait();
-    }
-
-    static constexpr int kLowestPriority = 1000;  // As cudaStreamCreate gives.
-    cuda::Stream stream_ = cuda::make_stream(kLowestPriority);
-    cuda::Buffer<Ray> rays_;
-    cuda::Buffer<Hit> hits_there_;
-    cuda::Buffer<std::uint8_t> flags_there_;
-};
-
-class NanoVdbOnGpu final : public Method {
-public:
-    NanoVdbOnGpu(MethodInfo info, std::shared_ptr<SceneOnBackend> place, Memory grid, int block_size)
-        : Method(std::move(info)),
-          place_(std::move(place)),
-          grid_(std::move(grid)),
-          block_size_(block_size) {}
-
-    void load(const RaySet& set) override {
-        count_ = static_cast<std::uint32_t>(set.rays.size());
-        rays_ = place_->backend->share(std::as_bytes(std::span(set.rays)));
-        t_ = place_->backend->allocate(count_ * sizeof(float));
-    }
-
-    void run() override {
-        trace_nanovdb_on_gpu(grid_.get(), static_cast<const Ray*>(rays_.get()), static_cast<float*>(t_.get()),
-                             count_, block_size_);
-    }
-
-    std::vector<float> distances() override {
-        std::vector<float> t(count_);
-        place_->backend->download(std::as_writable_bytes(std::span(t)), t_.get());
-        return t;
-    }
-
-private:
-    std::shared_ptr<SceneOnBackend> place_;
-    Memory grid_, rays_, t_;
-    int block_size_;
-    std::uint32_t count_ = 0;
-};
-
-void add_nanovdb(Methods& methods, const LoadedScene& scene) {
-    const auto place = std::make_shared<SceneOnBackend>(make_gpu_backend(), scene);
-    NanoVdbGrid built;
-    const double build_ms = time_ms([&] { built = build_nanovdb_grid(scene.tree()); });
-    const Memory grid = place->backend->share(built.bytes);
-    for (const int block_size : {32, 64, 128, 256, 512}) {
-        const MethodInfo info{"nanovdb", fmt::format("block {}", block_size), 0, built.bytes.size(),
-                              build_ms};
-        methods.push_back(std::make_unique<NanoVdbOnGpu>(info, place, grid, block_size));
-    }
+RayTracer api_on_stream(const Scene& scene, const Engine& engine) {
+    constexpr int kLowestPriority = 1000;  // As cudaStreamCreate gives.
+    const std::shared_ptr<CUstream_st> stream = cuda::make_stream(kLowestPriority);
+    const auto caster = std::make_shared<RayCaster>(scene, BackendChoice::gpu, engine);
+    return {make_gpu_backend(), sizeof(Hit), 1, [stream, caster](const RayCall& call) {
+                const CudaStream on(stream.get());
+                if (call.query == Query::any) {
+                    caster->occluded(call.rays, {static_cast<std::uint8_t*>(call.results), call.rays.size()},
+                                     on);
+                } else {
+                    caster->closest(call.rays, {static_cast<Hit*>(call.results), call.rays.size()}, on);
+                }
+                cuda::check(cudaStreamSynchronize(stream.get()), "casting rays");
+            }};
 }
 
+#ifdef VOXSTAGE_NANOVDB
+
+std::unique_ptr<Method> nanovdb_on_gpu(const Octree& tree) {
+    static constexpr std::array kBlockSizes{32, 64, 128, 256, 512};
+    MethodInfo info{.name = "nanovdb", .variants = {}, .warm_ups = kFewestWarmUps};
+    for (const int block_size : kBlockSizes) info.variants.push_back(fmt::format("block {}", block_size));
+    NanoVdbGrid built;
+    info.build_ms = time_ms([&] { built = build_nanovdb_grid(tree); });
+    info.bytes = built.bytes.size();
+
+    const std::shared_ptr<Backend> memory = make_gpu_backend();
+    const auto trace = [grid = memory->share(built.bytes)](const RayCall& call) {
+        trace_nanovdb_on_gpu(grid.get(), call.rays.data(), static_cast<float*>(call.results),
+                             static_cast<std::uint32_t>(call.rays.size()), kBlockSizes.at(call.variant));
+    };
+    return make_ray_method(info, {memory, sizeof(float), sizeof(float), trace});
+}
+
+#endif
 #endif
 
 }  // namespace
 
-Methods gpu_methods(const LoadedScene& scene, const Options& options) {
+Methods gpu_ray_methods(const LoadedScene& scene, const Options& options) {
     Methods methods;
-    // Each has a backend and a copy of the scene to itself, so none gains from what another has done.
-    const auto add = [&](const MethodInfo& info, const Engine& engine) {
-        if (!options.methods.allows(info.name)) return;
-        methods.push_back(make_backend_method(
-            info, std::make_shared<SceneOnBackend>(make_gpu_backend(), scene.copy()), engine));
+    const auto add = [&](const MethodInfo& info, RayTracer tracer) {
+        methods.push_back(make_ray_method(with_tree(info, scene), std::move(tracer)));
     };
-    for (const ScheduleInfo& schedule : kSchedules) add({std::string(schedule.name)}, {schedule.schedule});
-
-    // What the CPU's compaction adds to refilling alone. These are not schedules, and come only by name.
-    if (!options.methods.names.empty()) {
-        add({"one-pass"}, {.budgets = {kUnlimited}, .refill = true});
-        add({"no-refill"}, {.budgets = {32}, .slices = 2, .refill = false});
-        add({"no-cover"}, {.slices = 1});
-    }
+    for (const EngineMethod& method : engine_methods(options.methods, false))
+        add(method.info, backend_tracer(make_gpu_backend(), scene.copy(), method.engines));
     if (options.methods.includes("api"))
-        methods.push_back(std::make_unique<ApiMethod>(MethodInfo{"api"}, scene.copy(), BackendChoice::gpu));
+        add({.name = "api", .warm_ups = warm_ups_for({})}, api_tracer(scene.copy(), BackendChoice::gpu));
 #if VOXSTAGE_HAS_CUDA
     for (const ScheduleInfo& schedule : kSchedules) {
-        const MethodInfo info{fmt::format("api-{}", schedule.name)};
-        if (options.methods.includes(info.name))
-            methods.push_back(std::make_unique<ApiOnStream>(info, scene.copy(), BackendChoice::gpu,
-                                                            Engine{schedule.schedule}));
+        const Engine engine{schedule.schedule};
+        const MethodInfo info{.name = fmt::format("api-{}", schedule.name), .warm_ups = warm_ups_for(engine)};
+        if (options.methods.includes(info.name)) add(info, api_on_stream(scene.copy(), engine));
     }
-    if (options.methods.allows("nanovdb")) add_nanovdb(methods, scene);
+#ifdef VOXSTAGE_NANOVDB
+    if (options.methods.allows("nanovdb")) methods.push_back(nanovdb_on_gpu(scene.tree()));
 #endif
+#endif
+    return methods;
+}
+
+Methods gpu_sample_methods(const LoadedScene& scene, const Options& options) {
+    Methods methods;
+    for (const EngineMethod& method : engine_methods(options.methods, true)) {
+        methods.push_back(make_sample_method(with_tree(method.info, scene),
+                                             Renderer(scene.copy(), BackendChoice::gpu), method.engines));
+    }
     return methods;
 }
 

@@ -10,7 +10,7 @@ namespace voxstage::bench {
 void print_heading();
 void print_rows(std::span<const Result> results);
 
-/// For one backend: each method's geometric mean over the scenes, and how many times as fast the first is.
+/// For one backend: each method's geometric mean over the scenes, and its speed against its rivals.
 void print_means(std::span<const Result> results);
 
 std::string to_csv(std::span<const Result> results);

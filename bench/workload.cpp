@@ -15,7 +15,7 @@ namespace voxstage::bench {
 namespace {
 
 /// Fills in the set's reference, and returns the hits it came from.
-std::vector<WalkHit> trace_reference(const TraceScene& scene, RaySet& set) {
+std::vector<WalkHit> trace_reference(const TraceScene& scene, Workload& set) {
     std::vector<WalkHit> hits(set.rays.size());
     set.reference_t.resize(hits.size());
     parallel_ranges(hits.size(), 4096, [&](std::size_t begin, std::size_t end) {
@@ -27,10 +27,7 @@ std::vector<WalkHit> trace_reference(const TraceScene& scene, RaySet& set) {
     return hits;
 }
 
-std::vector<Ray> primary_rays(const SceneSpec& spec, int resolution, glm::ivec2 image_size) {
-    Camera camera{.eye = spec.eye, .target = spec.target * static_cast<double>(resolution)};
-    if (resolution <= 1024) camera.eye.z = spec.low_resolution_eye_z;
-    camera.eye *= resolution;
+std::vector<Ray> primary_rays(const Camera& camera, glm::ivec2 image_size) {
     const CameraRays lens = camera_rays(camera, image_size);
     std::vector<Ray> rays(image_size.x * image_size.y);
     for (std::uint32_t i = 0; i < rays.size(); ++i) {
@@ -52,11 +49,17 @@ glm::vec3 cosine_bounce(glm::vec3 normal, std::mt19937& random) {
 
 }  // namespace
 
-std::array<RaySet, 3> make_ray_sets(const TraceScene& scene, const SceneSpec& spec, int resolution,
-                                    glm::ivec2 image_size) {
-    RaySet primary{kRayKinds[0], Query::closest, primary_rays(spec, resolution, image_size)};
-    RaySet shadow{kRayKinds[1], Query::any};
-    RaySet diffuse{kRayKinds[2], Query::closest};
+Camera camera_of(const SceneSpec& spec, int resolution) {
+    Camera camera{.eye = spec.eye, .target = spec.target * static_cast<double>(resolution)};
+    if (resolution <= 1024) camera.eye.z = spec.low_resolution_eye_z;
+    camera.eye *= resolution;
+    return camera;
+}
+
+std::vector<Workload> make_ray_sets(const TraceScene& scene, const Camera& camera, glm::ivec2 image_size) {
+    Workload primary{kRayKinds[0], Query::closest, primary_rays(camera, image_size)};
+    Workload shadow{kRayKinds[1], Query::any};
+    Workload diffuse{kRayKinds[2], Query::closest};
 
     const glm::vec3 sun = glm::normalize(glm::vec3(0.3F, 0.2F, 0.9F));
     const std::vector<WalkHit> hits = trace_reference(scene, primary);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -26,12 +27,25 @@ inline constexpr std::array<SceneSpec, 3> kScenes{{
 
 inline constexpr std::array<std::string_view, 3> kRayKinds{"primary", "shadow", "diffuse"};
 
-/// Rays of unit direction, so that t counts cells.
-struct RaySet {
+struct SampleKind {
+    std::string_view name;
+    Shading shading;
+};
+
+inline constexpr std::array<SampleKind, 2> kSampleKinds{{{"lit", Shading::lit}, {"path", Shading::path}}};
+
+/// A set of rays, or a whole sample of an image.
+struct Workload {
     std::string_view name;
     Query query = Query::closest;
-    std::vector<Ray> rays{};
-    std::vector<float> reference_t{};  // By the scalar walk. Infinite for a miss.
+    std::vector<Ray> rays{};                 // Of unit direction, so that t counts cells.
+    std::vector<float> reference_t{};        // By the scalar walk. Infinite for a miss.
+    std::optional<RenderSettings> sample{};  // In place of rays.
+
+    /// Rays, or pixels.
+    std::size_t size() const {
+        return sample ? static_cast<std::size_t>(sample->size.x) * sample->size.y : rays.size();
+    }
 };
 
 struct LoadedScene {
@@ -39,14 +53,15 @@ struct LoadedScene {
     double load_ms = 0;  // From the source to the tree, voxelizing included.
 
     /// One that shares no memory on the GPU with this.
-    LoadedScene copy() const { return {Internals::unshared(scene), load_ms}; }
+    Scene copy() const { return Internals::unshared(scene); }
 
     const Octree& tree() const { return Internals::data(scene).tree; }
     TraceScene view() const { return host_view(Internals::data(scene)); }
 };
 
-/// One set for each of kRayKinds: a camera ray per pixel, then a shadow ray and a bounce for each that hits.
-std::array<RaySet, 3> make_ray_sets(const TraceScene& scene, const SceneSpec& spec, int resolution,
-                                    glm::ivec2 image_size);
+Camera camera_of(const SceneSpec& spec, int resolution);
+
+/// One for each of kRayKinds: a camera ray per pixel, then a shadow ray and a bounce for each that hits.
+std::vector<Workload> make_ray_sets(const TraceScene& scene, const Camera& camera, glm::ivec2 image_size);
 
 }  // namespace voxstage::bench
