@@ -55,8 +55,8 @@ void raycast(const RaycastOptions& options) {
         if (batch.written.valid()) batch.written.get();
         const bool more = reader.read(batch.rays, Batch::kMostRays, options.range);
         if (!writer) {
-            // A pipe may be silent for long, so Ctrl-C is deferred only once there is a file to remove.
-            if (!options.hits.empty()) workspace.progress.defer_signals();
+            // Writing to a pipe may block for ever, so Ctrl-C is deferred only if there is a file to remove.
+            if (!options.hits.empty() && !is_other(options.hits)) workspace.progress.defer_signals();
             writer.emplace(options.hits);
         }
         if (!more) break;

@@ -11,6 +11,7 @@ std::atomic<int> deferred_signal = 0;
 
 extern "C" void defer_signal(int signal) {
     deferred_signal = signal;
+    std::signal(SIGPIPE, SIG_IGN);  // Ctrl-C also ends whoever reads our messages, such as tee.
     if (Progress* progress = cancelled_by_signals) progress->cancel();
 }
 

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <cstdio>
 #include <cstring>
-#include <iostream>
 
 #include "app/files/ray_csv.hpp"
 #include "svo/io/core/input_file.hpp"
@@ -59,7 +58,7 @@ RayReader::RayReader(const std::filesystem::path& path)
     : name_(path == "-" ? "standard input" : path.string()) {
     with_context(name_, [&] {
         if (path == "-") {
-            csv_ = std::make_unique<RayCsvParser>(std::cin);
+            csv_ = std::make_unique<RayCsvParser>(text_.emplace(path));
         } else if (is_npy(path)) {
             const NpyHeader& header = npy_.emplace(path).header();
             if (header.shape.size() != 2 || header.shape[1] != 6) {
@@ -68,8 +67,7 @@ RayReader::RayReader(const std::filesystem::path& path)
         } else {
             require_file(path);
             if (std::filesystem::is_regular_file(path)) text_bytes_ = std::filesystem::file_size(path);
-            text_.open(path, std::ios::binary);
-            csv_ = std::make_unique<RayCsvParser>(text_);
+            csv_ = std::make_unique<RayCsvParser>(text_.emplace(path));
         }
     });
 }

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "app/files/interruptible_stream.hpp"
 #include "svo/io/volume/npy.hpp"
 #include "voxstage/ray.hpp"
 
@@ -31,7 +32,7 @@ public:
 private:
     std::string name_;
     std::optional<NpyReader> npy_;
-    std::ifstream text_;
+    std::optional<InterruptibleStream> text_;
     std::uint64_t text_bytes_ = 0;
     std::unique_ptr<RayCsvParser> csv_;
 };
