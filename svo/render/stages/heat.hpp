@@ -29,7 +29,7 @@ struct GenerateDiffuseRays {
         const Vertex vertex = seen_vertex(job, camera.rays[i], camera.hits[i]);
         const glm::vec2 random = job.sampler_at(job.pixel(camera.pixels.first + i)).pair(Use::bounce);
         const glm::vec3 direction = Basis::around(vertex.normal).to_world(cosine_direction(random));
-        rays[slot] = clip(job.cutaway, {.origin = vertex.point, .direction = direction});
+        rays[slot] = clip(job.cutaway, {vertex.point, 0, direction});
     }
 };
 

@@ -21,14 +21,20 @@ SVO_HOST_DEVICE float clearance(const OctreeView& tree) {
     return 0x1p-10F + static_cast<float>(1 << tree.depth) * 0x1p-19F;
 }
 
+/// A ray whose direction has less Z than this would meet the ground beyond a float's reach.
+inline constexpr float kLevel = 1e-6F;
+
 /// The ground lies under all voxels, so this is asked only of rays that miss them. From below it is unseen.
 SVO_HOST_DEVICE bool meets_ground(const SampleJob& job, const Ray& ray) {
-    constexpr float kLevel = -1e-6F;  // Flatter rays would meet it beyond a float's reach.
-    return job.ground.enabled && ray.direction.z < kLevel && ray.origin.z > 0;
+    if (!job.ground.enabled) return false;
+    if (ray.origin.z > 0) return ray.direction.z < -kLevel;
+    // An orthographic camera's rays start on a plane, which may dip into the ground that it looks at.
+    return job.camera.orthographic && ray.direction == job.camera.forward && ray.direction.z < kLevel;
 }
 
+/// For a ray that starts in the ground, it is behind the origin or, if the ray is level, above it.
 SVO_HOST_DEVICE Vertex ground_vertex(const SampleJob& job, const Ray& ray) {
-    const float t = -ray.origin.z / ray.direction.z;
+    const float t = ray.direction.z < -kLevel ? -ray.origin.z / ray.direction.z : 0;
     const glm::vec3 point(glm::vec2(ray.origin + ray.direction * t), clearance(job.scene.tree));
     return {{t, glm::ivec3(0), 1, glm::ivec3(0), kNoVoxel}, point, {0, 0, 1}, job.ground.colour, {}};
 }
