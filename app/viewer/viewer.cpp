@@ -109,7 +109,7 @@ private:
         if (!new_picture && !shoot && draws_due_ == 0 && !is_busy()) return gui_->skip_frame();
         draw();
         if (shoot && draws_due_ <= 1) session_.actions.perform(save_screenshot);
-        glfwSwapBuffers(window_.handle());
+        window_.swap_buffers();
         draws_due_ = std::max(draws_due_ - 1, 0);
     }
 

@@ -208,6 +208,18 @@ TEST_CASE("settings out of range are brought into it, and damaged or later ones 
     }
 }
 
+TEST_CASE("paths that are not UTF-8 keep their views, apart from each other and from their look-alikes") {
+    const test::TempFolder folder;
+    Preferences saved{.recent = {"/caf\xE9", "/caf\xE8", "/caf\\xE9", "/\xFF\\xE9\\x5C\\", "/café"}};
+    for (const std::string& path : saved.recent)
+        saved.views[path] = {{std::to_string(saved.views.size()), kCamera}};
+    write_preferences(folder / "viewer.json", saved);
+    CHECK(read_preferences(folder / "viewer.json") == saved);
+    // Version 1 always held UTF-8 paths as they are.
+    CHECK(read_preferences(folder.write("old.json", R"({"version": 1, "recent": ["/caf\\xE9"]})")).recent ==
+          std::vector<std::string>{"/caf\\xE9"});
+}
+
 TEST_CASE("two windows keep each other's views") {
     const test::TempFolder folder;
     const SavedView old{"old", kCamera};
@@ -227,6 +239,8 @@ TEST_CASE("a copied command quotes names for the shell") {
     view.picture.engine.budgets = {8, 16};
     CHECK(render_command(view) == R"(voxstage render 'it'\''s $HOME.vox' --eye 0,-1,0 --target 0,0,0 )"
                                   "--size 1280x720 --budgets 8,16 -o picture.png");
+    view.source = "l'\xE9t\xE9\\n.vox";
+    CHECK(render_command(view).starts_with(R"(voxstage render $'l\'\xE9t\xE9\\n.vox' --eye)"));
 }
 
 TEST_CASE("a changed file is reported once, when it has stopped changing") {

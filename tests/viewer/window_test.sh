@@ -223,6 +223,57 @@ case_settings() {
     check cmp "$work/damaged" "$XDG_CONFIG_HOME/voxstage/viewer.json"
 }
 
+case_keyboard() {
+    wall wall.txt ff0000 9
+    local view=(wall.txt "${small[@]}" --eye 4.5,-20,4.5 --target 4.5,0,4.5 --shading lit)
+    for layout in us=WASDQE fr=ZQSDAE ru=WASDQE; do
+        xdotool key shift # X gives xdotool's keyboard a layout of its own at its first key.
+        setxkbmap "${layout%=*}"
+        start "${view[@]}"
+        xdotool key ctrl+31 # By its place, since a Russian keyboard has no I.
+        expect "flight_keys=${layout#*=} "
+        interrupt TERM
+    done
+
+    setxkbmap fr
+    start "${view[@]}"
+    press z
+    await 'eye=4.50*,-1[0-9]\..*,4.50*'
+    press ampersand
+    await shading=flat
+    press 4 ctrl+a # The digit takes Shift, and A is where a US keyboard has Q.
+    await shading=normal
+    stop
+}
+
+# A folder and a scene named in Latin-1, as on a disk from an old system.
+case_names() {
+    local folder=$work/$'ch\xE2teau' name=$'caf\xE9.txt'
+    export LC_ALL=C
+    mkdir "$folder"
+    wall a.txt ff0000 2
+    mv "$work/a.txt" "$folder/$name"
+    start "$folder/$name" "${small[@]}"
+    until_true "its title" title_is 'caf\xE9.txt - voxstage (CPU)'
+    press w w b
+    read_state
+    local eye=${state[eye]}
+    press ctrl+c
+    expect '^voxstage render (.*)'
+    (cd "$work" && eval "\"\$voxstage\" render ${BASH_REMATCH[1]} --backend cpu")
+    stop
+
+    start "${sponge[@]}" "${small[@]}"
+    open_scene "$work"'/ch\xE2teau/caf\xE9.txt'
+    expect 'loaded caf.\.txt: 18 voxels'
+    check state_is voxels=18
+    check test "${state[eye]}" != "$eye"
+    press v
+    await "eye=$eye"
+    stop
+    check test "$(grep -c 'teau/caf' "$XDG_CONFIG_HOME/voxstage/viewer.json")" = 2 # One recent file, with views.
+}
+
 # The rest run on the stand-in, whose pictures are the CPU's to the bit.
 same_on_both() {
     await backend=gpu "path=$1" picture=finished

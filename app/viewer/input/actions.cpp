@@ -52,7 +52,9 @@ void turn_sun(Session& session, float radians) {
 
 void next_view(Session& session) {
     const std::vector<SavedView> views = session.document.views(session.preferences);
-    if (views.empty()) return session.messages.hint("no views yet: B saves this one");
+    if (views.empty())
+        return session.messages.hint(
+            fmt::format("no views yet: {} saves this one", name(action_of(action::save_view).key)));
     const SavedView& view = views[session.controls.next_view++ % views.size()];
     session.picture.render.camera = view.camera;
     session.messages.hint(view.name);
@@ -138,16 +140,6 @@ constexpr Action kActions[]{
 // clang-format on
 
 }  // namespace
-
-std::string name(Key key) {
-    std::string modifier;
-    if (key.modifiers == kControl) modifier = "Ctrl+";
-    if (key.modifiers == kShift) modifier = "Shift+";
-    if (key.code >= GLFW_KEY_F1) return fmt::format("{}F{}", modifier, key.code - GLFW_KEY_F1 + 1);
-    if (key.code == GLFW_KEY_TAB) return modifier + "Tab";
-    if (key.code == GLFW_KEY_ESCAPE) return modifier + "Esc";
-    return modifier + static_cast<char>(key.code);
-}
 
 std::span<const Action> all_actions() {
     return kActions;
@@ -267,7 +259,8 @@ void action::save_view(Session& session) {
 void action::toggle_recording(Session& session) {
     if (!session.controls.recording) {
         session.controls.recording = {.path = {{{0, session.picture.render.camera}}}, .started_at = now()};
-        return session.messages.note("recording a camera path; R stops");
+        return session.messages.note(
+            fmt::format("recording a camera path; {} stops", name(action_of(toggle_recording).key)));
     }
     session.controls.recording->add(session.picture.render.camera, true);
     const std::filesystem::path file = unused_path("path", ".json");

@@ -7,19 +7,11 @@
 
 #include <glm/vec2.hpp>
 
+#include "app/viewer/input/keyboard.hpp"
+
 namespace voxstage::viewer {
 
 struct Session;
-
-struct Key {
-    int code = 0;  // A GLFW key code, which names a place on a US keyboard.
-    int modifiers = 0;
-
-    friend bool operator==(Key, Key) = default;
-};
-
-/// Such as "Ctrl+O".
-std::string name(Key key);
 
 /// Something the user can do with a key. Buttons run the same functions, and the help lists this table.
 struct Action {

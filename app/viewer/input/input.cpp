@@ -6,6 +6,7 @@
 #include <glm/geometric.hpp>
 #include <imgui.h>
 
+#include "app/viewer/input/keyboard.hpp"
 #include "app/viewer/window/clock.hpp"
 
 namespace voxstage::viewer {
@@ -64,22 +65,23 @@ Input::Input(const MainWindow& window, Targets targets) : window_(window), targe
         if (count > 0) input_of(w).dropped_ = paths[0];
         input_of(w).disturbed_ = true;
     });
+    glfwSetWindowFocusCallback(handle, [](GLFWwindow* w, int) { input_of(w).disturbed_ = true; });
     glfwSetWindowRefreshCallback(handle, [](GLFWwindow* w) { input_of(w).disturbed_ = true; });
 }
 
 void Input::on_key(int code, int state, int modifiers) {
-    modifiers &= GLFW_MOD_CONTROL | GLFW_MOD_SHIFT | GLFW_MOD_ALT | GLFW_MOD_SUPER;
+    const Key key = pressed_key(code, modifiers);
     const auto* flight = std::ranges::find(kFlightKeys, code, &FlightKey::code);
     const bool typing = ImGui::GetIO().WantTextInput;
     if (flight != kFlightKeys.end()) {
         Hold& hold = holds_[flight - kFlightKeys.begin()];
         if (state == GLFW_RELEASE && hold.since) hold.seconds += now() - *std::exchange(hold.since, {});
-        if (!typing && (modifiers & ~GLFW_MOD_SHIFT) == 0) {
+        if (!typing && (key.modifiers & ~GLFW_MOD_SHIFT) == 0) {
             if (state == GLFW_PRESS) hold = {now(), hold.seconds + kTapSeconds};
             return;
         }
     }
-    if (state != GLFW_RELEASE) presses_.push_back({{code, modifiers}, state == GLFW_REPEAT});
+    if (state != GLFW_RELEASE) presses_.push_back({key, state == GLFW_REPEAT});
     disturbed_ = true;
 }
 

@@ -4,6 +4,8 @@
 
 #include <fmt/ranges.h>
 
+#include "app/common/utf8.hpp"
+
 namespace voxstage::viewer {
 namespace {
 
@@ -12,9 +14,14 @@ std::string shell_word(const std::string& word) {
         return std::isalnum(c) != 0 || std::string_view("_-+.,:/").find(c) != std::string_view::npos;
     };
     if (std::ranges::all_of(word, plain)) return word;
-    std::string result = "'";
-    for (const char c : word) result += c == '\'' ? std::string("'\\''") : std::string(1, c);
-    return result + "'";
+    // The clipboard holds UTF-8, so other bytes go as the escapes that the shell reads in $'...'.
+    const bool escapes = as_utf8(word) != word;
+    std::string result = escapes ? "$'" : "'";
+    for (const char c : word) {
+        if (escapes && (c == '\'' || c == '\\')) result += '\\';
+        result += c == '\'' && !escapes ? std::string("'\\''") : std::string(1, c);
+    }
+    return as_utf8(result) + "'";
 }
 
 /// Numbers have just the digits that read back as the same number.

@@ -1,5 +1,6 @@
 #include "app/viewer/output/outputs.hpp"
 
+#include "app/viewer/input/keyboard.hpp"
 #include "app/viewer/session.hpp"
 
 namespace voxstage::viewer {
@@ -52,6 +53,7 @@ std::string describe_state(const Session& session) {
     add("counted", instruments.counted_frames);
     const char* lanes = lanes_are_current(session) ? "current" : "stale";
     add("lanes", shows_lanes(session.preferences, session.ui) ? lanes : "off");
+    add("flight_keys", key_names("WASDQE"));
     add("fps", instruments.frames_per_second());
     if (!instruments.scheduled_efficiency.empty()) {
         add("efficiency", fmt::format("{:.3f}", instruments.scheduled_efficiency.back()));

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "app/viewer/input/keyboard.hpp"
 #include "app/viewer/panels/panels.hpp"
 #include "app/viewer/ui/widgets.hpp"
 #include "svo/io/scene_io.hpp"
@@ -55,7 +56,7 @@ void draw_scene_panel(Document& document, RenderSettings& render, Preferences& p
     heading("View");
     draw_cutaway(render.cutaway, document.scene->size(), actions);
     ImGui::Checkbox("Level of detail", &render.level_of_detail);
-    tooltip("Stops the far parts of a large scene from shimmering  (L)");
+    tooltip("Stops the far parts of a large scene from shimmering  (" + key_names("L") + ")");
 
     heading("Load");
     edit_load_options(document.options);

@@ -6,6 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/common/utf8.hpp"
 #include "svo/util/error.hpp"
 #include "svo/util/output_file.hpp"
 
@@ -15,6 +16,17 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr int kVersion = 1;
+
+/// Marks a path that is not UTF-8, and so is escaped. Any other starts with "/" or "builtin:".
+constexpr std::string_view kEscapedPath = "bytes:";
+
+std::string write_path(const std::string& path) {
+    return as_utf8(path) == path ? path : std::string(kEscapedPath) + escape_bytes(path);
+}
+
+std::string read_path(const std::string& text) {
+    return text.starts_with(kEscapedPath) ? unescape_bytes(text.substr(kEscapedPath.size())) : text;
+}
 
 template <int kCount, class T>
 Json list(glm::vec<kCount, T> vector) {
@@ -117,9 +129,11 @@ Preferences parse(const Json& json) {
     read(json, "vsync", preferences.vsync);
     read(json, "reload_on_change", preferences.reload_on_change);
     read(json, "recent", preferences.recent);
+    for (std::string& path : preferences.recent) path = read_path(path);
     const Json views = json.value("views", Json::object());
     for (const auto& scene : views.items()) {
-        for (const Json& view : scene.value()) preferences.views[scene.key()].push_back(read_view(view));
+        for (const Json& view : scene.value())
+            preferences.views[read_path(scene.key())].push_back(read_view(view));
     }
     return preferences;
 }
@@ -152,9 +166,10 @@ void write_preferences(const std::filesystem::path& path, const Preferences& pre
     json["interface_scale"] = preferences.interface_scale;
     json["vsync"] = preferences.vsync;
     json["reload_on_change"] = preferences.reload_on_change;
-    json["recent"] = preferences.recent;
+    json["recent"] = Json::array();
+    for (const std::string& scene : preferences.recent) json["recent"].push_back(write_path(scene));
     for (const auto& [scene, views] : preferences.views) {
-        for (const SavedView& view : views) json["views"][scene].push_back(write_view(view));
+        for (const SavedView& view : views) json["views"][write_path(scene)].push_back(write_view(view));
     }
 
     std::error_code ignored;  // OutputFile will say what is wrong.

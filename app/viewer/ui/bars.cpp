@@ -1,3 +1,4 @@
+#include "app/viewer/input/keyboard.hpp"
 #include "app/viewer/session.hpp"
 #include "app/viewer/ui/layout.hpp"
 #include "app/viewer/ui/widgets.hpp"
@@ -90,9 +91,10 @@ float draw_status_bar(Session& session) {
         }
 
         const std::string picture = describe_picture(session);
-        const std::string_view hint =
+        const std::string hint =
             session.preferences.navigation == Navigation::fly
-                ? "WASD flies  ·  drag looks  ·  wheel sets the speed  ·  click inspects  ·  F1 helps"
+                ? key_names("WASD") +
+                      " flies  ·  drag looks  ·  wheel sets the speed  ·  click inspects  ·  F1 helps"
                 : "drag orbits  ·  Shift+drag pans  ·  wheel zooms  ·  click inspects  ·  F1 helps";
         ImGui::SameLine(0, em(2));
         if (ImGui::GetContentRegionAvail().x > text_width(hint) + em(27)) {

@@ -1,3 +1,4 @@
+#include "app/viewer/input/keyboard.hpp"
 #include "app/viewer/ui/layout.hpp"
 #include "app/viewer/ui/widgets.hpp"
 
@@ -29,8 +30,8 @@ void draw_help(UiState& ui) {
     if (ImGui::BeginTable("keys", columns, ImGuiTableFlags_SizingStretchSame)) {
         ImGui::TableNextColumn();
         heading("Move");
-        line("W A S D", "Fly; the arrows do too");
-        line("Q  E", "Down and up");
+        line(key_names("W A S D"), "Fly; the arrows do too");
+        line(key_names("Q  E"), "Down and up");
         line("Shift", "Faster");
         line("Drag", "Look, or orbit");
         line("Middle drag", "Pan");

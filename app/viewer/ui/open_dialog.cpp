@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "app/common/utf8.hpp"
 #include "app/viewer/ui/gui.hpp"
 #include "app/viewer/ui/layout.hpp"
 #include "app/viewer/ui/widgets.hpp"
@@ -70,7 +71,8 @@ void draw_open_dialog(UiState& ui, const Preferences& preferences, Actions actio
     ImGui::PushID(dialog.generation);
     ImGui::SetNextItemWidth(-FLT_MIN);
     if (!dialog.ready) ImGui::SetKeyboardFocusHere();
-    edit_text("##path", dialog.path, ImGuiInputTextFlags_AutoSelectAll);
+    std::string typed = escape_bytes(dialog.path);
+    if (edit_text("##path", typed, ImGuiInputTextFlags_AutoSelectAll)) dialog.path = unescape_bytes(typed);
     dialog.ready |= ImGui::IsItemActive();
 
     const float height = std::clamp(ImGui::GetIO().DisplaySize.y - em(18), em(4), em(20));

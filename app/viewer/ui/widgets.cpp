@@ -3,6 +3,8 @@
 #include <cfloat>
 #include <cmath>
 
+#include "app/common/utf8.hpp"
+
 namespace voxstage::viewer {
 namespace {
 
@@ -16,12 +18,12 @@ void action_tooltip(Action::Run run) {
 }  // namespace
 
 float text_width(std::string_view words) {
-    return ImGui::CalcTextSize(words.data(), words.data() + words.size()).x;
+    return ImGui::CalcTextSize(as_utf8(words).c_str()).x;
 }
 
 void text(std::string_view words, Colour colour) {
     ImGui::PushStyleColor(ImGuiCol_Text, colour);
-    ImGui::TextUnformatted(words.data(), words.data() + words.size());
+    ImGui::TextUnformatted(as_utf8(words).c_str());
     ImGui::PopStyleColor();
 }
 
@@ -84,7 +86,7 @@ void tooltip(std::string_view words) {
 
 void draw_text(ImVec2 at, std::string_view words, Colour colour, float anchor) {
     ImGui::GetWindowDrawList()->AddText({std::round(at.x - anchor * text_width(words)), std::round(at.y)},
-                                        colour, words.data(), words.data() + words.size());
+                                        colour, as_utf8(words).c_str());
 }
 
 void field(std::string_view label) {

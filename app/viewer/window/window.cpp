@@ -2,8 +2,15 @@
 
 #include <glad/gl.h>
 
+#include <algorithm>
+#include <chrono>
+#include <thread>
+
 #include <GLFW/glfw3.h>
 
+#include "app/common/utf8.hpp"
+#include "app/viewer/window/clock.hpp"
+#include "app/viewer/window/wayland.hpp"
 #include "svo/util/error.hpp"
 
 namespace voxstage::viewer {
@@ -24,13 +31,23 @@ GLFWwindow* create_window(glm::ivec2 size, bool scale_to_monitor) {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_ALPHA_BITS, 0);  // Or on Wayland the desktop would show through a clear background.
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "voxstage");
     glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "voxstage");
+#ifdef GLFW_WAYLAND_APP_ID
+    glfwWindowHintString(GLFW_WAYLAND_APP_ID, "voxstage");  // Leads the desktop to our icon.
+#endif
     GLFWwindow* window = glfwCreateWindow(size.x, size.y, "voxstage", nullptr, nullptr);
     if (window == nullptr) throw failure("cannot open a window with OpenGL 3.3: {}", last_error());
     return window;
+}
+
+double refresh_seconds() {
+    GLFWmonitor* monitor = glfwGetPrimaryMonitor();
+    const GLFWvidmode* mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr;
+    return 1.0 / std::max(mode != nullptr ? mode->refreshRate : 0, 60);
 }
 
 }  // namespace
@@ -61,12 +78,20 @@ float MainWindow::content_scale() const {
 }
 
 void MainWindow::set_title(const std::string& title) {
-    if (std::exchange(title_, title) != title) glfwSetWindowTitle(handle(), title.c_str());
+    if (std::exchange(title_, title) != title) glfwSetWindowTitle(handle(), as_utf8(title).c_str());
 }
 
 void MainWindow::set_vsync(bool on) {
-    const int interval = on ? 1 : 0;
-    if (std::exchange(swap_interval_, interval) != interval) glfwSwapInterval(interval);
+    if (std::exchange(vsync_, on) != on) glfwSwapInterval(on && !vsync_may_block() ? 1 : 0);
+}
+
+void MainWindow::swap_buffers() {
+    if (vsync_ == true && vsync_may_block()) {
+        // Wayland never tears, so all that is left to do is to keep the monitor's pace.
+        std::this_thread::sleep_for(std::chrono::duration<double>(swapped_at_ + refresh_seconds() - now()));
+        swapped_at_ = now();
+    }
+    glfwSwapBuffers(handle());
 }
 
 void MainWindow::wait_for_events(double seconds) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include <glm/vec2.hpp>
@@ -26,6 +27,7 @@ public:
 
     void set_title(const std::string& title);
     void set_vsync(bool on);
+    void swap_buffers();
 
     /// Handles input, sleeping up to `seconds` for some to come.
     static void wait_for_events(double seconds);
@@ -36,7 +38,8 @@ private:
     std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)>
         window_;  // Its deleter shuts GLFW down, window and all.
     std::string title_;
-    int swap_interval_ = -1;
+    std::optional<bool> vsync_;
+    double swapped_at_ = 0;
 };
 
 }  // namespace voxstage::viewer
