@@ -4,10 +4,14 @@ project(voxstage VERSION 0.1.0 DESCRIPTION "A staged sparse voxel octree rendere
 include(CMakeDependentOption)
 option(VOXSTAGE_CUDA "Build the CUDA backend if nvcc is found" ON)
 option(VOXSTAGE_OPENVDB "Read .vdb files" ON)
+option(VOXSTAGE_OPENEXR "Read and write .exr images" ON)
+option(VOXSTAGE_HIGHWAY "Trace with the CPU's vector instructions" ON)
 option(VOXSTAGE_PROGRAM "Build the voxstage program, and not only the library" ${PROJECT_IS_TOP_LEVEL})
 cmake_dependent_option(VOXSTAGE_VIEWER "Give the program its window" ON VOXSTAGE_PROGRAM OFF)
 cmake_dependent_option(VOXSTAGE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} VOXSTAGE_PROGRAM OFF)
-option(VOXSTAGE_BENCH "Build voxstage-bench, which links Embree and NanoVDB" ${PROJECT_IS_TOP_LEVEL})
+option(VOXSTAGE_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+cmake_dependent_option(VOXSTAGE_NANOVDB "Compare with NanoVDB in voxstage-bench" ON VOXSTAGE_BENCH OFF)
+cmake_dependent_option(VOXSTAGE_EMBREE "Compare with Embree in voxstage-bench" ON VOXSTAGE_BENCH OFF)
 option(VOXSTAGE_INSTALL "Add the rules for installing and for CPack" ${PROJECT_IS_TOP_LEVEL})
 option(VOXSTAGE_UNITY "Compile each target as one file, which speeds up a clean build" ON)
 option(VOXSTAGE_WERROR "Treat warnings as errors" OFF)
@@ -15,6 +19,7 @@ option(VOXSTAGE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanit
 option(VOXSTAGE_FUZZ "Build voxstage-fuzz, which needs Clang" OFF)
 
 include(cmake/Compiler.cmake)
+include(cmake/Optional.cmake)
 include(cmake/Cuda.cmake)
 
 add_subdirectory(svo)

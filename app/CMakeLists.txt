@@ -17,6 +17,10 @@ target_link_libraries(voxstage PRIVATE voxstage_app CLI11::CLI11 nlohmann_json::
 # CLI11 and nlohmann take long to optimise, and these files run once.
 set_source_files_properties(cli/command_line.cpp cli/info.cpp cli/profile_file.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
+if(VOXSTAGE_INSTALL AND NOT CMAKE_CROSSCOMPILING)
+    add_custom_command(TARGET voxstage POST_BUILD COMMAND voxstage --manual > voxstage.1 BYPRODUCTS voxstage.1)
+endif()
+
 if(VOXSTAGE_SANITIZE) # The optimiser takes as long again over instrumented code, and little here is hot.
     target_compile_options(voxstage_app PRIVATE -O0)
     target_compile_options(voxstage PRIVATE -O0)

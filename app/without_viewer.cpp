@@ -6,7 +6,9 @@
 namespace voxstage {
 
 void run_viewer(const ViewerOptions& /*options*/) {
-    throw failure("this build has no window (VOXSTAGE_VIEWER is off); `voxstage render` writes pictures");
+    throw failure(
+        "this build has no window, which needs GLFW, Dear ImGui, glad, Roboto and VOXSTAGE_VIEWER; `voxstage "
+        "render` writes pictures");
 }
 
 }  // namespace voxstage

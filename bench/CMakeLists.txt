@@ -16,9 +16,7 @@ target_link_libraries(voxstage-bench PRIVATE voxstage_api CLI11::CLI11
                       $<$<BOOL:${VOXSTAGE_HAS_CUDA}>:CUDA::cudart_static>)
 target_compile_definitions(voxstage-bench PRIVATE VOXSTAGE_HAS_CUDA=$<BOOL:${VOXSTAGE_HAS_CUDA}>)
 
-option(VOXSTAGE_NANOVDB "Compare with NanoVDB in voxstage-bench, if it is found" ON)
-find_path(NANOVDB_INCLUDE_DIR nanovdb/NanoVDB.h)
-if(VOXSTAGE_NANOVDB AND NANOVDB_INCLUDE_DIR)
+if(VOXSTAGE_NANOVDB)
     target_sources(voxstage-bench PRIVATE nanovdb_grid.cpp cpu_nanovdb.cpp
                                           $<$<BOOL:${VOXSTAGE_HAS_CUDA}>:gpu_nanovdb.cu>)
     # A peer does without our rule against contraction. NanoVDB reads its masks through narrower pointers.
@@ -28,11 +26,7 @@ if(VOXSTAGE_NANOVDB AND NANOVDB_INCLUDE_DIR)
     target_compile_definitions(voxstage-bench PRIVATE VOXSTAGE_NANOVDB)
 endif()
 
-option(VOXSTAGE_EMBREE "Compare with Embree in voxstage-bench, if it is found" ON)
 if(VOXSTAGE_EMBREE)
-    find_package(embree QUIET)
-endif()
-if(VOXSTAGE_EMBREE AND embree_FOUND)
     target_sources(voxstage-bench PRIVATE cpu_embree.cpp merged_quads.cpp)
     target_link_libraries(voxstage-bench PRIVATE embree)
     target_compile_definitions(voxstage-bench PRIVATE VOXSTAGE_EMBREE=${embree_VERSION_MAJOR})

@@ -21,6 +21,7 @@ if(VOXSTAGE_PROGRAM)
     set_target_properties(voxstage PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
     install(TARGETS voxstage)
     set(data ${CMAKE_INSTALL_DATADIR})
+    install(FILES ${PROJECT_BINARY_DIR}/app/voxstage.1 OPTIONAL DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
     install(FILES packaging/completion.bash RENAME voxstage DESTINATION ${data}/bash-completion/completions)
     install(FILES packaging/completion.fish RENAME voxstage.fish DESTINATION ${data}/fish/vendor_completions.d)
     # Debian's zsh looks in the first folder under /usr, and in the second under /usr/local.

@@ -6,37 +6,83 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
-# install_packages GROUP...: installs what is missing from those groups of packages.txt.
-install_packages() {
-    if ! command -v apt-get >/dev/null; then
-        echo "There is no apt here, so scripts/packages.txt is taken to be installed." >&2
-        return
-    fi
-    local wanted installed missing sudo=()
-    wanted=$(awk -v groups=" $* " '/^\[/ { on = index(groups, " " substr($0, 2, length - 2) " "); next }
-                                   on && /^[^#]/' "$root/scripts/packages.txt")
-    installed=$(dpkg-query --show --showformat='${db:Status-Status} ${Package}\n' | sed -n 's/^installed //p')
-    mapfile -t missing < <(grep -vxF "$installed" <<<"$wanted")
-    ((${#missing[@]} > 0)) || return 0
-
-    echo "Installing ${missing[*]}" >&2
+# apt_get ARGUMENT...: as root, once no other program holds a lock. apt's own option waits for only one of its three.
+apt_get() {
+    local sudo=() errors said=''
     ((EUID == 0)) || sudo=(sudo)
-    # One unreachable source need not stop the installation.
-    "${sudo[@]}" apt-get update -qq </dev/null >&2 || true
-    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -qq --yes --no-install-recommends "${missing[@]}" </dev/null >&2
+    until errors=$("${sudo[@]}" env LC_ALL=C DEBIAN_FRONTEND=noninteractive apt-get "$@" </dev/null 2>&1 >&3); do
+        if [[ $errors != *"Could not get lock"* ]]; then
+            echo "$errors" >&2
+            return 1
+        fi
+        [[ -n $said ]] || echo "Waiting for another program to finish with apt: $(grep -m1 'get lock' <<<"$errors")" >&2
+        said=yes
+        sleep 1
+    done
+} 3>&2
+
+# list_packages TITLE PACKAGE...
+list_packages() {
+    echo "$1"
+    echo "${*:2}" | fold --spaces --width=96 | sed 's/^/    /'
+} >&2
+
+# install_packages GROUP...: installs what is missing from those groups of packages.txt. It lists what it has no way
+# to install, and leaves it to CMake to say whether the build can do without.
+install_packages() {
+    local wanted missing known unknown
+    mapfile -t wanted < <(awk -v groups=" $* " '/^\[/ { on = index(groups, " " substr($0, 2, length - 2) " "); next }
+                                                on && /^[^#]/' "$root/scripts/packages.txt")
+    if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+        [[ -f $root/build/configured-with ]] ||
+            list_packages "There is no apt here. Install your system's equivalents of these Debian packages:" "${wanted[@]}"
+        return 0
+    fi
+    mapfile -t missing < <(dpkg-query --show --showformat='${db:Status-Status} ${Package}\n' |
+        sed -n 's/^installed //p' | lacking "${wanted[@]}")
+    ((${#missing[@]} > 0)) || return 0
+    if ((EUID != 0)) && ! command -v sudo >/dev/null; then
+        list_packages "There is no sudo here. Have an administrator install:" "${missing[@]}"
+        return 0
+    fi
+
+    apt_get update -qq || true # One unreachable source need not stop the installation.
+    mapfile -t unknown < <(apt-cache pkgnames | lacking "${missing[@]}")
+    mapfile -t known < <(printf '%s\n' "${unknown[@]}" | lacking "${missing[@]}")
+    ((${#unknown[@]} == 0)) || list_packages "This system's apt does not have:" "${unknown[@]}"
+    ((${#known[@]} > 0)) || return 0
+    list_packages "Installing:" "${known[@]}"
+    apt_get install -qq --yes --no-install-recommends "${known[@]}"
 }
 
-# nvcc_accepts NVCC [FLAG...]: whether it works with C++20, this machine's g++ and those flags.
-nvcc_accepts() {
-    "$@" -std=c++20 -x cu -E /dev/null -o /dev/null 2>/dev/null
+# lacking WORD...: prints those that are not a line of standard input.
+lacking() {
+    grep -vxFf - <(printf '%s\n' "$@") || true
+}
+
+# nvcc_works NVCC: whether it builds cmake/probe.cu. That takes seconds, so a success is remembered.
+nvcc_works() {
+    local host=${CUDAHOSTCXX:-g++} stamp=$root/build/nvcc-probed tried errors
+    tried="$1 $("$1" --version 2>&1) $("$host" --version 2>&1) $(cksum <"$root/cmake/probe.cu")" || true
+    [[ ! -f $stamp || $(<"$stamp") != "$tried" ]] || return 0
+    mkdir -p "$root/build"
+    # shellcheck disable=SC2086 # CUDAFLAGS is a list, as it is for CMake.
+    if ! errors=$("$1" ${CUDAHOSTCXX:+-ccbin "$host"} ${CUDAFLAGS:-} -std=c++20 --expt-relaxed-constexpr -arch=sm_75 \
+        "$root/cmake/probe.cu" -o "$root/build/cuda-probe" 2>&1); then
+        echo "$1 cannot build voxstage: $(grep -m1 -E 'error|fatal|cannot' <<<"$errors" || head -1 <<<"$errors")" >&2
+        return 1
+    fi
+    echo "$tried" >"$stamp"
 }
 
 # Prints the first nvcc that works, if there is one.
 find_nvcc() {
     local nvcc
+    local -A tried
     for nvcc in "${CUDACXX:-}" nvcc /usr/local/cuda/bin/nvcc /usr/local/cuda-*/bin/nvcc /opt/cuda/bin/nvcc; do
-        if nvcc=$(command -v "$nvcc") && nvcc_accepts "$nvcc"; then
+        nvcc=$(command -v "$nvcc") && [[ -z ${tried[$(realpath "$nvcc")]:-} ]] || continue
+        tried[$(realpath "$nvcc")]=yes
+        if nvcc_works "$nvcc"; then
             echo "$nvcc"
             return
         fi
@@ -46,13 +92,13 @@ find_nvcc() {
 # cuda_architectures NVCC: each one costs a compilation of every kernel, so build for the cards that are here.
 cuda_architectures() {
     local cards
-    cards=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | tr -d . |
-        awk '$1 >= 75' | sort -un) || cards= # The kernels need Turing; an older card leaves the work to the CPU.
+    # The kernels need Turing; an older card leaves the work to the CPU.
+    mapfile -t cards < <(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | tr -d . |
+        awk '$1 + 0 >= 75' | sort -un)
     if [[ -n ${CUDAARCHS:-} ]]; then
         echo "$CUDAARCHS"
-    elif [[ -n $cards ]] && nvcc_accepts "$1" "-arch=sm_$(head -1 <<<"$cards")" &&
-        nvcc_accepts "$1" "-arch=sm_$(tail -1 <<<"$cards")"; then
-        paste -sd ';' <<<"$cards"
+    elif [[ ${#cards[@]} -gt 0 && -z $("$1" --list-gpu-code | sed 's/^sm_//' | lacking "${cards[@]}") ]]; then
+        tr ' ' ';' <<<"${cards[*]}"
     else
         echo "75-virtual;90-real" # The driver compiles the first for any card from Turing on.
     fi
@@ -80,10 +126,12 @@ configure() {
         cuda=(-DVOXSTAGE_CUDA=ON "-DCMAKE_CUDA_COMPILER=$nvcc" "-DCMAKE_CUDA_ARCHITECTURES=$(cuda_architectures "$nvcc")")
     fi
     local toolkit fresh=()
-    toolkit="nvcc: $nvcc $(realpath -q "$nvcc" || true)"
+    toolkit="nvcc: $nvcc $(realpath -q "$nvcc" || true)${CUDAHOSTCXX:+ with $CUDAHOSTCXX}"
     # CMake keeps the first compiler that it finds for good.
     [[ -f $stamp && $(head -1 "$stamp") == "$toolkit" ]] || fresh=(--fresh)
-    if [[ ! -f $root/build/build.ninja || ! -f $stamp || $(<"$stamp") != "$toolkit"$'\n'"${cuda[*]} $*" ]]; then
+    # A library that was missing may have been installed since.
+    if [[ ! -f $root/build/build.ninja || -f $root/build/missing.txt || ! -f $stamp ||
+        $(<"$stamp") != "$toolkit"$'\n'"${cuda[*]} $*" ]]; then
         rm -f "$stamp"
         cmake -S "$root" --preset release --log-level=WARNING "${fresh[@]}" "${cuda[@]}" "$@" </dev/null >&2
         printf '%s\n%s\n' "$toolkit" "${cuda[*]} $*" >"$stamp"

@@ -1,4 +1,3 @@
-find_package(Catch2 REQUIRED)
 include(Catch)
 
 add_library(voxstage_test_support STATIC)

@@ -9,6 +9,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/cli/completion.hpp"
+#include "app/cli/manual.hpp"
 #include "app/files/profile_log.hpp"
 #include "svo/util/error.hpp"
 
@@ -101,6 +102,7 @@ void run_command_line(std::vector<std::string> arguments) {
             fmt::print("{}\n", word);
         return;
     }
+    if (arguments == std::vector<std::string>{"--manual"}) return fmt::print("{}", manual_page(commands));
     CLI::App program("A sparse voxel octree renderer. With no command, it opens the window.", "voxstage");
     program.formatter(std::make_shared<HelpFormatter>());
     program.get_formatter()->column_width(28);

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "svo/io/core/text.hpp"
+#include "svo/io/image/exr.hpp"
 #include "svo/render/settings.hpp"
 #include "svo/util/error.hpp"
+#include "svo/util/error_context.hpp"
 #include "svo/util/output_file.hpp"
 
 namespace voxstage {
@@ -93,6 +95,7 @@ void require_outputs(const std::vector<std::filesystem::path>& paths,
     std::vector<std::filesystem::path> taken;
     std::transform(inputs.begin(), inputs.end(), std::back_inserter(taken), place);
     for (const std::filesystem::path& path : paths) {
+        if (has_extension(path, ".exr")) with_context(path.string(), require_openexr);
         if (path.empty() || is_other(path, unknown))
             continue;  // Opening a pipe to test it would end its reader.
         if (is_directory(path, unknown)) throw failure("{}: cannot write: it is a folder", path.string());

@@ -1,16 +1,5 @@
-find_package(glfw3 3.3 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
-find_program(VOXSTAGE_GLAD glad REQUIRED)
-
-# Debian's Dear ImGui has only a pkg-config file, which leaves out the backends' headers.
-find_package(imgui CONFIG QUIET)
-if(NOT TARGET imgui::imgui)
-    pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui)
-    find_path(IMGUI_BACKENDS imgui_impl_glfw.h HINTS ${IMGUI_INCLUDE_DIRS} PATH_SUFFIXES backends REQUIRED)
-    target_include_directories(PkgConfig::IMGUI INTERFACE ${IMGUI_BACKENDS})
-    add_library(imgui::imgui ALIAS PkgConfig::IMGUI)
-endif()
 
 set(glad ${CMAKE_CURRENT_BINARY_DIR}/glad)
 add_custom_command(OUTPUT ${glad}/src/gl.c ${glad}/include/glad/gl.h
@@ -26,8 +15,6 @@ function(voxstage_embed name file)
     target_sources(voxstage_viewer_generated PRIVATE ${name}.cpp)
 endfunction()
 
-find_path(VOXSTAGE_FONT_FOLDER Roboto-Medium.ttf REQUIRED DOC "Holds Roboto-Regular.ttf and Roboto-Medium.ttf"
-    PATHS /usr/share/fonts PATH_SUFFIXES truetype/roboto/unhinted/RobotoTTF google-roboto TTF)
 voxstage_embed(regular_font ${VOXSTAGE_FONT_FOLDER}/Roboto-Regular.ttf)
 voxstage_embed(medium_font ${VOXSTAGE_FONT_FOLDER}/Roboto-Medium.ttf)
 voxstage_embed(present_vert ${PROJECT_SOURCE_DIR}/shaders/present.vert)
@@ -40,3 +27,4 @@ target_compile_definitions(voxstage_viewer PRIVATE GLFW_INCLUDE_NONE)
 target_compile_options(voxstage_viewer PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(voxstage_viewer PUBLIC voxstage_app
     PRIVATE voxstage_viewer_generated imgui::imgui glfw nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
+target_link_options(voxstage_viewer INTERFACE LINKER:--wrap=glfwCreateStandardCursor) # See window/wayland.cpp.

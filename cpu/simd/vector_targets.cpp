@@ -14,7 +14,9 @@
 #include "svo/trace/walk.hpp"
 
 // SSSE3 and SSE4 have no fused multiply-add, and SVE's vectors cannot be members of a class.
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+// The bits below HWY_AVX3 are its successors, one of which -march=native would put in its place.
+#define HWY_DISABLED_TARGETS \
+    ((HWY_AVX3 - 1) | HWY_SSSE3 | HWY_SSE4 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/simd/vector_targets.cpp"
 #include <hwy/foreach_target.h>

@@ -1,5 +1,4 @@
 find_package(nlohmann_json REQUIRED)
-find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(ZLIB REQUIRED)
 
 voxstage_test(io voxstage_io nlohmann_json::nlohmann_json OpenSSL::Crypto ZLIB::ZLIB)

@@ -1,4 +1,16 @@
-if(NOT VOXSTAGE_INSTALL OR VOXSTAGE_SANITIZE)
+if(VOXSTAGE_SANITIZE)
+    return()
+endif()
+
+set(setups apt_lock no_apt nvcc missing_libraries)
+if(VOXSTAGE_HIGHWAY AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    list(APPEND setups processors)
+endif()
+foreach(name IN LISTS setups)
+    add_test(NAME "setup: ${name}" COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/setup_test.sh ${name} ${PROJECT_BINARY_DIR})
+endforeach()
+
+if(NOT VOXSTAGE_INSTALL)
     return()
 endif()
 

@@ -67,10 +67,22 @@ completions() {
         echo "${COMPREPLY[*]}"' "$@"
 }
 
+# check_manual PREFIX: the page is sound roff, and has every option that the help has.
+check_manual() {
+    groff -man -ww -Tascii -P-cbou "$1/share/man/man1/voxstage.1" >manual 2>complaints
+    [[ ! -s complaints ]]
+    grep -qF 'voxstage raycast SCENE RAYS [OPTION...]' manual
+    for command in view render profile convert info raycast; do "$1/bin/voxstage" $command --help; done |
+        grep -oE -- '--[a-z-]+' | sort -u >options
+    (($(wc -l <options) > 50))
+    xargs -I OPTION grep -qE -- '^ +(-., ?)?OPTION( |$)' manual <options
+}
+
 installed() {
     cmake --install "$1" --prefix "$work/first" >/dev/null
     mv first prefix # It can be moved.
     check_program prefix/bin/voxstage
+    check_manual prefix
 
     # Nothing that is installed leads back to the checkout or to the CUDA Toolkit.
     local library
@@ -96,6 +108,7 @@ deb() {
     cpack --config "$1/CPackConfig.cmake" -B . -D CPACK_DEBIAN_COMPRESSION_TYPE=zstd >/dev/null # Quicker than xz.
     dpkg-deb --extract voxstage_*.deb root
     check_program root/usr/bin/voxstage
+    [[ -s root/usr/share/man/man1/voxstage.1 ]]
 
     # Each library that it loads comes from a package that it depends on.
     dpkg-deb --field voxstage_*.deb Depends | tr , '\n' | awk '{ print $1 }' | xargs dpkg --listfiles >provided
@@ -103,7 +116,7 @@ deb() {
         sed -nE 's/.*NEEDED.*\[(.*)\]/\1/p' | xargs -I NEEDED grep -qF /NEEDED provided
     grep -q /glm/vec3.hpp provided
 
-    if grep -q 'VOXSTAGE_VIEWER:BOOL=ON' "$1/CMakeCache.txt"; then
+    if [[ -f $1/app/viewer/libvoxstage_viewer.a ]]; then
         desktop-file-validate root/usr/share/applications/voxstage.desktop
     fi
     [[ $(completions "$work/root/usr" r) == "render raycast" ]]
@@ -123,6 +136,12 @@ fetched() {
     cmake -S "$here/fetch" -B consumer -G Ninja --log-level=WARNING -DURL="file://$work/repository" "$@"
     cmake --build consumer
     check_examples consumer/examples
+
+    if [[ $* == *-DVOXSTAGE_OPENVDB=OFF* ]]; then
+        touch cloud.vdb
+        consumer/examples/render cloud.png cloud.csv cloud.vdb 2>refusal || true
+        grep -q 'cloud.vdb: this build cannot read .vdb files' refusal
+    fi
 }
 
 [[ $1 == fetched ]] || set -- "$1" "$(realpath "$2")" "${@:3}"

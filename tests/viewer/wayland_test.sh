@@ -22,7 +22,7 @@ fi
 WLR_BACKENDS=headless WLR_RENDERER=pixman WLR_LIBINPUT_NO_DEVICES=1 "${user[@]}" sway -c "$work/sway.conf" &>"$work/log" &
 server_pid=$!
 export SWAYSOCK=$work/sway-ipc.$(stat -c %u "$work").$server_pid.sock
-viewer_pid=$server_pid until_true "the compositor" swaymsg -q nop
+viewer_pid=$server_pid until_true "the compositor" swaymsg -q nop 2>>"$work/log"
 
 save_settings '"panels": []'
 view=(view builtin:menger --resolution 27 --backend cpu --shading flat)

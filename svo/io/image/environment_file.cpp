@@ -1,14 +1,17 @@
 #include <algorithm>
 #include <climits>
 
+#if VOXSTAGE_OPENEXR
 #include <IexBaseExc.h>
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
 #include <ImfInputFile.h>
+#endif
 #include <stb_image.h>
 
 #include "svo/io/core/input_file.hpp"
+#include "svo/io/image/exr.hpp"
 #include "svo/scene/environment.hpp"
 #include "svo/util/error_context.hpp"
 #include "svo/util/memory.hpp"
@@ -71,6 +74,7 @@ Environment read_hdr(std::string_view file) {
     return {size, std::vector(pixels, pixels + static_cast<std::size_t>(size.x) * size.y)};
 }
 
+#if VOXSTAGE_OPENEXR
 /// In floats, since a sun is often too bright for a half.
 Environment read_exr(const std::filesystem::path& path) try {
     Imf::InputFile file(path.c_str());
@@ -92,6 +96,7 @@ Environment read_exr(const std::filesystem::path& path) try {
 } catch (const Iex::BaseExc& error) {
     throw failure("damaged OpenEXR image: {}", error.what());
 }
+#endif
 
 }  // namespace
 
@@ -99,8 +104,13 @@ std::shared_ptr<const Environment> load_environment(const std::filesystem::path&
     constexpr std::string_view kExrMagic = "v/1\x01";
     try {
         const MappedFile file(path);
-        return std::make_shared<Environment>(file.bytes().starts_with(kExrMagic) ? read_exr(path)
-                                                                                 : read_hdr(file.bytes()));
+        if (file.bytes().starts_with(kExrMagic)) {
+            require_openexr();
+#if VOXSTAGE_OPENEXR
+            return std::make_shared<Environment>(read_exr(path));
+#endif
+        }
+        return std::make_shared<Environment>(read_hdr(file.bytes()));
     } catch (const Error&) {
         rethrow_with_context(path.string());
     }

@@ -1,12 +1,20 @@
 #include "svo/io/image/exr.hpp"
 
+#if VOXSTAGE_OPENEXR
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
 #include <ImfOutputFile.h>
 #include <ImfStdIO.h>
+#else
+#include "svo/util/error.hpp"
+#endif
 
 namespace voxstage {
+
+#if VOXSTAGE_OPENEXR
+
+void require_openexr() {}
 
 /// Its errors name the file.
 struct ExrWriter::Encoder {
@@ -25,8 +33,6 @@ ExrWriter::ExrWriter(const std::filesystem::path& path, glm::ivec2 size, std::st
     encoder_ = std::make_unique<Encoder>(file_.stream(), path, header);
 }
 
-ExrWriter::~ExrWriter() = default;
-
 void ExrWriter::write_rows(const float* pixels, int row_count) {
     const Imath::V2i origin(0, encoder_->image.currentScanLine());
     Imf::FrameBuffer rows;
@@ -37,6 +43,27 @@ void ExrWriter::write_rows(const float* pixels, int row_count) {
     encoder_->image.setFrameBuffer(rows);
     encoder_->image.writePixels(row_count);
 }
+
+#else
+
+void require_openexr() {
+    throw failure(
+        "this build cannot read or write .exr images; install OpenEXR and configure with "
+        "-DVOXSTAGE_OPENEXR=ON");
+}
+
+struct ExrWriter::Encoder {};
+
+ExrWriter::ExrWriter(const std::filesystem::path& path, glm::ivec2 size, std::string_view channels)
+    : file_(path), channels_(channels), size_(size) {
+    require_openexr();
+}
+
+void ExrWriter::write_rows(const float* /*pixels*/, int /*row_count*/) {}
+
+#endif
+
+ExrWriter::~ExrWriter() = default;
 
 void ExrWriter::commit() {
     encoder_.reset();  // Writes the table of rows.

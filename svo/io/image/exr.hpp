@@ -10,6 +10,9 @@
 
 namespace voxstage {
 
+/// Throws Error in a build without OpenEXR.
+void require_openexr();
+
 /// Writes an EXR of 32-bit floats from the top row down, so that the whole image need never be in memory.
 class ExrWriter {
 public:
