@@ -6,9 +6,10 @@
 namespace voxstage {
 
 std::unique_ptr<Backend> make_backend(BackendChoice choice, const Engine& engine, Progress* progress) {
+    check_engine(engine);
     std::unique_ptr<Backend> backend;
     try {
-        if (choice != BackendChoice::cpu) backend = make_gpu_backend();
+        if (choice != BackendChoice::cpu) backend = make_gpu_backend(engine.device);
     } catch (const GpuError& error) {
         if (choice == BackendChoice::gpu) throw gpu_failure("no usable GPU: {}", error.what());
         if (progress != nullptr) progress->warn(fmt::format("running on the CPU: {}", error.what()));
@@ -19,7 +20,11 @@ std::unique_ptr<Backend> make_backend(BackendChoice choice, const Engine& engine
 }
 
 BackendInfo find_backend(BackendChoice choice, Progress* progress) {
-    return make_backend(choice, {}, progress)->info();
+    return find_backend(choice, Engine(), progress);
+}
+
+BackendInfo find_backend(BackendChoice choice, const Engine& engine, Progress* progress) {
+    return make_backend(choice, engine, progress)->info();
 }
 
 void require_on_gpu(Where where, const void* array, std::size_t alignment, std::string_view what) {

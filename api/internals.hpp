@@ -10,11 +10,15 @@ namespace voxstage {
 struct Internals {
     static const SceneData& data(const Scene& scene);
 
-    /// The scene in the memory of `backend`. The GPU holds one copy for as long as any result lives.
+    /// The scene in the memory of `backend`. Each GPU holds one copy for as long as any result lives.
     static std::shared_ptr<const ResidentScene> resident(const Scene& scene, Backend& backend);
 
     /// The same voxels, but with a copy of their own on the GPU.
     static Scene unshared(const Scene& scene);
+
+    /// Adds the lanes of the first `count` samples to `profile`. It leaves the film empty.
+    static void find_lanes(Renderer& renderer, const RenderSettings& settings, std::uint32_t count,
+                           FrameProfile& profile);
 
     static Backend& backend(Renderer& renderer);
     /// Gives it a new backend of the caller's own making, such as a faulty one to test a check with.

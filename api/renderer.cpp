@@ -67,6 +67,10 @@ void Renderer::set_backend(BackendChoice backend) {
 
 void Renderer::set_engine(const Engine& engine) {
     if (engine == state_->engine) return;
+    if (state_->where == Where::gpu && engine.device != state_->engine.device) {
+        *this = Renderer(state_->scene, BackendChoice::gpu, engine);
+        return;
+    }
     state_->backend->configure(engine);
     state_->engine = engine;
 }
@@ -117,8 +121,14 @@ Backend& Internals::backend(Renderer& renderer) {
     return *renderer.state_->backend;
 }
 
+void Internals::find_lanes(Renderer& renderer, const RenderSettings& settings, std::uint32_t count,
+                           FrameProfile& profile) {
+    renderer.state_->film().find_lanes(settings, count, profile);
+}
+
 void Internals::set_backend(Renderer& renderer, std::unique_ptr<Backend> backend) {
-    renderer.state_ = std::make_unique<Renderer::State>(renderer.scene(), std::move(backend), Engine());
+    const Engine engine{.device = backend->info().cuda_device};
+    renderer.state_ = std::make_unique<Renderer::State>(renderer.scene(), std::move(backend), engine);
 }
 
 }  // namespace voxstage

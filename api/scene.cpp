@@ -1,5 +1,6 @@
 #include "voxstage/scene.hpp"
 
+#include <map>
 #include <mutex>
 
 #include "api/internals.hpp"
@@ -26,7 +27,7 @@ struct Scene::State {
 
     std::shared_ptr<const SceneData> data;
     std::mutex mutex;
-    std::weak_ptr<const ResidentScene> on_gpu;
+    std::map<int, std::weak_ptr<const ResidentScene>> on_gpus;  // By CUDA device.
 };
 
 Scene::Scene(std::shared_ptr<State> state) : state_(std::move(state)) {}
@@ -109,10 +110,12 @@ Scene Internals::unshared(const Scene& scene) {
 
 std::shared_ptr<const ResidentScene> Internals::resident(const Scene& scene, Backend& backend) {
     Scene::State& state = *scene.state_;
-    if (backend.info().where == Where::cpu) return std::make_shared<const ResidentScene>(backend, state.data);
+    const BackendInfo place = backend.info();
+    if (place.where == Where::cpu) return std::make_shared<const ResidentScene>(backend, state.data);
     const std::lock_guard lock(state.mutex);
-    std::shared_ptr<const ResidentScene> copy = state.on_gpu.lock();
-    if (copy == nullptr) state.on_gpu = copy = std::make_shared<const ResidentScene>(backend, state.data);
+    std::weak_ptr<const ResidentScene>& shared = state.on_gpus[place.cuda_device];
+    std::shared_ptr<const ResidentScene> copy = shared.lock();
+    if (copy == nullptr) shared = copy = std::make_shared<const ResidentScene>(backend, state.data);
     return copy;
 }
 

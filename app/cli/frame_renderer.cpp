@@ -1,6 +1,7 @@
 #include "app/cli/frame_renderer.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "api/internals.hpp"
 #include "app/cli/values.hpp"
@@ -14,6 +15,13 @@ constexpr int kBandPixels = 1 << 22;
 
 /// Bounds the memory of the frames that wait to be encoded.
 constexpr int kMostWaitingPixels = 8 * kBandPixels;
+
+/// The most samples for a call that still leaves the progress bar and Ctrl-C prompt.
+std::uint32_t prompt_group(double sample_ms) {
+    constexpr double kLongestCallMs = 400;
+    const double fitting = std::clamp<double>(kLongestCallMs / sample_ms, 1, kSamplesAtOnce);
+    return std::bit_floor(static_cast<std::uint32_t>(fitting));
+}
 
 /// `window` with the rows around it that the denoiser reads.
 Window with_margin(Window window, glm::ivec2 image_size) {
@@ -83,22 +91,33 @@ void FrameRenderer::render_picture(const RenderSettings& settings, bool linear, 
     const Window film = padded.film_window();
     warm_up(padded);
 
-    renderer_.restart();
+    FrameProfile last = add_samples(settings, padded);
+    FrameProfile* measured = log_ != nullptr ? &last : nullptr;
+    if (linear) {
+        band.light.resize(film.size.x * film.size.y);
+        renderer_.read_linear(band.light, develop, measured);
+        crop(band.light, film, settings.film_window());
+    } else {
+        band.pixels.resize(film.size.x * film.size.y);
+        renderer_.read_pixels(band.pixels, develop, measured);
+        crop(band.pixels, film, settings.film_window());
+    }
+    if (log_ != nullptr) log_->add(std::move(last));
+}
+
+/// Fills the film of `padded`. It logs each sample but the last, whose profile it returns for developing.
+FrameProfile FrameRenderer::add_samples(const RenderSettings& settings, const RenderSettings& padded) {
     const std::uint32_t samples = options_.film.samples.value_or(info(settings.shading).samples);
-    for (std::uint32_t sample = 0; sample < samples; ++sample) {
-        report(settings, 1.0 * sample / samples);
+    // The CPU gains little from a group, and this band may take it far longer than the last.
+    if (!workspace_.on_gpu()) group_ = 1;
+    renderer_.restart();
+    for (;;) {
+        report(settings, 1.0 * renderer_.samples() / samples);
+        const std::uint32_t count = log_ != nullptr ? 1 : std::min(group_, samples - renderer_.samples());
         FrameProfile profile{.count_lanes = workspace_.on_gpu()};
-        FrameProfile* measured = log_ != nullptr ? &profile : nullptr;
-        renderer_.add_sample(padded, measured);
-        if (sample + 1 == samples && linear) {
-            band.light.resize(film.size.x * film.size.y);
-            renderer_.read_linear(band.light, develop, measured);
-            crop(band.light, film, settings.film_window());
-        } else if (sample + 1 == samples) {
-            band.pixels.resize(film.size.x * film.size.y);
-            renderer_.read_pixels(band.pixels, develop, measured);
-            crop(band.pixels, film, settings.film_window());
-        }
+        renderer_.add_samples(padded, count, log_ != nullptr ? &profile : nullptr);
+        group_ = prompt_group(profile.now_ms() / count);
+        if (renderer_.samples() == samples) return profile;
         if (log_ != nullptr) log_->add(std::move(profile));
     }
 }

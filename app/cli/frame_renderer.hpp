@@ -37,6 +37,7 @@ public:
 private:
     Band render_band(const RenderSettings& settings, const std::vector<Output>& outputs);
     void render_picture(const RenderSettings& settings, bool linear, Band& band);
+    FrameProfile add_samples(const RenderSettings& settings, const RenderSettings& padded);
     void render_data(const RenderSettings& settings, Band& band);
     void warm_up(const RenderSettings& settings);
     void report(const RenderSettings& settings, double share_of_band);
@@ -48,6 +49,7 @@ private:
     Renderer renderer_;
     UserSpace space_;
     int frames_done_ = 0;
+    std::uint32_t group_ = kSamplesAtOnce;  // The samples of the next call.
     bool warm_ = false;
     std::deque<std::future<void>> writing_;
 };

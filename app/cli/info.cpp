@@ -98,7 +98,8 @@ Json machine_json(const GpuSurvey& survey, const BackendInfo& cpu) {
         gpus.push_back({{"name", card.name},
                         {"capability", card.capability},
                         {"multiprocessors", card.multiprocessors},
-                        {"memory_bytes", card.memory_bytes}});
+                        {"memory_bytes", card.memory_bytes},
+                        {"device", gpus.size()}});
     }
     const auto text_or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
     return {{"build", describe_build()},

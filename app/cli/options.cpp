@@ -172,10 +172,14 @@ OptionGroup engine_options(EngineOptions& to) {
     OptionGroup group{"Engine"};
     group.add("--backend", "auto|gpu|cpu", "Where to run (auto: on the GPU if there is one)",
               take_choice(to.backend, "auto|gpu|cpu"));
+    group.add("--device", "N", "Which GPU; `info` lists them (0)",
+              take_integer(engine.device, 0, std::numeric_limits<int>::max()));
     add_choice(group, "--schedule", kSchedules, engine.schedule);
+    group.add("--in-flight", "N", fmt::format("Waves on the GPU at once, up to {} (chosen)", kMaxInFlight),
+              take_integer(engine.in_flight, 1, kMaxInFlight));
     group.add("--budgets", "A,B", "A ray's steps in each pass but the last (chosen)",
               take(engine.budgets, parse_budgets));
-    group.add("--slices", "N", "The parts of a batch whose passes overlap (chosen)",
+    group.add("--slices", "N", "The fewest waves to cut the work into (chosen)",
               take_integer(engine.slices, 1, kMaxSlices));
     group.add("--block-size", "N", "Threads per CUDA block (chosen)",
               take(engine.block_size, parse_block_size));

@@ -17,21 +17,33 @@ Json run_json(const RunInfo& run) {
     return Json::parse('{' + json_members(run) + '}');
 }
 
-void add_figures(Json& object, const std::optional<Spread>& ms, const std::optional<LaneUse>& lanes) {
+void add_figures(Json& object, const WorkFigures& figures) {
+    const auto figure = [](const std::optional<LaneUse>& lanes, auto part) {
+        return lanes ? Json(*lanes.*part) : nullptr;
+    };
+    const std::optional<Spread>& ms = figures.ms;
+    object["rays"] = figures.rays;
     object["median_ms"] = ms ? Json(ms->median) : nullptr;
     object["quartiles_ms"] = ms ? Json::array({ms->low, ms->high}) : nullptr;
-    object["warp_efficiency"] = lanes ? Json(lanes->active) : nullptr;
-    object["lanes_ended"] = lanes ? Json(lanes->ended) : nullptr;
-    object["lanes_waiting"] = lanes ? Json(lanes->waiting) : nullptr;
-    object["warp_instructions"] = lanes ? Json(lanes->issued) : nullptr;
+    object["warp_efficiency"] = figure(figures.lanes, &LaneUse::active);
+    object["lanes_ended"] = figure(figures.lanes, &LaneUse::ended);
+    object["lanes_waiting"] = figure(figures.lanes, &LaneUse::waiting);
+    object["warp_instructions"] = figure(figures.lanes, &LaneUse::issued);
+    object["uncompacted_efficiency"] = figure(figures.uncompacted_lanes, &LaneUse::active);
+    object["uncompacted_ended"] = figure(figures.uncompacted_lanes, &LaneUse::ended);
+    object["uncompacted_waiting"] = figure(figures.uncompacted_lanes, &LaneUse::waiting);
+    object["uncompacted_instructions"] = figure(figures.uncompacted_lanes, &LaneUse::issued);
 }
 
-Json schedule_json(const ScheduleResult& result, bool checked) {
+Json schedule_json(const ScheduleResult& result, const Comparison& comparison) {
+    const bool checked = comparison.checked_hits > 0;
+    const std::optional<double> speed = comparison.speed_of(result);
     Json object;
-    object["label"] = label(result.engine);
-    object["schedule"] = name(result.engine.schedule);
+    object["label"] = label(result);
+    object["schedule"] = result.name;
     object["budgets"] = result.engine.budgets;
-    add_figures(object, result.frame_ms, result.lanes);
+    object["speed_up"] = speed ? Json(*speed) : nullptr;
+    add_figures(object, result);
     object["differing_hits"] = checked ? Json(result.differing_hits) : nullptr;
     object["differing_pixels"] = checked ? Json(result.differing_pixels) : nullptr;
     object["stages"] = Json::array();
@@ -39,9 +51,10 @@ Json schedule_json(const ScheduleResult& result, bool checked) {
         Json& row = object["stages"].emplace_back();
         row["stage"] = name(stage.stage.kind);
         row["bounce"] = stage.stage.bounce;
-        row["rays"] = stage.rays;
-        row["passes"] = stage.passes;
-        add_figures(row, stage.ms, stage.lanes);
+        row["passes"] = stage.passes.size();
+        add_figures(row, stage);
+        row["by_pass"] = Json::array();
+        for (const WorkFigures& pass : stage.passes) add_figures(row["by_pass"].emplace_back(), pass);
     }
     return object;
 }
@@ -51,20 +64,27 @@ void add_comparison(Json& object, const Comparison& comparison) {
     object["modelled"] = comparison.modelled;
     object["hits_checked"] = comparison.checked_hits;
     object["hits_identical"] = checked ? Json(comparison.identical()) : nullptr;
+    object["speed_up_against"] = label(comparison.reference());
     for (const ScheduleResult& result : comparison.schedules)
-        object["schedules"].push_back(schedule_json(result, checked));
+        object["schedules"].push_back(schedule_json(result, comparison));
 }
 
-Baseline baseline_of(const Json& document) {
+Baseline baseline_of(Json document) {
     if (document.at("version") != kVersion)
         throw failure("this release reads version {}, and it has another", kVersion);
-    Baseline baseline{document.at("modelled").get<bool>(), document.dump(), {}};
+    // The first release wrote none of these, and ran as they say.
+    Json& settings = document["settings"];
+    settings.emplace("spp", 1);
+    settings.emplace("in_flight", 0);
+    settings.emplace("device", 0);
+    Baseline baseline{
+        document.at("modelled").get<bool>(), document.dump(), settings["spp"].get<std::uint32_t>(), {}};
     for (const Json& saved : document.at("schedules")) {
         ScheduleResult result;
         if (!baseline.modelled) {
             const Json& quartiles = saved.at("quartiles_ms");
-            result.frame_ms = {saved.at("median_ms").get<double>(), quartiles.at(0).get<double>(),
-                               quartiles.at(1).get<double>()};
+            result.ms = {saved.at("median_ms").get<double>(), quartiles.at(0).get<double>(),
+                         quartiles.at(1).get<double>()};
         }
         if (const Json& issued = saved.at("warp_instructions"); !issued.is_null())
             result.lanes = {.issued = issued.get<double>()};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -14,9 +15,7 @@ namespace voxstage {
 struct Sweep {
     Comparison runs;  // `single` first, and then the others in rising order of their first budget.
 
-    double speed_up(const ScheduleResult& result) const {
-        return runs.schedules.front().cost() / result.cost();
-    }
+    double speed_up(const ScheduleResult& result) const { return runs.speed_of(result).value_or(1); }
     const ScheduleResult& best() const;
 
     /// The smallest first budget that is as fast as `single`, or null.
@@ -25,6 +24,7 @@ struct Sweep {
 
 struct ProfileReport {
     RunInfo run;
+    std::uint32_t samples = 1;  // In each call.
     Comparison comparison;
     std::optional<Sweep> sweep;
 };
@@ -38,6 +38,7 @@ struct Baseline {
 
     bool modelled = false;
     std::string run;  // A JSON object with the members of RunInfo.
+    std::uint32_t samples = 1;
     std::vector<Schedule> schedules;
 };
 

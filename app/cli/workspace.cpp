@@ -9,19 +9,30 @@ namespace voxstage {
 namespace {
 
 /// Limits a scene to the GPU's free memory, less what rendering will need.
-LoadOptions within_gpu(LoadOptions load) {
-    constexpr std::uint64_t kForFrames = 1'500'000'000;  // The largest batch of paths, and its film.
-    const std::uint64_t free = free_gpu_memory();
+LoadOptions within_gpu(LoadOptions load, int device) {
+    constexpr std::uint64_t kForFrames = 1'500'000'000;  // The waves in flight, and the film.
+    const std::uint64_t free = free_gpu_memory(device);
     load.gpu_memory = free - std::min(kForFrames, free / 2);
     return load;
+}
+
+BackendInfo backend_for(const EngineOptions& options, Progress& progress) {
+    try {
+        return find_backend(options.backend, options.engine, &progress);
+    } catch (const UsageError&) {
+        rethrow_with_context("--device");  // The parser has checked the rest of the engine.
+    } catch (const Error&) {
+        rethrow_with_context("--backend gpu");
+    }
 }
 
 }  // namespace
 
 Workspace::Workspace(const SceneOptions& scene_options, const EngineOptions& engine_options)
     : threads(engine_options.thread_limit()),
-      backend(with_context("--backend gpu", [&] { return find_backend(engine_options.backend, &progress); })),
-      scene(Scene::load(scene_options.source, on_gpu() ? within_gpu(scene_options.load) : scene_options.load,
+      backend(backend_for(engine_options, progress)),
+      scene(Scene::load(scene_options.source,
+                        on_gpu() ? within_gpu(scene_options.load, backend.cuda_device) : scene_options.load,
                         &progress)) {
     progress.clear();
 }

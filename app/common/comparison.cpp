@@ -1,112 +1,191 @@
 #include "app/common/comparison.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <map>
+#include <utility>
 
 #include <fmt/ranges.h>
 
+#include "api/internals.hpp"
 #include "app/common/hit_check.hpp"
+#include "svo/schedule/profile.hpp"
 
 namespace voxstage {
 namespace {
 
 constexpr std::size_t kMostCheckedViews = 4;
+constexpr int kMostStepTimings = 5;  // Each is a mean over many waves already.
 
-std::size_t stage_index(std::vector<StageResult>& stages, Stage stage) {
-    const auto found = std::ranges::find(stages, stage, &StageResult::stage);
-    if (found != stages.end()) return found - stages.begin();
-    stages.push_back({stage});
-    return stages.size() - 1;
+/// Where a step belongs among the stages of a result.
+struct Place {
+    std::size_t stage;
+    std::size_t pass;
+
+    friend auto operator<=>(Place, Place) = default;
+};
+
+constexpr std::size_t kWholeStage = kMaxPasses;  // As a Place's pass.
+
+/// Makes room for it in `stages`. Only a trace step has a pass of its own.
+Place place_of(const StepRecord& record, std::vector<StageResult>& stages) {
+    const std::size_t index = std::ranges::find(stages, record.stage, &StageResult::stage) - stages.begin();
+    if (index == stages.size()) stages.push_back({{}, record.stage});
+    if (record.step != Step::trace) return {index, kWholeStage};
+    const auto pass = static_cast<std::size_t>(record.pass);
+    if (stages[index].passes.size() <= pass) stages[index].passes.resize(pass + 1);
+    return {index, pass};
 }
 
-std::optional<LaneUse> per_frame(std::optional<LaneUse> lanes, double frames) {
-    if (lanes) lanes->issued /= frames;
-    return lanes;
+/// Takes `weight` times the lanes of a trace step into `sum`.
+void add_step_lanes(WorkFigures& sum, const StepRecord& record, double weight) {
+    const auto add = [&](std::optional<LaneUse>& mean, std::optional<LaneUse> lanes) {
+        if (!lanes) return;
+        lanes->issued *= weight;
+        add_lanes(mean, *lanes);
+    };
+    add(sum.lanes, record.lanes);
+    add(sum.uncompacted_lanes, record.uncompacted_lanes);
 }
 
-/// Counts the lanes of one engine after another and, on a GPU, times them.
-class EngineMeter {
+/// Each step's part of the call's time, by the rule at StageResult.
+std::vector<double> share_time(const std::vector<StepRecord>& steps) {
+    struct Edge {
+        double ms;
+        bool is_end;
+        std::size_t step;
+
+        auto operator<=>(const Edge&) const = default;
+    };
+    std::vector<Edge> edges;
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+        edges.push_back({steps[i].start_ms, false, i});
+        edges.push_back({steps[i].start_ms + steps[i].duration_ms, true, i});
+    }
+    std::sort(edges.begin(), edges.end());
+
+    std::vector<double> shares(steps.size());
+    double now_ms = 0;
+    double charged_ms = 0;  // What a step would have been charged, had it run all along.
+    int running = 0;
+    for (const Edge& edge : edges) {
+        const double passed_ms = edge.ms - std::exchange(now_ms, edge.ms);
+        if (running == 0) {
+            shares[edge.step] += passed_ms;
+        } else {
+            charged_ms += passed_ms / running;
+        }
+        shares[edge.step] += edge.is_end ? charged_ms : -charged_ms;
+        running += edge.is_end ? -1 : 1;
+    }
+    return shares;
+}
+
+/// Counts the lanes of one contender after another and, on a GPU, times them.
+class ContenderMeter {
 public:
-    EngineMeter(Renderer& renderer, const ComparisonPlan& plan, Progress& progress, bool modelled)
-        : renderer_(renderer), plan_(plan), progress_(progress), modelled_(modelled) {
-        const std::size_t timed = plan.warm_up + 2 * plan.repeats * plan.views.size();
-        frames_total_ = plan.engines.size() * (plan.views.size() + (modelled ? 0 : timed));
+    ContenderMeter(Renderer& renderer, const ComparisonPlan& plan, Progress& progress, bool modelled)
+        : renderer_(renderer),
+          plan_(plan),
+          progress_(progress),
+          modelled_(modelled),
+          step_timings_(std::min(plan.repeats, kMostStepTimings)),
+          weight_(1 / static_cast<double>(plan.views.size() * plan.samples)) {
+        const std::size_t timed = plan.warm_up + (plan.repeats + step_timings_) * plan.views.size();
+        calls_total_ = plan.contenders.size() * (plan.views.size() + (modelled ? 0 : timed));
     }
 
-    ScheduleResult measure(const Engine& engine) {
-        renderer_.set_engine(engine);
-        ScheduleResult result{engine};
+    ScheduleResult measure(const Contender& contender) {
+        renderer_.set_engine(contender.engine);
+        ScheduleResult result{contender, {}};
         for (int i = 0; !modelled_ && i < plan_.warm_up; ++i)
             render(plan_.views[i % plan_.views.size()], nullptr);
         count_lanes(result);
-        if (!modelled_) take_times(result);
+        if (modelled_) return result;
+        time_calls(result);
+        time_steps(result.stages);
         return result;
     }
 
 private:
-    /// Always the first sample, so that every frame has the same rays. Returns the wall time.
+    void begin_call() {
+        progress_.report("comparing", static_cast<double>(calls_done_++) / static_cast<double>(calls_total_));
+        renderer_.restart();  // So that every call has the same rays.
+    }
+
+    /// Returns the wall time.
     double render(const RenderSettings& view, FrameProfile* profile) {
-        progress_.report("comparing",
-                         static_cast<double>(frames_done_++) / static_cast<double>(frames_total_));
-        renderer_.restart();
+        begin_call();
         const FrameProfile clock;
         if (profile != nullptr) profile->start = clock.start;
-        renderer_.add_sample(view, profile);
+        renderer_.add_samples(view, plan_.samples, profile);
         return clock.now_ms();
     }
 
-    void count_lanes(ScheduleResult& result) {
-        const auto views = static_cast<double>(plan_.views.size());
-        FrameProfile all_passes;
-        for (const RenderSettings& view : plan_.views) {
+    FrameProfile counted_call(const RenderSettings& view) {
+        if (!modelled_) {
             FrameProfile profile{.count_lanes = true};
             render(view, &profile);
-            if (plan_.on_frame) plan_.on_frame(profile);
+            return profile;
+        }
+        begin_call();
+        FrameProfile model;
+        Internals::find_lanes(renderer_, view, plan_.samples, model);
+        FrameProfile profile{.modelled_passes = std::move(model.modelled_passes)};
+        if (plan_.on_call) renderer_.add_sample(view, &profile);
+        return profile;
+    }
+
+    void count_lanes(ScheduleResult& result) {
+        for (const RenderSettings& view : plan_.views) {
+            const FrameProfile profile = counted_call(view);
+            if (plan_.on_call) plan_.on_call(result, profile);
             for (const StepRecord& record : modelled_ ? profile.modelled_passes : profile.steps) {
                 if (record.step != Step::trace) continue;
-                all_passes.steps.push_back(record);
-                const std::size_t index = stage_index(result.stages, record.stage);
-                StageResult& stage = result.stages[index];
-                stage.passes = std::max(stage.passes, record.pass + 1);
-                if (record.pass == 0) stage.rays += static_cast<double>(record.rays_in) / views;
+                const Place place = place_of(record, result.stages);
+                StageResult& stage = result.stages[place.stage];
+                WorkFigures& pass = stage.passes[place.pass];
+                const double rays = static_cast<double>(record.rays_in) * weight_;
+                pass.rays += rays;
+                add_step_lanes(pass, record, weight_);
+                for (WorkFigures* sum : std::array<WorkFigures*, 2>{&stage, &result}) {
+                    if (record.pass == 0) sum->rays += rays;
+                    add_step_lanes(*sum, record, weight_);
+                }
             }
         }
-        result.lanes = per_frame(all_passes.mean_lanes(), views);
-        for (StageResult& stage : result.stages)
-            stage.lanes = per_frame(all_passes.mean_lanes(stage.stage), views);
     }
 
-    /// Steps overlap, so each is charged with the time by which it prolongs the frame.
-    static void charge_stages(FrameProfile& profile, std::vector<StageResult>& stages,
-                              std::vector<double>& ms) {
-        std::ranges::sort(profile.steps, {}, &StepRecord::start_ms);
-        double covered = 0;
-        for (const StepRecord& record : profile.steps) {
-            const std::size_t index = stage_index(stages, record.stage);
-            const double end = std::max(covered, record.start_ms + record.duration_ms);
-            ms.resize(stages.size());
-            ms[index] += end - std::exchange(covered, end);
+    void time_calls(ScheduleResult& result) {
+        std::vector<double> times(plan_.repeats);
+        for (double& ms : times) {
+            for (const RenderSettings& view : plan_.views) ms += render(view, nullptr) * weight_;
         }
+        result.ms = spread_of(times);
     }
 
-    void take_times(ScheduleResult& result) {
-        const auto views = static_cast<double>(plan_.views.size());
-        std::vector<double> frame_ms(plan_.repeats);
-        std::vector<std::vector<double>> stage_ms(plan_.repeats);
-        for (int repeat = 0; repeat < plan_.repeats; ++repeat) {
+    void time_steps(std::vector<StageResult>& stages) {
+        std::map<Place, std::vector<double>> times;
+        for (int repeat = 0; repeat < step_timings_; ++repeat) {
+            const auto charge = [&](Place place, double ms) {
+                times.try_emplace(place, step_timings_).first->second[repeat] += ms * weight_;
+            };
             for (const RenderSettings& view : plan_.views) {
-                frame_ms[repeat] += render(view, nullptr) / views;
                 FrameProfile profile;
                 render(view, &profile);
-                charge_stages(profile, result.stages, stage_ms[repeat]);
+                const std::vector<double> shares = share_time(profile.steps);
+                for (std::size_t i = 0; i < shares.size(); ++i) {
+                    const Place place = place_of(profile.steps[i], stages);
+                    charge({place.stage, kWholeStage}, shares[i]);
+                    if (place.pass != kWholeStage) charge(place, shares[i]);
+                }
             }
         }
-        result.frame_ms = spread_of(frame_ms);
-        for (std::size_t i = 0; i < result.stages.size(); ++i) {
-            std::vector<double> times;
-            times.reserve(stage_ms.size());
-            for (const std::vector<double>& ms : stage_ms) times.push_back(i < ms.size() ? ms[i] / views : 0);
-            result.stages[i].ms = spread_of(times);
+        for (const auto& [place, ms] : times) {
+            StageResult& stage = stages[place.stage];
+            WorkFigures& figures = place.pass == kWholeStage ? stage : stage.passes[place.pass];
+            figures.ms = spread_of(ms);
         }
     }
 
@@ -114,21 +193,23 @@ private:
     const ComparisonPlan& plan_;
     Progress& progress_;
     bool modelled_;
-    std::size_t frames_done_ = 0;
-    std::size_t frames_total_ = 0;
+    int step_timings_;
+    double weight_;  // Of one call, in the mean for a sample.
+    std::size_t calls_done_ = 0;
+    std::size_t calls_total_ = 0;
 };
 
 void check_hits(Renderer& renderer, const ComparisonPlan& plan, Progress& progress, Comparison& comparison) {
     const std::size_t views = std::min(plan.views.size(), kMostCheckedViews);
-    const std::size_t engines = plan.engines.size();
+    const std::size_t engines = plan.contenders.size();
     for (std::size_t view = 0; view < views; ++view) {
-        renderer.set_engine(plan.engines.front());
-        const HitCheck check(renderer, plan.views[view * plan.views.size() / views]);
+        renderer.set_engine(plan.contenders.front().engine);
+        const HitCheck check(renderer, plan.views[view * plan.views.size() / views], plan.samples);
         comparison.checked_hits += check.ray_count();
         for (std::size_t i = 0; i < engines; ++i) {
             progress.report("checking hits",
                             static_cast<double>(view * engines + i) / static_cast<double>(views * engines));
-            renderer.set_engine(plan.engines[i]);
+            renderer.set_engine(plan.contenders[i].engine);
             comparison.schedules[i].differing_hits += check.count_differing_hits();
             comparison.schedules[i].differing_pixels += check.count_differing_pixels();
         }
@@ -154,17 +235,45 @@ bool Comparison::identical() const {
     });
 }
 
-std::vector<Engine> every_schedule(const Engine& engine) {
-    std::vector<Engine> engines(kSchedules.size(), engine);
-    for (std::size_t i = 0; i < engines.size(); ++i) engines[i].schedule = kSchedules[i].schedule;
-    return engines;
+const ScheduleResult& Comparison::reference() const {
+    const auto is_mega = [](const ScheduleResult& result) {
+        return result.engine.schedule == Schedule::mega;
+    };
+    const auto mega = std::ranges::find_if(schedules, is_mega);
+    return mega != schedules.end() ? *mega : schedules.front();
+}
+
+std::optional<double> Comparison::speed_of(const ScheduleResult& result) const {
+    if (result.cost() <= 0) return std::nullopt;
+    return reference().cost() / result.cost();
+}
+
+Contender contender_for(Schedule schedule, Engine engine) {
+    const ScheduleInfo& about = kSchedules[static_cast<int>(schedule)];
+    engine.schedule = schedule;
+    return {about.name, about.summary, std::move(engine)};
+}
+
+std::vector<Contender> every_schedule(const Engine& engine) {
+    const auto with = [&](Schedule schedule) { return contender_for(schedule, engine); };
+    Contender alone{"no-refill", "the CPU's compaction alone: `host`, with no lanes refilled",
+                    with(Schedule::host).engine};
+    alone.engine.refill = false;
+    return {with(Schedule::mega),     with(Schedule::single), alone,
+            with(Schedule::host),     with(Schedule::device), with(Schedule::refill),
+            with(Schedule::automatic)};
+}
+
+std::string label(const Contender& contender) {
+    const Engine& engine = contender.engine;
+    const bool has_passes = engine.schedule == Schedule::host || engine.schedule == Schedule::device ||
+                            engine.schedule == Schedule::automatic;
+    if (!has_passes || engine.budgets.empty()) return std::string(contender.name);
+    return fmt::format("{} {}", contender.name, fmt::join(engine.budgets, ","));
 }
 
 std::string label(const Engine& engine) {
-    const bool has_budgets =
-        !engine.budgets.empty() && engine.schedule != Schedule::single && engine.schedule != Schedule::refill;
-    if (!has_budgets) return std::string(name(engine.schedule));
-    return fmt::format("{} {}", name(engine.schedule), fmt::join(engine.budgets, ","));
+    return label(contender_for(engine.schedule, engine));
 }
 
 std::string label(Stage stage) {
@@ -175,8 +284,9 @@ std::string label(Stage stage) {
 Comparison compare_schedules(Renderer& renderer, const ComparisonPlan& plan, Progress& progress) {
     Comparison comparison;
     comparison.modelled = renderer.backend().where == Where::cpu;
-    EngineMeter meter(renderer, plan, progress, comparison.modelled);
-    for (const Engine& engine : plan.engines) comparison.schedules.push_back(meter.measure(engine));
+    ContenderMeter meter(renderer, plan, progress, comparison.modelled);
+    for (const Contender& contender : plan.contenders)
+        comparison.schedules.push_back(meter.measure(contender));
     if (!comparison.modelled) check_hits(renderer, plan, progress, comparison);
     renderer.restart();
     return comparison;

@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "svo/schedule/engine.hpp"
@@ -20,26 +21,36 @@ struct Spread {
 
 Spread spread_of(std::vector<double> times);
 
-/// Times, rays and instructions are per frame: over several views, their mean.
-struct StageResult {
-    Stage stage;
-    double rays = 0;
-    int passes = 0;
-    std::optional<Spread> ms{};  // With the waits before its steps, so that the stages add up to the frame.
-    std::optional<LaneUse> lanes{};
+/// A way to run a frame, under the name that `--schedules` knows it by.
+struct Contender {
+    std::string_view name;
+    std::string_view summary;
+    Engine engine;
 };
 
-struct ScheduleResult {
-    Engine engine;
-    /// Wall time with no step timed. Without a GPU there are no times, and the lanes are the model's.
-    std::optional<Spread> frame_ms{};
+/// What some steps came to. Times, rays and instructions are per sample: over several views, their mean.
+struct WorkFigures {
+    double rays = 0;
+    std::optional<Spread> ms{};
     std::optional<LaneUse> lanes{};
+    std::optional<LaneUse> uncompacted_lanes{};
+};
+
+/// Steps that run at once share that time equally, and a wait counts for the step that ends it, so the
+/// stages' times add up to the call's.
+struct StageResult : WorkFigures {
+    Stage stage;
+    std::vector<WorkFigures> passes{};  // Of their trace steps alone.
+};
+
+/// Its time is the wall time with no step timed. Without a GPU there is none, and the lanes are the model's.
+struct ScheduleResult : Contender, WorkFigures {
     std::vector<StageResult> stages{};
     std::uint64_t differing_hits = 0;  // Compared with the first schedule.
     std::uint64_t differing_pixels = 0;
 
     /// The median time or, for the model, the instructions issued.
-    double cost() const { return frame_ms ? frame_ms->median : lanes.value_or(LaneUse{}).issued; }
+    double cost() const { return ms ? ms->median : lanes.value_or(LaneUse{}).issued; }
 };
 
 struct Comparison {
@@ -48,27 +59,38 @@ struct Comparison {
     std::vector<ScheduleResult> schedules;
 
     bool identical() const;
+
+    /// What speeds are given against: `mega` or, without it, the first.
+    const ScheduleResult& reference() const;
+    /// None if the model has no instructions to compare.
+    std::optional<double> speed_of(const ScheduleResult& result) const;
 };
 
 struct ComparisonPlan {
     std::vector<RenderSettings> views;  // At least one.
-    std::vector<Engine> engines;
-    int warm_up = 10;  // Frames before the timing starts, for each engine.
-    int repeats = 21;  // How often each view is timed.
-    /// Gets each frame whose lanes were counted: one for each engine and view.
-    std::function<void(const FrameProfile&)> on_frame{};
+    std::vector<Contender> contenders;
+    int warm_up = 10;           // Calls before the timing starts, for each contender.
+    int repeats = 21;           // How often each view is timed.
+    std::uint32_t samples = 1;  // In each call.
+    /// Gets each call whose lanes were counted: one for each contender and view. On the CPU it has the steps
+    /// of one sample, and the modelled passes of all.
+    std::function<void(const Contender&, const FrameProfile&)> on_call{};
 };
 
-/// `engine` once with each schedule.
-std::vector<Engine> every_schedule(const Engine& engine);
+Contender contender_for(Schedule schedule, Engine engine);
+
+/// The ladder: `engine` with each schedule, from the one that stages nothing upwards. Its third rung,
+/// `no-refill`, is the CPU's compaction alone.
+std::vector<Contender> every_schedule(const Engine& engine);
 
 /// Such as "host" or "host 12,24".
+std::string label(const Contender& contender);
 std::string label(const Engine& engine);
 
 /// Such as "camera" or "shadow 2".
 std::string label(Stage stage);
 
-/// Runs the same rays through each engine. It leaves the renderer with an empty film and the last engine.
+/// Runs the same rays through each contender. It leaves the renderer with an empty film and the last engine.
 Comparison compare_schedules(Renderer& renderer, const ComparisonPlan& plan, Progress& progress);
 
 }  // namespace voxstage

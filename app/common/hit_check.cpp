@@ -17,11 +17,12 @@ constexpr WalkHit kUntraced{.t = -1};
 
 }  // namespace
 
-HitCheck::HitCheck(Renderer& renderer, const RenderSettings& view)
+HitCheck::HitCheck(Renderer& renderer, const RenderSettings& view, std::uint32_t samples)
     : renderer_(renderer),
       backend_(Internals::backend(renderer)),
       scene_(Internals::resident(renderer.scene(), backend_)),
-      view_(view) {
+      view_(view),
+      samples_(samples) {
     // These heat maps are meant to differ between schedules.
     if (is_heat_map(view_.shading)) view_.shading = Shading::flat;
 
@@ -97,7 +98,7 @@ std::vector<WalkHit> HitCheck::trace(const RaySet& set) const {
 std::vector<glm::vec4> HitCheck::render() const {
     std::vector<glm::vec4> light(static_cast<std::size_t>(view_.size.x) * view_.size.y);
     renderer_.restart();
-    renderer_.add_sample(view_);
+    renderer_.add_samples(view_, samples_);
     renderer_.read_linear(light);
     return light;
 }

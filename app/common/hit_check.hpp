@@ -8,11 +8,11 @@
 namespace voxstage {
 
 /// Checks that engines agree bit for bit. It records one view with the renderer's present engine: the light
-/// of a sample, and the hits of the camera rays and of a shadow ray and a bounce from each. The hits come
+/// of some samples, and the hits of the camera rays and of a shadow ray and a bounce from each. The hits come
 /// straight from the backend, so that a ray which a kernel drops is noticed.
 class HitCheck {
 public:
-    HitCheck(Renderer& renderer, const RenderSettings& view);
+    HitCheck(Renderer& renderer, const RenderSettings& view, std::uint32_t samples);
 
     std::uint64_t ray_count() const { return ray_count_; }
     std::uint64_t count_differing_hits() const;
@@ -33,6 +33,7 @@ private:
     Backend& backend_;
     std::shared_ptr<const ResidentScene> scene_;
     RenderSettings view_;
+    std::uint32_t samples_;
     std::vector<RaySet> sets_;
     std::uint64_t ray_count_ = 0;
     std::vector<glm::vec4> light_;

@@ -28,6 +28,8 @@ RunInfo describe_run(const BackendInfo& device, const Engine& engine, std::strin
                 {"slices", static_cast<double>(engine.slices)},
                 {"block_size", static_cast<double>(engine.block_size)},
                 {"refill", std::string(engine.refill ? refill : "chosen")},
+                {"in_flight", static_cast<double>(engine.in_flight)},
+                {"device", static_cast<double>(device.cuda_device)},
                 {"scene_size", numbers(scene.tree.size())},
                 {"voxels", static_cast<double>(scene.tree.voxel_count())},
                 {"size", numbers(settings.size)},
@@ -41,15 +43,15 @@ RunInfo describe_run(const BackendInfo& device, const Engine& engine, std::strin
             }};
 }
 
-ProfileLog::ProfileLog(const ProfilePaths& paths, const RunInfo& run) {
-    if (!paths.timing.empty()) timing_.emplace(paths.timing, run);
+ProfileLog::ProfileLog(const ProfilePaths& paths, const RunInfo& run, TimingKind kind) {
+    if (!paths.timing.empty()) timing_.emplace(paths.timing, run, kind);
     if (!paths.trace.empty()) trace_.emplace(paths.trace, run);
 }
 
-void ProfileLog::add(FrameProfile profile) {
+void ProfileLog::add(FrameProfile profile, const ComparedCall& call) {
     profile.frame = frames_++;
-    if (timing_) timing_->add(profile);
-    if (trace_) trace_->add(profile);
+    if (timing_) timing_->add(profile, call);
+    if (trace_) trace_->add(profile, call.schedule);
 }
 
 void ProfileLog::commit() {

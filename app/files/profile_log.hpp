@@ -30,9 +30,9 @@ struct ProfilePaths {
 /// Writes frames to whichever of the two files was asked for, and numbers them from 0.
 class ProfileLog {
 public:
-    ProfileLog(const ProfilePaths& paths, const RunInfo& run);
+    ProfileLog(const ProfilePaths& paths, const RunInfo& run, TimingKind kind = TimingKind::plain);
 
-    void add(FrameProfile profile);
+    void add(FrameProfile profile, const ComparedCall& call = {});
     void commit();
 
 private:

@@ -26,8 +26,11 @@ Json arguments_of(const StepRecord& record) {
                    {"slice", record.slice},
                    {"rays_in", record.rays_in},
                    {"rays_out", record.rays_out}};
-    if (!record.lanes) return arguments;
     const auto four_places = [](double share) { return std::nearbyint(share * 1e4) / 1e4; };
+    if (record.occupancy > 0) arguments["occupancy"] = four_places(record.occupancy);
+    if (record.uncompacted_lanes)
+        arguments["uncompacted_efficiency"] = four_places(record.uncompacted_lanes->active);
+    if (!record.lanes) return arguments;
     arguments["warp_efficiency"] = four_places(record.lanes->active);
     arguments["lanes_ended"] = four_places(record.lanes->ended);
     arguments["lanes_waiting"] = four_places(record.lanes->waiting);
@@ -47,10 +50,12 @@ TraceWriter::TraceWriter(const std::filesystem::path& path, const RunInfo& run) 
     file_.write(naming("process_name", "voxstage").dump());
 }
 
-void TraceWriter::add(const FrameProfile& profile) {
+void TraceWriter::add(const FrameProfile& profile, std::string_view schedule) {
     if (!origin_) origin_ = profile.start;
     const double start_ms = std::chrono::duration<double, std::milli>(profile.start - *origin_).count();
-    write_span(kFrameTrack, "frame", start_ms, profile.wall_ms(), {{"frame", profile.frame}});
+    Json arguments{{"frame", profile.frame}, {"samples", profile.samples}};
+    if (!schedule.empty()) arguments["schedule"] = schedule;
+    write_span(kFrameTrack, "frame", start_ms, profile.wall_ms(), arguments);
     for (const StepRecord& record : profile.steps) {
         write_span(record.where == Where::cpu ? kCpuTrack : kFirstStreamTrack + record.slice,
                    fmt::format("{} {}", name(record.stage.kind), name(record.step)),

@@ -15,12 +15,13 @@
 namespace voxstage {
 
 /// Writes frames as they come in Chrome's trace format, which Perfetto opens: a track for the frames, one for
-/// the CPU, and one for each slice's stream.
+/// the CPU, and one for each stream.
 class TraceWriter {
 public:
     TraceWriter(const std::filesystem::path& path, const RunInfo& run);
 
-    void add(const FrameProfile& profile);
+    /// `schedule` is empty unless the frames differ in it.
+    void add(const FrameProfile& profile, std::string_view schedule = {});
     void commit();
 
 private:

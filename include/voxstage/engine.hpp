@@ -52,6 +52,11 @@ struct Engine {
     friend bool operator==(const Engine&, const Engine&) = default;
 };
 
+/// What `choice` gives with that engine's device. Throws UsageError if the engine is out of range, or if
+/// there are GPUs but none of that number.
+VOXSTAGE_API BackendInfo find_backend(BackendChoice choice, const Engine& engine,
+                                      Progress* progress = nullptr);
+
 /// A cudaStream_t, named without CUDA's headers. By default, the default stream.
 struct CudaStream {
     constexpr explicit CudaStream(void* stream = nullptr) : handle(stream) {}

@@ -35,7 +35,8 @@ public:
     void set_scene(const Scene& scene);
     /// Keeps the scene and the engine, and empties the film. If it throws, nothing has changed.
     void set_backend(BackendChoice backend);
-    /// Keeps the film. If it throws, nothing has changed.
+    /// Keeps the film, unless the engine takes the renderer to another GPU. If it throws, nothing has
+    /// changed.
     void set_engine(const Engine& engine);
 
     /// Adds a sample to each pixel, and waits for it. The film starts afresh when `settings` change.

@@ -44,6 +44,8 @@ public:
 
     /// Adds the job's samples to every pixel of the film.
     virtual void run(const SampleJob& job, FrameProfile* profile) = 0;
+    /// Counts or models the lanes of a job that has no film. A backend that models them need not run the job.
+    virtual void find_lanes(const SampleJob& job, FrameProfile& profile) { run(job, &profile); }
     /// Turns the film into pixels.
     virtual void run(const DevelopJob& job, FrameProfile* profile) = 0;
     /// Finds where the walk of each ray ends.

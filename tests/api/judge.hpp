@@ -24,6 +24,8 @@ inline std::vector<Engine> gpu_engines() {
             {Schedule::single},
             {Schedule::refill},
             {Schedule::automatic},
+            {Schedule::mega},
+            {.slices = 5, .in_flight = 2},
             {Schedule::host, {1, 2}, 3, 32, true},
             {Schedule::host, {1}, 1, 0, false},
             {Schedule::device, {1, 2}, 3, 0, true}};

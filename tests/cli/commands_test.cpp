@@ -1,5 +1,7 @@
 #include <cstring>
 #include <limits>
+#include <map>
+#include <span>
 
 #include <fmt/format.h>
 
@@ -15,6 +17,10 @@ namespace {
 bool has(const std::string& text, const std::string& part) {
     return text.find(part) != std::string::npos;
 }
+
+const std::string kTimingColumns =
+    "frame,stage,pass,slice,step,where,start_ms,duration_ms,rays_in,rays_out,warp_efficiency,bounce,"
+    "lanes_ended,lanes_waiting,warp_instructions";
 
 struct Refusal {
     const char* command;
@@ -60,6 +66,12 @@ TEST_CASE("a wrong call exits with 2 and names the option") {
                         {"render no.vox -o a.png --shading glossy", "--shading"},
                         {"render no.vox -o a.png --budgets 12,0", "--budgets"},
                         {"render no.vox -o a.png --block-size 48", "--block-size"},
+                        {"render no.vox -o a.png --in-flight 0", "--in-flight"},
+                        {"raycast no.vox rays.csv --in-flight 9", "--in-flight"},
+                        {"profile no.vox --device -1", "--device"},
+                        {"no.vox --device first", "--device"},
+                        {"profile no.vox --spp 0", "--spp"},
+                        {"render no.vox -o a.png --schedule no-refill", "--schedule"},
                         {"render no.vox -o a.png --resolution 65537", "--resolution"},
                         {"render no.vox -o a.png --timing t.txt", "--timing"},
                         {"render no.vox -o a.png --timing t.json --trace ./t.json", "t.json"},
@@ -247,8 +259,7 @@ TEST_CASE("the options --timing and --trace hold every step of every sample") {
     const Sandbox sandbox;
     const std::string render = "render scene.txt -o a.png --size 64x32 --spp 3 --seed 7";
     sandbox.succeed(render + " --timing t.csv --trace trace.json");
-    CHECK(sandbox.read("t.csv").starts_with(
-        "frame,stage,pass,slice,step,where,start_ms,duration_ms,rays_in,rays_out,warp_efficiency,"));
+    CHECK(sandbox.read("t.csv").starts_with(kTimingColumns + '\n'));
     const Rows rows = split_csv(sandbox.read("t.csv"));
     std::vector<int> camera_rays(3);
     for (std::size_t i = 1; i < rows.size(); ++i) {
@@ -267,10 +278,12 @@ TEST_CASE("the options --timing and --trace hold every step of every sample") {
     }
     CHECK(spans == rows.size() - 1 + 3);  // The steps and the frames.
 
-    sandbox.succeed(render + " --timing t.json");
+    sandbox.succeed(render + " --timing t.json --in-flight 3");
     const std::string timing = sandbox.read("t.json");
     CHECK(json_at(timing, "/scene") == "\"scene.txt\"");
     CHECK(json_at(timing, "/settings/seed") == "7");
+    CHECK(json_at(timing, "/settings/in_flight") == "3");
+    CHECK(json_at(timing, "/settings/device") == "0");
     CHECK(json_at(timing, "/steps/0/stage") == "\"camera\"");
     CHECK(json_size(timing, "/steps/0") == rows[0].size());
 }
@@ -278,7 +291,7 @@ TEST_CASE("the options --timing and --trace hold every step of every sample") {
 TEST_CASE("profile saves its figures, says when they are modelled, and compares with them") {
     const Sandbox sandbox;
     const std::string profile =
-        "profile builtin:menger --resolution 81 --size 64x32 --schedules single,host --budgets 4";
+        "profile builtin:menger --resolution 81 --size 64x32 --schedules single,host --budgets 4 --spp 2";
     const Outcome first = sandbox.run(profile + " --sweep --json p.json", false);
     REQUIRE(first.status == 0);
     CHECK(has(first.out, "MODELLED"));
@@ -296,6 +309,77 @@ TEST_CASE("profile saves its figures, says when they are modelled, and compares 
     const Outcome larger = sandbox.run(profile + " --baseline p.json --size 64x64", false);
     CHECK(has(larger.err, "differs in: size"));
     CHECK(!has(larger.out, "+0.0%"));
+}
+
+TEST_CASE("a baseline of the first release loads, as one of single samples") {
+    const Sandbox sandbox;
+    sandbox.write("old.json", read_file(source_path("tests/cli/data/profile-v1.json")));
+    const std::string profile =
+        "profile builtin:menger --resolution 27 --size 32x16 --shading flat --schedules single,host "
+        "--baseline old.json";
+    const Outcome grouped = sandbox.run(profile, false);
+    CHECK(grouped.status == 0);
+    CHECK(has(grouped.err, "--spp 1"));
+    const Outcome singly = sandbox.run(profile + " --spp 1", false);
+    CHECK(has(singly.out, "baseline"));
+    CHECK(!has(singly.out, "none"));
+    for (const char* setting : {"spp", "in_flight", "device"}) CHECK(!has(singly.err, setting));
+}
+
+TEST_CASE("profile climbs the ladder, and exports the lanes of each pass") {
+    const bool with_gpu = GENERATE(false, true);
+    const Sandbox sandbox;
+    const Outcome outcome = sandbox.run(
+        "profile builtin:menger --resolution 27 --size 32x16 --spp 4 --budgets 2,4 --warm-up 1 --repeats 1 "
+        "--timing t.csv --json p.json",
+        with_gpu);
+    REQUIRE(outcome.status == 0);
+    CHECK(has(outcome.out, "against mega"));
+    const std::string saved = sandbox.read("p.json");
+    const std::string modelled = json_at(saved, "/modelled");
+    CHECK((with_gpu || modelled == "true"));
+    CHECK(json_at(saved, "/settings/schedules") == R"("mega,single,no-refill,host,device,refill,auto")");
+    CHECK(json_at(saved, "/schedules/0/speed_up") == "1.0");
+    CHECK(json_at(saved, "/schedules/2/label") == R"("no-refill 2,4")");
+    CHECK(std::stod(json_at(saved, "/schedules/2/stages/0/by_pass/0/rays")) == Approx(32 * 16));
+
+    CHECK(
+        sandbox.read("t.csv").starts_with(kTimingColumns +
+                                          ",uncompacted_efficiency,uncompacted_ended,uncompacted_waiting,"
+                                          "uncompacted_instructions,occupancy,samples,schedule,modelled\n"));
+    const Rows rows = split_csv(sandbox.read("t.csv"));
+    std::map<std::string, int> camera_rays;
+    for (const std::vector<std::string>& row : std::span(rows).subspan(1)) {
+        REQUIRE(row.size() == rows[0].size());
+        const bool has_lanes = row[4] == "trace" && row[5] == "gpu";
+        CHECK(row[10].empty() != has_lanes);
+        CHECK(row[22] == (has_lanes ? modelled : "false"));
+        CHECK(row[20] == (modelled == "true" && !has_lanes ? "1" : "4"));
+        if (has_lanes && row[2] == "0" && (row[1] == "camera" || row[1] == "sample"))
+            camera_rays[row[21]] += std::stoi(row[8]);
+    }
+    CHECK(camera_rays.size() == 7);
+    for (const auto& [schedule, rays] : camera_rays) CHECK(rays == 4 * 32 * 16);
+}
+
+TEST_CASE("each command with an engine completes its options") {
+    const Sandbox sandbox;
+    for (const std::string command : {"view", "render", "profile", "raycast"}) {
+        CHECK(sandbox.succeed("--complete " + command + " --in-") == "--in-flight\n");
+        CHECK(sandbox.succeed("--complete " + command + " --dev") == "--device\n");
+        CHECK(sandbox.succeed("--complete " + command + " --schedule m") == "mega\n");
+    }
+    CHECK(sandbox.succeed("--complete profile --schedules n") == "no-refill\n");
+}
+
+TEST_CASE("on a GPU, a device that does not exist is a wrong call") {
+    const Sandbox sandbox;
+    const std::string machine = sandbox.succeed("info --json");
+    const std::size_t gpus = json_size(machine, "/gpus");
+    SKIP_UNLESS_GPU(gpus > 0);
+    CHECK(json_at(machine, "/gpus/0/device") == "0");
+    const std::string render = fmt::format("render scene.txt -o a.png --device {}", gpus);
+    require_refused(sandbox, 2, {{render.c_str(), "--device"}});
 }
 
 }  // namespace voxstage::test

@@ -21,9 +21,9 @@ enum class Fault { none, wrong_voxel, dropped_ray, wrong_light };
 /// Traces on the CPU but passes for a GPU, with set timings and a fault in its `refill` schedule.
 class FakeGpu final : public Backend {
 public:
-    explicit FakeGpu(Fault fault) : fault_(fault) {}
+    explicit FakeGpu(Fault fault, int device = 0) : fault_(fault), device_(device) {}
 
-    BackendInfo info() const override { return {Where::gpu, "fake", ""}; }
+    BackendInfo info() const override { return {Where::gpu, "fake", "", device_}; }
     void configure(const Engine& engine) override { schedule_ = engine.schedule; }
     Memory allocate(std::size_t bytes) override { return cpu_->allocate(bytes); }
     Memory share(std::span<const std::byte> host) override { return cpu_->share(host); }
@@ -41,11 +41,21 @@ public:
         cpu_->run(changed, nullptr);
         if (profile == nullptr) return;
         const auto add = [&](StageKind stage, int pass, double start_ms, double ms, LaneUse lanes) {
-            profile->steps.push_back(
-                {{stage}, Step::trace, Where::gpu, pass, 0, start_ms, ms, 100, 0, lanes});
+            profile->steps.push_back({{stage},
+                                      Step::trace,
+                                      Where::gpu,
+                                      pass,
+                                      0,
+                                      start_ms,
+                                      ms,
+                                      100,
+                                      0,
+                                      lanes,
+                                      LaneUse{.active = 0.125F, .issued = 1000}});
         };
         add(StageKind::camera, 0, 0, 2, {.active = 0.5F, .issued = 300});
-        add(StageKind::shadow, 0, 4, 1, {.active = 0.25F, .issued = 400});
+        add(StageKind::shadow, 0, 4, 1, {.active = 0.25F, .issued = 200});
+        add(StageKind::shadow, 0, 1.5, 0.375, {.active = 0.25F, .issued = 200});
         add(StageKind::camera, 1, 1, 2, {.active = 1, .issued = 100});
     }
 
@@ -61,15 +71,16 @@ private:
 
     std::unique_ptr<Backend> cpu_ = make_cpu_backend();
     Fault fault_;
+    int device_;
     Schedule schedule_ = Schedule::host;
 };
 
-Comparison compare_on(std::unique_ptr<Backend> backend) {
+Comparison compare_on(std::unique_ptr<Backend> backend, std::uint32_t samples = 2) {
     Renderer renderer(Scene::load("builtin:menger", {.resolution = 27}), BackendChoice::cpu);
     Internals::set_backend(renderer, std::move(backend));
     const RenderSettings view{.size = {32, 24}, .camera = frame_box(renderer.scene().size(), 1)};
     Progress silent;
-    return compare_schedules(renderer, {{view, view}, every_schedule({}), 1, 2}, silent);
+    return compare_schedules(renderer, {{view, view}, every_schedule({}), 1, 2, samples}, silent);
 }
 
 CameraPath path_through(const std::map<int, glm::dvec3>& eyes) {
@@ -93,16 +104,22 @@ TEST_CASE("the comparison finds the one schedule whose hits or light differ") {
     }
 }
 
-TEST_CASE("the comparison counts overlapping steps once, and weighs passes by their instructions") {
+TEST_CASE("the comparison shares time among overlapping steps, and gives its figures per sample") {
+    // Each call has two samples. Camera passes run in 0-2 and 1-3 ms, and shadow passes in 1.5-1.875 and 4-5.
     const ScheduleResult result = compare_on(std::make_unique<FakeGpu>(Fault::none)).schedules.front();
     REQUIRE(result.stages.size() == 2);
-    CHECK(result.stages[0].ms->median == 3);
-    CHECK(result.stages[1].ms->median == 2);  // With the wait before it.
-    CHECK(result.stages[0].passes == 2);
-    CHECK(result.stages[0].rays == 100);
-    CHECK(result.stages[0].lanes->active == Approx(0.625));
+    const StageResult& camera = result.stages[0];
+    CHECK(camera.ms->median == Approx(2.875 / 2));
+    CHECK(result.stages[1].ms->median == Approx(2.125 / 2));  // With the wait before it.
+    REQUIRE(camera.passes.size() == 2);
+    CHECK(camera.passes[1].ms->median == Approx(1.4375 / 2));
+    CHECK(camera.passes[1].lanes->active == 1);
+    CHECK(camera.passes[1].uncompacted_lanes->issued == 500);
+    CHECK(camera.rays == 50);
+    CHECK(camera.lanes->active == Approx(0.625));
     CHECK(result.lanes->active == Approx(0.4375));
-    CHECK(result.lanes->issued == 800);
+    CHECK(result.lanes->issued == 400);
+    CHECK(result.uncompacted_lanes->issued == 2000);
 
     const Spread spread = spread_of({9, 1, 100, 5, 3});
     CHECK((spread.low == 3 && spread.median == 5 && spread.high == 9));
@@ -111,9 +128,38 @@ TEST_CASE("the comparison counts overlapping steps once, and weighs passes by th
 
 TEST_CASE("on a GPU, every schedule passes the comparison's check") {
     SKIP_UNLESS_GPU(!survey_gpus().gpus.empty());
-    const Comparison comparison = compare_on(make_gpu_backend());
+    const Comparison comparison = compare_on(make_gpu_backend(), kSamplesAtOnce);
     CHECK(comparison.checked_hits > 0);
     CHECK(comparison.identical());
+    for (const ScheduleResult& result : comparison.schedules) {
+        CAPTURE(result.name);
+        CHECK(result.stages.front().rays == Approx(32 * 24));
+        CHECK(result.lanes);
+    }
+}
+
+TEST_CASE("a scene has one copy on each GPU") {
+    const Scene scene = Scene::load("builtin:menger", {.resolution = 3});
+    FakeGpu first(Fault::none, 0);
+    FakeGpu second(Fault::none, 1);
+    FakeGpu second_again(Fault::none, 1);
+    const auto on_first = Internals::resident(scene, first);
+    const auto on_second = Internals::resident(scene, second);
+    CHECK(on_first != on_second);
+    CHECK(Internals::resident(scene, second_again) == on_second);
+    CHECK(Internals::resident(scene, first) == on_first);
+}
+
+TEST_CASE("the lanes found without rendering are those of the samples themselves") {
+    Renderer renderer(Scene::load("builtin:menger", {.resolution = 27}), BackendChoice::cpu);
+    const RenderSettings view{.size = {32, 24}, .camera = frame_box(renderer.scene().size(), 1)};
+    FrameProfile rendered{.count_lanes = true};
+    renderer.add_samples(view, 5, &rendered);
+    FrameProfile found;
+    Internals::find_lanes(renderer, view, 5, found);
+    CHECK(renderer.samples() == 0);
+    CHECK(found.modelled_passes.size() == rendered.modelled_passes.size());
+    CHECK(found.mean_lanes().value().issued == rendered.mean_lanes().value().issued);
 }
 
 TEST_CASE("an error from within a load gains the scene's name and keeps its type") {

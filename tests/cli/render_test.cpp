@@ -117,6 +117,17 @@ TEST_CASE("a picture rendered in bands has no seams") {
     }
 }
 
+TEST_CASE("a picture is the same in groups of samples, one at a time, and with any engine") {
+    const Sandbox sandbox;
+    const std::string render = "render scene.txt --size 16x12 --shading path --spp 37 ";
+    sandbox.succeed(render + "-o grouped.exr");
+    for (const std::string other : {"--trace t.json", "--schedule mega --in-flight 1 --device 0"}) {
+        CAPTURE(other);
+        sandbox.succeed(render + "-o other.exr " + other);
+        CHECK(sandbox.read_exr("other.exr", "RGBA").values == sandbox.read_exr("grouped.exr", "RGBA").values);
+    }
+}
+
 TEST_CASE("a frame is the same whichever process renders it") {
     const Sandbox sandbox;
     sandbox.write("path.json", read_file(source_path("tests/cli/data/path-v1.json")));

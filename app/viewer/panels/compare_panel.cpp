@@ -9,13 +9,13 @@ namespace {
 void draw_row(const ScheduleResult& result, double single_cost, double least_cost, double full_cost) {
     const bool best = result.cost() == least_cost;
     ImGui::TableNextColumn();
-    text(label(result.engine), best ? colour::kAccent : colour::kText);
-    tooltip(kSchedules[static_cast<int>(result.engine.schedule)].summary);
+    text(label(result), best ? colour::kAccent : colour::kText);
+    tooltip(result.summary);
 
     ImGui::TableNextColumn();
     const Canvas bar = Canvas::take(0, ImGui::GetTextLineHeight());
     bar.fill(0, 0.1, result.cost() / full_cost, 0.9, best ? colour::kAccent : colour::kSelected);
-    if (const std::optional<Spread>& ms = result.frame_ms) {
+    if (const std::optional<Spread>& ms = result.ms) {
         bar.fill(ms->low / full_cost, 0.42, std::min(ms->high / full_cost, 1.0), 0.58, colour::kText);
         std::string stages =
             fmt::format("Half of the frames took {} to {} ms", format_ms(ms->low), format_ms(ms->high));
@@ -26,7 +26,7 @@ void draw_row(const ScheduleResult& result, double single_cost, double least_cos
         tooltip(stages);
     }
     ImGui::TableNextColumn();
-    text_right(result.frame_ms ? format_ms(result.cost()) + " ms" : format_count(result.cost()));
+    text_right(result.ms ? format_ms(result.cost()) + " ms" : format_count(result.cost()));
     ImGui::TableNextColumn();
     text(result.cost() > 0 ? fmt::format("    {:.2f}×", single_cost / result.cost()) : "");
     ImGui::TableNextColumn();

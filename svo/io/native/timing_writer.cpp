@@ -12,27 +12,46 @@ namespace {
 
 using TimingRow = nlohmann::ordered_json;
 
+TimingRow rounded_figure(double value) {
+    return std::nearbyint(value * 1e4) / 1e4;
+}
+
+TimingRow lane_share(const std::optional<LaneUse>& lanes, float LaneUse::* part) {
+    return lanes ? rounded_figure(*lanes.*part) : nullptr;
+}
+
+TimingRow lane_instructions(const std::optional<LaneUse>& lanes) {
+    return lanes ? TimingRow(std::llrint(lanes->issued)) : nullptr;
+}
+
 /// The columns of both formats. A figure that was not taken is null.
-TimingRow timing_row(int frame, const StepRecord& record) {
-    const auto rounded = [](double value) { return TimingRow(std::nearbyint(value * 1e4) / 1e4); };
-    const auto share = [&](float LaneUse::* part) {
-        return record.lanes ? rounded(*record.lanes.*part) : nullptr;
-    };
-    return {{"frame", frame},
-            {"stage", name(record.stage.kind)},
-            {"pass", record.pass},
-            {"slice", record.slice},
-            {"step", name(record.step)},
-            {"where", name(record.where)},
-            {"start_ms", rounded(record.start_ms)},
-            {"duration_ms", rounded(record.duration_ms)},
-            {"rays_in", record.rays_in},
-            {"rays_out", record.rays_out},
-            {"warp_efficiency", share(&LaneUse::active)},
-            {"bounce", record.stage.bounce},
-            {"lanes_ended", share(&LaneUse::ended)},
-            {"lanes_waiting", share(&LaneUse::waiting)},
-            {"warp_instructions", record.lanes ? TimingRow(std::llrint(record.lanes->issued)) : nullptr}};
+TimingRow timing_row(TimingKind kind, int frame, const StepRecord& record, const ComparedCall& call,
+                     bool modelled) {
+    TimingRow row{{"frame", frame},
+                  {"stage", name(record.stage.kind)},
+                  {"pass", record.pass},
+                  {"slice", record.slice},
+                  {"step", name(record.step)},
+                  {"where", name(record.where)},
+                  {"start_ms", rounded_figure(record.start_ms)},
+                  {"duration_ms", rounded_figure(record.duration_ms)},
+                  {"rays_in", record.rays_in},
+                  {"rays_out", record.rays_out},
+                  {"warp_efficiency", lane_share(record.lanes, &LaneUse::active)},
+                  {"bounce", record.stage.bounce},
+                  {"lanes_ended", lane_share(record.lanes, &LaneUse::ended)},
+                  {"lanes_waiting", lane_share(record.lanes, &LaneUse::waiting)},
+                  {"warp_instructions", lane_instructions(record.lanes)}};
+    if (kind == TimingKind::plain) return row;
+    row["uncompacted_efficiency"] = lane_share(record.uncompacted_lanes, &LaneUse::active);
+    row["uncompacted_ended"] = lane_share(record.uncompacted_lanes, &LaneUse::ended);
+    row["uncompacted_waiting"] = lane_share(record.uncompacted_lanes, &LaneUse::waiting);
+    row["uncompacted_instructions"] = lane_instructions(record.uncompacted_lanes);
+    row["occupancy"] = record.occupancy > 0 ? rounded_figure(record.occupancy) : nullptr;
+    row["samples"] = call.samples;
+    row["schedule"] = call.schedule;
+    row["modelled"] = modelled;
+    return row;
 }
 
 /// The row's values, or with `heading` the names of its columns.
@@ -83,18 +102,21 @@ std::string json_members(const RunInfo& run) {
     return text.substr(1, text.size() - 2);
 }
 
-TimingWriter::TimingWriter(const std::filesystem::path& path, const RunInfo& run)
-    : json_(is_json(path)), file_(path) {
+TimingWriter::TimingWriter(const std::filesystem::path& path, const RunInfo& run, TimingKind kind)
+    : json_(is_json(path)), kind_(kind), file_(path) {
     file_.write(json_ ? '{' + json_members(run) + ",\n\"steps\":["
-                      : csv_line(timing_row(0, {}), /*heading=*/true));
+                      : csv_line(timing_row(kind, 0, {}, {}, false), /*heading=*/true));
 }
 
-void TimingWriter::add(const FrameProfile& profile) {
-    for (const StepRecord& record : profile.steps) {
-        const TimingRow row = timing_row(profile.frame, record);
+void TimingWriter::add(const FrameProfile& profile, const ComparedCall& call) {
+    const auto write = [&](const StepRecord& record, std::uint32_t samples, bool modelled) {
+        const TimingRow row = timing_row(kind_, profile.frame, record, {call.schedule, samples}, modelled);
         file_.write(json_ ? (empty_ ? "\n" : ",\n") + row.dump() : csv_line(row, /*heading=*/false));
         empty_ = false;
-    }
+    };
+    for (const StepRecord& record : profile.steps) write(record, profile.samples, /*modelled=*/false);
+    if (kind_ == TimingKind::plain) return;
+    for (const StepRecord& record : profile.modelled_passes) write(record, call.samples, /*modelled=*/true);
 }
 
 void TimingWriter::commit() {

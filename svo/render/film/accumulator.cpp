@@ -19,6 +19,12 @@ glm::vec2 depth_range(glm::vec3 eye, glm::vec3 size) {
             glm::length(glm::max(eye, size - eye)) + 1};
 }
 
+/// How many of `count` samples go together next, as a power of two.
+std::uint32_t sample_bits_for(Shading shading, std::uint32_t count) {
+    // A heat map shows warps of neighbouring pixels, however many samples are asked for.
+    return is_heat_map(shading) ? 0 : highest_bit(std::min(count, kSamplesAtOnce));
+}
+
 /// Cuts `count` items off the front of a block. Taking the most aligned first keeps all aligned.
 template <class T>
 T* carve(void*& block, std::size_t count) {
@@ -54,14 +60,24 @@ void Accumulator::add_samples(const RenderSettings& settings, std::uint32_t coun
     if (settings != settings_) restart();
     settings_ = settings;
     job.film = reserve_film(settings.film_window());
-    // A heat map shows warps of neighbouring pixels, however many samples are asked for.
-    const std::uint32_t most = is_heat_map(job.shading) ? 1 : kSamplesAtOnce;
     for (; count > 0; count -= job.sample_count()) {
         job.sample = samples_;
-        job.sample_bits = highest_bit(std::min(count, most));
+        job.sample_bits = sample_bits_for(job.shading, count);
         run(job, profile);
         last_job_ = job;
         samples_ += job.sample_count();
+    }
+}
+
+void Accumulator::find_lanes(const RenderSettings& settings, std::uint32_t count, FrameProfile& profile) {
+    check(settings);
+    restart();
+    SampleJob job = make_job(settings);
+    job.film = {.size = settings.film_window().size, .origin = settings.film_window().origin};
+    profile.count_lanes = true;
+    for (; job.sample < count; job.sample += job.sample_count()) {
+        job.sample_bits = sample_bits_for(job.shading, count - job.sample);
+        backend_.find_lanes(job, profile);
     }
 }
 

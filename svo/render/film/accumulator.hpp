@@ -22,6 +22,8 @@ public:
     /// Adds samples to each pixel. The film starts afresh if `settings` differ from the last ones.
     /// Throws UsageError if one of them is out of range.
     void add_samples(const RenderSettings& settings, std::uint32_t count, FrameProfile* profile = nullptr);
+    /// Adds the lanes of the first `count` samples to `profile`. It leaves the film empty.
+    void find_lanes(const RenderSettings& settings, std::uint32_t count, FrameProfile& profile);
     /// Traces the last sample's rays again and leaves the film alone: for measuring.
     void replay(FrameProfile* profile) { run(last_job_.replay(), profile); }
     void restart() { samples_ = 0; }
