@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the window under a compositor of its own, which has neither a mouse nor a keyboard.
+# Runs the window under a compositor of its own, which has no mouse.
 #   wayland_test.sh PROGRAM
 voxstage=$1
 source "$(dirname "$(realpath "$0")")/drive.sh"
@@ -9,7 +9,7 @@ skip() {
     exit 77
 }
 
-command -v sway >/dev/null && command -v grim >/dev/null || skip "needs sway and grim"
+for tool in sway grim wtype; do command -v $tool >/dev/null || skip "needs $tool"; done
 unset DISPLAY
 export XDG_RUNTIME_DIR=$work WAYLAND_DISPLAY=wayland-1
 
@@ -46,3 +46,11 @@ until_true "the other workspace" is_red
 sleep 1
 interrupt INT
 grep -q ',camera,0,0,trace,cpu,' "$work/t.csv" || fail "no timing was written"
+
+# Once the keyboard last used has gone, a window gets the focus of the other but no layout.
+wtype -s 600000 a &
+server_pid="$! $server_pid"
+has_keyboard() { swaymsg -t get_inputs | grep -q keyboard; }
+viewer_pid=$! until_true "a keyboard" has_keyboard
+wtype -k F1
+"$voxstage" "${view[@]}" --frames 20 &>"$work/log" || fail "the window needs a keyboard layout"

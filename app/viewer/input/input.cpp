@@ -65,7 +65,6 @@ Input::Input(const MainWindow& window, Targets targets) : window_(window), targe
         if (count > 0) input_of(w).dropped_ = paths[0];
         input_of(w).disturbed_ = true;
     });
-    glfwSetWindowFocusCallback(handle, [](GLFWwindow* w, int) { input_of(w).disturbed_ = true; });
     glfwSetWindowRefreshCallback(handle, [](GLFWwindow* w) { input_of(w).disturbed_ = true; });
 }
 

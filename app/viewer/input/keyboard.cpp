@@ -10,6 +10,8 @@
 namespace voxstage::viewer {
 namespace {
 
+bool any_key_pressed = false;
+
 bool is_digit_key(int code) {
     return code >= GLFW_KEY_0 && code <= GLFW_KEY_9;
 }
@@ -18,7 +20,8 @@ bool is_digit_key(int code) {
 /// too, and all bear the digits, even where those need Shift.
 std::string key_cap(int code) {
     constexpr std::string_view kBeyondLatin = "\u0180";
-    const char* typed = is_digit_key(code) || !has_keyboard_layout() ? nullptr : glfwGetKeyName(code, 0);
+    const bool has_layout = any_key_pressed || !may_lack_keyboard_layout();
+    const char* typed = is_digit_key(code) || !has_layout ? nullptr : glfwGetKeyName(code, 0);
     std::string cap{static_cast<char>(code)};
     if (typed != nullptr && *typed != 0 && typed < kBeyondLatin) cap = typed;
     if (cap.size() == 1) cap[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(cap[0])));
@@ -28,6 +31,7 @@ std::string key_cap(int code) {
 }  // namespace
 
 Key pressed_key(int code, int modifiers) {
+    any_key_pressed = true;
     modifiers &= GLFW_MOD_CONTROL | GLFW_MOD_SHIFT | GLFW_MOD_ALT | GLFW_MOD_SUPER;
     if (is_digit_key(code)) return {code, modifiers & ~GLFW_MOD_SHIFT};
     const bool types = code > GLFW_KEY_SPACE && code <= GLFW_KEY_GRAVE_ACCENT;

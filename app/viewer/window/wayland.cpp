@@ -29,12 +29,8 @@ bool vsync_may_block() {
     return on_wayland_before(5);
 }
 
-bool has_keyboard_layout() {
-    static bool had_focus = false;  // The layout comes before the focus.
-    GLFWwindow* window = glfwGetCurrentContext();
-    if (window == nullptr) return false;
-    had_focus |= glfwGetWindowAttrib(window, GLFW_FOCUSED) == GLFW_TRUE;
-    return had_focus || !on_wayland();
+bool may_lack_keyboard_layout() {
+    return on_wayland();
 }
 
 // The linker sends Dear ImGui's calls here, because GLFW 3.3 crashes in them if there is no mouse.
