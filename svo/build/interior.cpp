@@ -14,11 +14,16 @@ using Stretch = Interior::Stretch;
 
 /// Where a line passes through a triangle. Packed so that sorting groups the lines and orders each.
 struct Crossing {
-    std::uint32_t bits;
+    static constexpr int kDepthShift = 12;  // Depths are in 4096ths of a cell.
+    std::uint64_t bits;
 
-    Crossing(int u, int v, int cell, bool entering) : bits(v << 24 | u << 18 | cell << 1 | int{entering}) {}
-    std::uint32_t line() const { return bits >> 18; }
-    int cell() const { return static_cast<int>(bits >> 1 & 0x1FFFF); }  // The first whose centre is beyond.
+    Crossing(int u, int v, double depth, bool entering)
+        : bits(std::uint64_t(v * kRegionSide + u) << 32 | std::uint64_t(depth * (1 << kDepthShift)) << 1 |
+               int{entering}) {}
+    std::uint64_t line() const { return bits >> 32; }
+    int depth() const { return static_cast<int>((bits & UINT32_MAX) >> 1); }
+    /// The first whose centre is beyond.
+    int cell() const { return (depth() + (1 << kDepthShift) / 2) >> kDepthShift; }
     int turn() const { return (bits & 1) != 0 ? 1 : -1; }
     bool operator<(Crossing other) const { return bits < other.bits; }
 };
@@ -40,55 +45,116 @@ void add_crossings(const Corners& corners, int axis, glm::ivec3 low, std::vector
     if (area == 0) return;
     const std::int64_t facing = area > 0 ? 1 : -1;
 
+    // Depths come from the true plane, so that two sides of a face agree even if they are split differently.
+    const glm::dvec3 normal = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
+    const auto [nearest, farthest] = std::minmax({corners[0][axis], corners[1][axis], corners[2][axis]});
+    const auto depth_at = [&, least = nearest, most = farthest](int u, int v) {
+        const double rise = normal[u_axis] * (corners[0][u_axis] - (low[u_axis] + u + 0.5)) +
+                            normal[v_axis] * (corners[0][v_axis] - (low[v_axis] + v + 0.5));
+        return normal[axis] == 0 ? least : std::clamp(corners[0][axis] + rise / normal[axis], least, most);
+    };
+
     const glm::ivec2 first = glm::max(glm::ivec2(glm::min(p[0], glm::min(p[1], p[2])) / kSteps), 0);
     const glm::ivec2 last =
         glm::min(glm::ivec2(glm::max(p[0], glm::max(p[1], p[2])) / kSteps), kRegionSide - 1);
     for (int v = first.y; v <= last.y; ++v) {
         for (int u = first.x; u <= last.x; ++u) {
             const Point centre = Point(u, v) * kSteps + kSteps / 2;
-            double depth = 0;
             bool inside = true;
             for (int i = 0; i < 3 && inside; ++i) {
                 const Point edge = (p[(i + 2) % 3] - p[(i + 1) % 3]) * facing;
                 const std::int64_t weight = cross(edge, centre - p[(i + 1) % 3]);
                 const bool owns_edge = edge.y > 0 || (edge.y == 0 && edge.x > 0);
                 inside = weight > 0 || (weight == 0 && owns_edge);
-                depth += static_cast<double>(weight) * corners[i][axis];
             }
-            if (!inside) continue;
-            const double cell = std::floor(depth / static_cast<double>(area * facing) + 0.5);
-            crossings.emplace_back(u, v, static_cast<int>(cell), area < 0);
+            if (inside) crossings.emplace_back(u, v, depth_at(u, v), area < 0);
         }
     }
 }
 
-/// Finds the stretches of a line that are inside: by winding number, which joins overlapping parts, or by
-/// parity if flipped faces spoil that. If both fail, the line went through a hole and gets no vote.
-void add_line(std::span<const Crossing> line, Interior::Bundle& bundle) {
-    const auto stretch = [&](int first, int end) {
-        return Stretch{.u = static_cast<std::uint8_t>(line[0].line() % kRegionSide),
-                       .v = static_cast<std::uint8_t>(line[0].line() / kRegionSide),
-                       .first = static_cast<std::uint16_t>(first),
-                       .last = static_cast<std::uint16_t>(end - 1)};
-    };
-    if (line.size() % 2 != 0) return bundle.abstaining.push_back(stretch(0, kMaxSide));
-    int total = 0;
-    for (const Crossing crossing : line) total += crossing.turn();
-    int winding = 0;
-    for (std::size_t i = 0; i + 1 < line.size(); ++i) {
-        winding += line[i].turn();
-        const bool inside = total == 0 ? winding != 0 : i % 2 == 0;
-        if (inside && line[i].cell() < line[i + 1].cell())
-            bundle.inside.push_back(stretch(line[i].cell(), line[i + 1].cell()));
+/// Turns the crossings of one line after another into the stretches of a bundle.
+class LineVote {
+public:
+    explicit LineVote(Interior::Bundle& bundle) : bundle_(bundle) {}
+
+    void add_line(std::span<const Crossing> line) {
+        line_ = line[0].line();
+        pair_sides(line);
+        if (one_sided_.size() % 2 == 0 && !one_sided_.empty()) {
+            add_by_winding();
+            std::erase_if(two_sided_, [&](Crossing face) { return is_between_solids(face); });
+            if (two_sided_.size() % 2 == 0) add_by_parity(two_sided_);
+            return;
+        }
+        two_sided_.insert(two_sided_.end(), one_sided_.begin(), one_sided_.end());
+        std::sort(two_sided_.begin(), two_sided_.end());
+        // An odd count means that the line went through a hole, and it gets no vote.
+        if (two_sided_.size() % 2 != 0) return bundle_.abstaining.push_back(stretch(0, kMaxSide));
+        add_by_parity(two_sided_);
     }
-}
+
+private:
+    /// A line that enters and leaves at one depth has met the two sides of one face.
+    void pair_sides(std::span<const Crossing> line) {
+        constexpr int kSameDepth = 1 << Crossing::kDepthShift >> 7;  // A 128th of a cell.
+        one_sided_.clear();
+        two_sided_.clear();
+        for (const Crossing crossing : line) {
+            if (!one_sided_.empty() && one_sided_.back().turn() != crossing.turn() &&
+                crossing.depth() - one_sided_.back().depth() <= kSameDepth) {
+                one_sided_.pop_back();
+                two_sided_.push_back(crossing);
+            } else {
+                one_sided_.push_back(crossing);
+            }
+        }
+    }
+
+    /// Where two solids touch, their faces look like one with two sides.
+    bool is_between_solids(Crossing face) const {
+        return (std::lower_bound(one_sided_.begin(), one_sided_.end(), face) - one_sided_.begin()) % 2 != 0;
+    }
+
+    /// The winding number joins parts that overlap. If flipped faces spoil it, parity still holds.
+    void add_by_winding() {
+        int total = 0;
+        for (const Crossing crossing : one_sided_) total += crossing.turn();
+        if (total != 0) return add_by_parity(one_sided_);
+        int winding = 0;
+        for (std::size_t i = 0; i + 1 < one_sided_.size(); ++i) {
+            winding += one_sided_[i].turn();
+            if (winding != 0) add_inside(one_sided_[i], one_sided_[i + 1]);
+        }
+    }
+
+    void add_by_parity(std::span<const Crossing> crossings) {
+        for (std::size_t i = 0; i < crossings.size(); i += 2) add_inside(crossings[i], crossings[i + 1]);
+    }
+
+    void add_inside(Crossing from, Crossing to) {
+        if (from.cell() < to.cell()) bundle_.inside.push_back(stretch(from.cell(), to.cell()));
+    }
+
+    Stretch stretch(int first, int end) const {
+        return {.u = static_cast<std::uint8_t>(line_ % kRegionSide),
+                .v = static_cast<std::uint8_t>(line_ / kRegionSide),
+                .first = static_cast<std::uint16_t>(first),
+                .last = static_cast<std::uint16_t>(end - 1)};
+    }
+
+    Interior::Bundle& bundle_;
+    std::uint64_t line_ = 0;
+    std::vector<Crossing> one_sided_;
+    std::vector<Crossing> two_sided_;
+};
 
 void add_lines(std::vector<Crossing> crossings, Interior::Bundle& bundle) {
     std::sort(crossings.begin(), crossings.end());
+    LineVote vote(bundle);
     for (auto first = crossings.begin(); first != crossings.end();) {
         const auto end =
             std::find_if(first, crossings.end(), [&](Crossing c) { return c.line() != first->line(); });
-        add_line({first, end}, bundle);
+        vote.add_line({first, end});
         first = end;
     }
     bundle.inside.shrink_to_fit();

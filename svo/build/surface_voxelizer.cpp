@@ -1,102 +1,100 @@
 #include <optional>
+#include <tuple>
+#include <unordered_set>
 
 #include "svo/build/builder.hpp"
 #include "svo/build/interior.hpp"
+#include "svo/build/painter.hpp"
 #include "svo/build/region_bins.hpp"
 #include "svo/build/voxelizer.hpp"
 
 namespace voxstage {
 namespace {
 
-/// Colours the cells of one triangle.
-class Painter {
-public:
-    Painter(const Mesh& mesh, const Triangle& triangle) : surface_(mesh.surfaces[triangle.surface]) {
-        const bool textured = surface_.texture || surface_.opacity;
-        for (int i = 0; i < 3; ++i) {
-            const std::uint32_t vertex = triangle.vertices[i];
-            colours_[i] =
-                mesh.colours.empty() ? surface_.colour : tinted(surface_.colour, mesh.colours[vertex]);
-            if (textured) uvs_[i] = mesh.uvs[vertex];
+void load_textures(const Mesh& mesh, Progress& progress) {
+    for (std::size_t triangle = 0; triangle < mesh.triangle_uvs.size(); ++triangle) {
+        if (triangle % 4096 == 0) progress.report("reading textures", 0);
+        Painter(mesh, triangle).request_texels();
+    }
+    std::vector<Texture*> textures;
+    std::unordered_set<Texture*> listed{nullptr};
+    for (const MeshSurface& surface : mesh.surfaces) {
+        for (Texture* texture : {surface.colour_map.texture.get(), surface.opacity_map.texture.get()}) {
+            if (listed.insert(texture).second) textures.push_back(texture);
         }
-        uniform_ = !textured && colours_[0] == colours_[1] && colours_[0] == colours_[2];
-        if (!uniform_) prepare_interpolation(corners_of(mesh, triangle));
+    }
+    Texture::load(textures, progress);
+}
+
+/// Numbers the materials that a mesh's cells can have. Its textures must be loaded.
+class MeshMaterials {
+public:
+    MeshMaterials(const Mesh& mesh, Progress& progress) {
+        const bool faint_vertices =
+            std::ranges::any_of(mesh.colours, [](Rgba colour) { return colour.a < kOpaqueAlpha; });
+        const auto faint = [](const TextureMap& map) { return map.texture && map.texture->translucent(); };
+        for (const MeshSurface& surface : mesh.surfaces) {
+            const bool all_glass = surface.blends && surface.colour.a + 0.5F < kOpaqueAlpha;
+            const bool some_glass =
+                surface.blends && (faint_vertices || faint(surface.colour_map) || faint(surface.opacity_map));
+            Material glass = surface.material;
+            glass.kind = MaterialKind::glass;
+            const std::uint8_t opaque = number(all_glass ? glass : surface.material);
+            surfaces_.push_back({.opaque = opaque, .translucent = some_glass ? number(glass) : opaque});
+        }
+        if (crowded_)
+            progress.warn("there are over 256 kinds of glass and glow, so some take the nearest other");
     }
 
-    /// Whether at() is the same everywhere.
-    bool uniform() const { return uniform_; }
+    const std::vector<Material>& table() const { return table_; }
 
-    /// Whether `point` lies over the triangle rather than beside it.
-    bool covers(glm::dvec3 point) const {
-        const glm::dvec3 weights = barycentric(point);
-        return std::min({weights.x, weights.y, weights.z}) >= 0;
-    }
-
-    /// The look of the triangle near `point`; nothing where it is cut out.
-    std::optional<Attribute> at(glm::dvec3 point) const {
-        glm::vec3 weights = glm::max(barycentric(point), 0.0);
-        weights /= weights.x + weights.y + weights.z;
-
-        glm::vec4 colour = weights.x * colours_[0] + weights.y * colours_[1] + weights.z * colours_[2];
-        const glm::vec2 uv = weights.x * uvs_[0] + weights.y * uvs_[1] + weights.z * uvs_[2];
-        if (surface_.texture)
-            colour = tinted(colour, surface_.texture->sample(uv, texture_level_, surface_.wrap));
-        if (surface_.opacity)
-            colour.a = tinted(colour, surface_.opacity->sample(uv, opacity_level_, surface_.wrap)).a;
-        if (colour.a < surface_.alpha_cutoff) return std::nullopt;
-        const Rgba bytes(colour + 0.5F);
-        return Attribute{.r = bytes.r, .g = bytes.g, .b = bytes.b, .material = surface_.material};
+    Attribute attribute(const Triangle& triangle, Rgba colour) const {
+        const auto [opaque, translucent] = surfaces_[triangle.surface];
+        return {.r = colour.r,
+                .g = colour.g,
+                .b = colour.b,
+                .material = colour.a < kOpaqueAlpha ? translucent : opaque};
     }
 
 private:
-    static glm::vec4 tinted(glm::vec4 colour, Rgba tint) { return colour * glm::vec4(tint) / 255.0F; }
+    struct Numbers {
+        std::uint8_t opaque, translucent;
+    };
 
-    glm::dvec3 barycentric(glm::dvec3 point) const {
-        const double second = glm::dot(point - origin_, towards_second_);
-        const double third = glm::dot(point - origin_, towards_third_);
-        return {1 - second - third, second, third};
+    std::uint8_t number(const Material& material) {
+        if (std::ranges::find(table_, material) == table_.end()) {
+            crowded_ = table_.size() == 256;
+            if (!crowded_) table_.push_back(material);
+        }
+        const auto distance = [&](const Material& other) {
+            return std::tuple(other != material, other.kind != material.kind,
+                              std::abs(other.emission - material.emission));
+        };
+        return static_cast<std::uint8_t>(std::ranges::min_element(table_, {}, distance) - table_.begin());
     }
 
-    void prepare_interpolation(const Corners& corners) {
-        const auto& [a, b, c] = corners;
-        const glm::dvec3 normal = glm::cross(b - a, c - a);
-        const double squared = glm::dot(normal, normal);
-        if (squared < 1e-20) return;  // A triangle without area uses its first vertex.
-        origin_ = a;
-        towards_second_ = glm::cross(c - a, normal) / squared;
-        towards_third_ = glm::cross(normal, b - a) / squared;
-
-        const glm::dvec2 u = uvs_[1] - uvs_[0];
-        const glm::dvec2 v = uvs_[2] - uvs_[0];
-        // A cell wider than the triangle must not blend in the other islands of an atlas.
-        const double uv_area = std::abs(u.x * v.y - u.y * v.x) / std::max(std::sqrt(squared), 1.0);
-        if (surface_.texture) texture_level_ = surface_.texture->level_for(uv_area);
-        if (surface_.opacity) opacity_level_ = surface_.opacity->level_for(uv_area);
-    }
-
-    const MeshSurface& surface_;
-    std::array<glm::vec4, 3> colours_{};
-    std::array<glm::vec2, 3> uvs_{};
-    glm::dvec3 origin_{0};
-    glm::dvec3 towards_second_{0};  // The gradients of two barycentric coordinates.
-    glm::dvec3 towards_third_{0};
-    int texture_level_ = 0;
-    int opacity_level_ = 0;
-    bool uniform_ = true;
+    std::vector<Material> table_{Material{}};
+    std::vector<Numbers> surfaces_;
+    bool crowded_ = false;
 };
 
-void draw_triangle(const Mesh& mesh, const Triangle& triangle, glm::ivec3 size, Region& region) {
+void draw_triangle(const Mesh& mesh, const MeshMaterials& materials, std::size_t index, glm::ivec3 size,
+                   Region& region) {
+    const Triangle& triangle = mesh.triangles[index];
     const Corners corners = corners_of(mesh, triangle);
-    const Painter painter(mesh, triangle);
+    const Painter painter(mesh, index);
     if (!painter.uniform()) {
         for_each_touched_cell(corners, size, region.low(), region.high(), [&](glm::ivec3 cell) {
             const glm::dvec3 centre = glm::dvec3(cell) + 0.5;
             if (region.has(cell) && !painter.covers(centre)) return;  // Or every edge would show as a seam.
-            if (const auto attribute = painter.at(centre)) region.set(cell, *attribute);
+            if (const auto colour = painter.at(centre))
+                region.set(cell, materials.attribute(triangle, *colour));
         });
-    } else if (const auto attribute = painter.at(corners[0])) {
+    } else if (const auto colour = painter.at(corners[0])) {
         for_each_touched_cell(corners, size, region.low(), region.high(),
-                              [&region, same = *attribute](glm::ivec3 cell) { region.set(cell, same); });
+                              [&region, same = materials.attribute(triangle, *colour)](glm::ivec3 cell) {
+                                  region.set(cell, same);
+                              });
     }
 }
 
@@ -119,6 +117,8 @@ RegionBins bin_triangles(const Mesh& mesh, glm::ivec3 size, Progress& progress) 
 
 SceneData voxelize_triangles(const Mesh& mesh, glm::ivec3 size, bool solid, Progress& progress) {
     constexpr std::uint32_t kNoTriangle = UINT32_MAX;
+    load_textures(mesh, progress);
+    const MeshMaterials materials(mesh, progress);
     RegionBins bins = bin_triangles(mesh, size, progress);
     std::optional<Interior> interior;
     if (solid) {
@@ -126,15 +126,20 @@ SceneData voxelize_triangles(const Mesh& mesh, glm::ivec3 size, bool solid, Prog
         for (const glm::ivec3 region : interior->regions()) bins.add(region, kNoTriangle);
     }
     const Triangle& first = mesh.triangles.front();
-    const Attribute filling = Painter(mesh, first).at(corners_of(mesh, first)[0]).value_or(Attribute{});
+    const auto first_colour = Painter(mesh, 0).at(corners_of(mesh, first)[0]);
+    const Attribute filling = first_colour ? materials.attribute(first, *first_colour) : Attribute{};
 
     const auto fill = [&](std::size_t index, Region& region) {
         bins.for_each_item(index, [&](std::uint32_t triangle) {
-            if (triangle != kNoTriangle) draw_triangle(mesh, mesh.triangles[triangle], size, region);
+            if (triangle != kNoTriangle) draw_triangle(mesh, materials, triangle, size, region);
         });
         if (interior) interior->draw(filling, region);
     };
-    return build_scene(bins.sort(), fill, progress);
+    SceneData scene = build_scene(bins.sort(), fill, progress);
+    scene.materials = materials.table();
+    if (scene.tree.voxel_count() == 0)
+        progress.warn("every face is fully transparent, so the scene is empty");
+    return scene;
 }
 
 }  // namespace voxstage

@@ -20,6 +20,24 @@ struct Box {
     glm::dvec3 extent() const { return high - low; }
 };
 
+/// Depth cameras write NaN or infinity where they saw nothing.
+void drop_missing_points(Mesh& points, Progress& progress) {
+    const std::size_t count = points.positions.size();
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+        const glm::dvec3 p = points.positions[i];
+        if (!std::isfinite(p.x) || !std::isfinite(p.y) || !std::isfinite(p.z)) continue;
+        if (!points.colours.empty()) points.colours[kept] = points.colours[i];
+        points.positions[kept++] = p;
+    }
+    if (kept == count) return;
+    if (kept == 0) throw failure("every point has a coordinate that is infinite or not a number");
+    progress.warn(
+        fmt::format("left out: {} of {} points, whose coordinates are NaN or infinite", count - kept, count));
+    points.positions.resize(kept);
+    if (!points.colours.empty()) points.colours.resize(kept);
+}
+
 /// The box of the vertices that are in use, which it also checks.
 Box checked_bounds(const Mesh& mesh) {
     constexpr double kFarthest = 1e100;  // Its cube still fits in a double.
@@ -45,8 +63,10 @@ Box checked_bounds(const Mesh& mesh) {
 }
 
 int attribute_bytes(const Mesh& mesh) {
-    const auto textured = [](const MeshSurface& surface) { return surface.texture != nullptr; };
-    if (!mesh.colours.empty() || std::any_of(mesh.surfaces.begin(), mesh.surfaces.end(), textured)) return 4;
+    const auto textured = [](const MeshSurface& surface) { return surface.colour_map.texture != nullptr; };
+    if (!mesh.colours.empty() || !mesh.triangle_colours.empty() ||
+        std::ranges::any_of(mesh.surfaces, textured))
+        return 4;
     const MeshSurface& first = mesh.surfaces[mesh.triangles.empty() ? 0 : mesh.triangles[0].surface];
     const auto differs = [&](const Triangle& triangle) {
         const MeshSurface& surface = mesh.surfaces[triangle.surface];
@@ -103,8 +123,9 @@ SceneData voxelize(Mesh mesh, const LoadOptions& options, Progress& progress) {
         for (glm::dvec3& p : mesh.positions) p = {p.x, -p.z, p.y};
         source_from_z_up = {{1, 0, 0, 0}, {0, 0, -1, 0}, {0, 1, 0, 0}, {0, 0, 0, 1}};
     }
-    Box box = checked_bounds(mesh);
     const bool points = mesh.triangles.empty();
+    if (points) drop_missing_points(mesh, progress);
+    Box box = checked_bounds(mesh);
     const double longest = largest(box.extent());
     const double cell =
         options.voxel_size.value_or(longest > 1e-100 ? longest / std::max(options.resolution, 1) : 1);
@@ -134,7 +155,6 @@ SceneData voxelize(Mesh mesh, const LoadOptions& options, Progress& progress) {
     glm::dmat4 z_up_from_grid(cell);
     z_up_from_grid[3] = glm::dvec4(box.low, 1);
     scene.source_from_cells = source_from_z_up * z_up_from_grid * scene.source_from_cells;
-    scene.materials = std::move(mesh.materials);
     return scene;
 }
 

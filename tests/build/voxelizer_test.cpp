@@ -98,6 +98,10 @@ TEST_CASE("a closed mesh has no hole, and --solid fills just what it encloses") 
     const SceneData solid = voxelized(mesh, {.voxel_size = 1, .solid = true});
     CHECK(solid.tree.voxel_count() == shell.tree.voxel_count() + enclosed);
     CHECK(enclosed_cells(solid) == 0);
+
+    for (auto [corners, surface] : std::vector(mesh.triangles))
+        mesh.triangles.push_back({{corners[1], corners[0], corners[2]}});
+    CHECK(voxelized(mesh, {.voxel_size = 1, .solid = true}).tree.voxel_count() == solid.tree.voxel_count());
 }
 
 TEST_CASE("faces that lie on the grid's planes close all six sides") {
@@ -122,7 +126,8 @@ TEST_CASE("a flat quad is an unbroken sheet, and a single point is a cell") {
     CHECK(voxelized(point, {}).tree.voxel_count() == 1);
 }
 
-TEST_CASE("the option --solid copes with a missing side, flipped faces, overlaps and cavities") {
+TEST_CASE(
+    "the option --solid copes with a missing side, flipped and two-sided faces, overlaps and cavities") {
     const LoadOptions options{.voxel_size = 1, .solid = true};
     Mesh mesh;
     add_box(mesh, glm::dvec3(0), glm::dvec3(200));
@@ -139,6 +144,24 @@ TEST_CASE("the option --solid copes with a missing side, flipped faces, overlaps
     }
     SECTION("a part within a part") {
         add_box(mesh, glm::dvec3(20.5), glm::dvec3(40.5));
+    }
+    SECTION("two sides to all faces, or to some") {
+        const std::size_t step = GENERATE(1, 5);
+        for (std::size_t i = 0; i < 12; i += step) mesh.triangles.push_back(mesh.triangles[i]);
+        flip(12, 1);
+    }
+    SECTION("two boxes that touch, with one side or two") {
+        mesh = {};
+        for (int sides = GENERATE(1, 2); sides > 0; --sides) {
+            flip(0, 1);
+            add_box(mesh, glm::dvec3(0), {90.3, 200, 200});
+            add_box(mesh, {90.3, 0, 0}, glm::dvec3(200));
+        }
+    }
+    SECTION("a cavity behind walls thinner than a cell") {
+        add_box(mesh, glm::dvec3(0.1), glm::dvec3(199.9));
+        flip(12, 1);
+        expected -= 198 * 198 * 198;
     }
     SECTION("a cavity") {
         add_box(mesh, glm::dvec3(20.5), glm::dvec3(40.5));

@@ -1,12 +1,15 @@
 // A libFuzzer program for the parser that $VOXSTAGE_FUZZ names. See docs/formats.md.
 
 #include <cstdlib>
+#include <fstream>
 #include <sstream>
+
+#include <unistd.h>
 
 #include "app/files/ray_csv.hpp"
 #include "svo/build/voxelizer.hpp"
 #include "svo/io/core/formats.hpp"
-#include "svo/io/mesh/check.hpp"
+#include "svo/io/mesh/mesh_file.hpp"
 #include "svo/io/minecraft/nbt.hpp"
 #include "svo/io/native/svo_sections.hpp"
 #include "svo/util/error.hpp"
@@ -25,32 +28,72 @@ SceneData read_rays(std::string_view bytes, const LoadOptions& /*options*/, Prog
     return {};
 }
 
-SceneData read_small_ply(std::string_view bytes, const LoadOptions& options, Progress& progress) {
-    Mesh mesh = parse_ply(bytes, {}, progress);
-    return voxelize(
-        std::move(mesh),
-        {.resolution = bytes.size() % 8 == 0 ? 70 : 9, .up = options.up, .solid = bytes.size() % 3 == 0},
-        progress);
+/// Models lie, as it were, in a folder with a material library and an image, so that those are reached too.
+const std::filesystem::path& model_folder() {
+    static const struct Folder {
+        std::filesystem::path path =
+            std::filesystem::temp_directory_path() / fmt::format("voxstage-fuzz-{}", getpid());
+        Folder() {
+            std::filesystem::create_directory(path);
+            std::ofstream(path / "a.pgm") << "P5 40 20 255 " << std::string(800, 'x');
+            std::ofstream(path / "a.mtl") << "newmtl m\nmap_Kd a.pgm\nmap_d -clamp on a.pgm\n";
+        }
+        ~Folder() { std::filesystem::remove_all(path); }
+    } folder;
+    return folder.path;
 }
 
-/// What stands between a file and Assimp.
-SceneData check_mesh(std::string_view bytes, const LoadOptions& /*options*/, Progress& /*progress*/) {
-    const char* extension = bytes.size() % 2 == 0 ? ".stl" : ".obj";
-    if (bytes.starts_with('{')) extension = ".gltf";
-    if (bytes.starts_with("glTF")) extension = ".glb";
-    check_mesh_file(bytes, extension);
-    return {};
+SceneData voxelize_small(Mesh mesh, std::size_t seed, const LoadOptions& options, Progress& progress) {
+    return voxelize(std::move(mesh),
+                    {.resolution = seed % 8 == 0 ? 70 : 9, .up = options.up, .solid = seed % 3 == 0},
+                    progress);
+}
+
+template <Mesh (*parse)(MeshFile&)>
+SceneData read_small_mesh(std::string_view bytes, const LoadOptions& options, Progress& progress) {
+    MeshFile file(Slice::of_bytes(std::string(bytes)), model_folder() / "a", bytes.size() % 3 == 0, progress);
+    return voxelize_small(parse(file), bytes.size(), options, progress);
+}
+
+/// What follows a form feed is the model's material library.
+SceneData read_obj_and_mtl(std::string_view bytes, const LoadOptions& options, Progress& progress) {
+    const std::size_t split = std::min(bytes.find('\f'), bytes.size());
+    std::filesystem::remove(model_folder() / "b.mtl");
+    if (split < bytes.size()) std::ofstream(model_folder() / "b.mtl") << bytes.substr(split);
+    return read_small_mesh<parse_obj>(bytes.substr(0, split), options, progress);
+}
+
+SceneData read_texture(std::string_view bytes, const LoadOptions& options, Progress& progress) {
+    Mesh mesh;
+    mesh.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
+    mesh.triangles = {{.vertices = {0, 1, 2}}};
+    mesh.uvs = {{-0.2, 0.1}, {0.7, 0.3}, {0.1, 1.05}};
+    mesh.triangle_uvs = {{0, 1, 2}};
+    const auto texture =
+        open_texture("image", Slice::of_bytes(std::string(bytes)), TextureRole(bytes.size() % 2));
+    constexpr int kLargestQuickLevel = 10;
+    if (texture->level_for(1) > kLargestQuickLevel) return {};
+    mesh.surfaces[0].colour_map = {.texture = texture,
+                                   .wrap = {Wrap(bytes.size() % 3), Wrap(bytes.size() / 3 % 3)}};
+    return voxelize_small(std::move(mesh), bytes.size(), options, progress);
 }
 
 Parser chosen_parser() {
     static const Parser chosen = [] {
-        const std::map<std::string_view, Parser> parsers{
-            {"binvox", read_binvox}, {"litematic", read_litematic},
-            {"mesh", check_mesh},    {"npy", read_npy},
-            {"ply", read_small_ply}, {"qb", read_qb},
-            {"rays", read_rays},     {"schem", read_schem},
-            {"svo", read_svo},       {"txt", read_txt},
-            {"vox", read_vox}};
+        const std::map<std::string_view, Parser> parsers{{"binvox", read_binvox},
+                                                         {"litematic", read_litematic},
+                                                         {"gltf", read_small_mesh<parse_gltf>},
+                                                         {"obj", read_obj_and_mtl},
+                                                         {"stl", read_small_mesh<parse_stl>},
+                                                         {"texture", read_texture},
+                                                         {"npy", read_npy},
+                                                         {"ply", read_small_mesh<parse_ply>},
+                                                         {"qb", read_qb},
+                                                         {"rays", read_rays},
+                                                         {"schem", read_schem},
+                                                         {"svo", read_svo},
+                                                         {"txt", read_txt},
+                                                         {"vox", read_vox}};
         const char* name = std::getenv("VOXSTAGE_FUZZ");
         if (name != nullptr && parsers.contains(name)) return parsers.at(name);
         fmt::print(stderr, "Set VOXSTAGE_FUZZ to one of:\n");

@@ -2,7 +2,6 @@
 
 #include <string_view>
 
-#include "svo/build/mesh.hpp"
 #include "svo/io/scene_io.hpp"
 
 namespace voxstage {
@@ -30,12 +29,5 @@ void write_ply(const SceneData& scene, OutputFile& file, Progress& progress);
 void write_svo(const SceneData& scene, OutputFile& file, Progress& progress);
 void write_txt(const SceneData& scene, OutputFile& file, Progress& progress);
 void write_vox(const SceneData& scene, OutputFile& file, Progress& progress);
-
-/// OBJ, STL, glTF and GLB, through Assimp, with node transforms applied.
-Mesh import_mesh(const std::filesystem::path& path, Progress& progress);
-
-/// PLY has a parser of its own, because Assimp would round survey coordinates to floats and trusts a header's
-/// counts. A texture is looked for in `folder`.
-Mesh parse_ply(std::string_view bytes, const std::filesystem::path& folder, Progress& progress);
 
 }  // namespace voxstage

@@ -4,6 +4,7 @@
 
 #include "svo/io/core/bytes.hpp"
 #include "svo/io/core/text.hpp"
+#include "svo/io/mesh/statements.hpp"
 
 namespace voxstage {
 namespace {
@@ -37,14 +38,6 @@ PlyFile::Type type_named(std::string_view name) {
     throw failure("the header has the unknown type \"{}\"", excerpt(name));
 }
 
-[[noreturn]] void fail_short() {
-    throw failure("the file ends early: it is cut short or damaged");
-}
-
-bool is_space(char c) {
-    return c == ' ' || c == '\n' || c == '\r' || c == '\t';
-}
-
 }  // namespace
 
 std::optional<std::size_t> PlyFile::Element::find(std::initializer_list<std::string_view> names,
@@ -56,16 +49,23 @@ std::optional<std::size_t> PlyFile::Element::find(std::initializer_list<std::str
     return std::nullopt;
 }
 
-PlyFile::PlyFile(std::string_view bytes) : rest_(without_byte_order_mark(bytes)) {
-    const std::string_view first_line = take_line(rest_);
-    if (lower_case(trim(first_line)) != "ply") throw failure("not a PLY file");
-    const bool ends_lines_with_cr = rest_.data()[-1] == '\r';
-    for (std::string_view line; lower_case(trim(line = take_line(rest_))) != "end_header";) {
-        if (rest_.empty()) throw failure("the header has no end_header");
-        read_header_line(trim(line));
+PlyFile::PlyFile(const Slice& bytes) : reader_(bytes) {
+    if (const std::string_view start = reader_.peek(3); without_byte_order_mark(start) != start)
+        reader_.take(3);
+    const auto is_line_end = [](char c) { return c == '\n' || c == '\r'; };
+    if (lower_case(reader_.peek(3).substr(0, 3)) != "ply" ||
+        lower_case(trim(reader_.take_until(is_line_end))) != "ply")
+        throw failure("not a PLY file");
+    // Binary data that starts with the byte 10 must not pass for the second half of a CRLF.
+    const bool ends_lines_with_cr = reader_.peek(2).starts_with('\r') && !reader_.peek(2).starts_with("\r\n");
+    for (bool ended = false; !ended;) {
+        if (reader_.left() == 0) throw failure("the header has no end_header");
+        const std::string_view line = trim(reader_.take_until(is_line_end));
+        ended = lower_case(line) == "end_header";
+        read_header_line(line);
+        if (reader_.left() > 0)
+            reader_.take(!ends_lines_with_cr && reader_.peek(2).starts_with("\r\n") ? 2 : 1);
     }
-    // Binary data that starts with the byte 10 would have passed for the second half of a CRLF.
-    if (ends_lines_with_cr && rest_.data()[-1] == '\n') rest_ = {rest_.data() - 1, rest_.size() + 1};
     if (encoding_ == Encoding::unknown) throw failure("the header names no known format");
     check_row_counts();
 }
@@ -103,7 +103,7 @@ std::size_t PlyFile::least_bytes(Type type) const {
 
 void PlyFile::check_row_counts() const {
     // The last line of text may have no end.
-    std::uint64_t room = rest_.size() + (encoding_ == Encoding::text ? 1 : 0);
+    std::uint64_t room = reader_.left() + (encoding_ == Encoding::text ? 1 : 0);
     for (const Element& element : elements_) {
         if (element.rows == 0) continue;
         std::uint64_t row_bytes = 0;
@@ -119,11 +119,10 @@ void PlyFile::check_row_counts() const {
 }
 
 double PlyFile::read_text_number() {
-    const auto first = std::find_if_not(rest_.begin(), rest_.end(), is_space);
-    const std::string_view word(first, std::find_if(first, rest_.end(), is_space));
-    if (word.empty()) fail_short();
-    rest_.remove_prefix(first - rest_.begin() + word.size());
-    const auto number = parse_number<double>(word);
+    reader_.take_until([](char c) { return !is_gap(c); });
+    const std::string_view word = reader_.take_until([](char c) { return is_gap(c); });
+    if (word.empty()) SliceReader::fail_short();
+    const auto number = parse_real(word);
     if (!number) throw failure("\"{}\" is not a number", excerpt(word));
     return *number;
 }
@@ -131,14 +130,12 @@ double PlyFile::read_text_number() {
 double PlyFile::read_number(Type type) {
     if (encoding_ == Encoding::text) return read_text_number();
     const TypeInfo& info = kPlyTypes[static_cast<std::size_t>(type)];
-    if (rest_.size() < info.bytes) fail_short();
-    const double number = info.load(&rest_.front(), encoding_ == Encoding::big_endian);
-    rest_.remove_prefix(info.bytes);
-    return number;
+    return info.load(&reader_.take(info.bytes).front(), encoding_ == Encoding::big_endian);
 }
 
-void PlyFile::require_end() const {
-    if (std::all_of(rest_.begin(), rest_.end(), [](char c) { return is_space(c) || c == 0; })) return;
+void PlyFile::require_end() {
+    reader_.take_until([](char c) { return !is_gap(c); });
+    if (reader_.left() == 0) return;
     throw failure("the file holds more than its header describes, so its rows cannot be trusted");
 }
 
@@ -150,8 +147,8 @@ void PlyFile::read_row(const Element& element, Row& row) {
         const double number = row.numbers[i] = read_number(property.length_type.value_or(property.type));
         if (!property.length_type) continue;
         if (!(number >= 0) || number != std::floor(number)) throw failure("a list has the length {}", number);
-        if (number * static_cast<double>(least_bytes(property.type)) > static_cast<double>(rest_.size()))
-            fail_short();
+        if (number * static_cast<double>(least_bytes(property.type)) > static_cast<double>(reader_.left()))
+            SliceReader::fail_short();
         row.lists[i].clear();
         for (auto left = static_cast<std::size_t>(number); left > 0; --left)
             row.lists[i].push_back(read_number(property.type));

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "svo/io/mesh/slice.hpp"
+
 namespace voxstage {
 
 /// The container of a .ply file: tables ("elements") of rows of numbers, as text or binary.
@@ -38,20 +40,20 @@ public:
     };
 
     /// Reads the header, and throws if the rest is too short for the rows that it claims.
-    explicit PlyFile(std::string_view bytes);
+    explicit PlyFile(const Slice& bytes);
 
     std::span<const Element> elements() const { return elements_; }
 
     /// From MeshLab's `comment TextureFile NAME`.
     std::span<const std::string> texture_names() const { return texture_names_; }
 
-    /// All rows of all elements must be read, in order.
+    /// All rows of all elements must be read, in order. A copy of the file reads on from the same place.
     void read_row(const Element& element, Row& row);
 
     /// After the last row, throws if more than padding is left.
-    void require_end() const;
+    void require_end();
 
-    std::size_t bytes_left() const { return rest_.size(); }
+    double fraction_read() const { return reader_.fraction_read(); }
 
 private:
     enum class Encoding : std::uint8_t { unknown, text, little_endian, big_endian };
@@ -62,7 +64,7 @@ private:
     double read_number(Type type);
     double read_text_number();
 
-    std::string_view rest_;
+    SliceReader reader_;
     Encoding encoding_ = Encoding::unknown;
     std::vector<Element> elements_;
     std::vector<std::string> texture_names_;

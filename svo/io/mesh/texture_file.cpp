@@ -4,99 +4,173 @@
 #include <climits>
 
 #include <stb_image.h>
+#if VOXSTAGE_WEBP
+#include <webp/decode.h>
+#endif
 
-#include "svo/io/core/input_file.hpp"
-#include "svo/io/core/text.hpp"
+#include "svo/io/core/bytes.hpp"
 #include "svo/util/error.hpp"
 #include "svo/util/memory.hpp"
 
 namespace voxstage {
 namespace {
 
-namespace fs = std::filesystem;
+/// What must be known of an image before it is decoded.
+struct ImageHeader {
+    glm::ivec2 size{0};
+    bool has_alpha = false;
+    bool right_to_left = false;
+};
 
-std::string without_url_escapes(std::string name) {
-    for (std::size_t i = 0; i + 2 < name.size(); ++i) {
-        if (name[i] != '%') continue;
-        const auto byte = parse_number<std::uint8_t>(std::string_view(name).substr(i + 1, 2), 16);
-        if (byte) name.replace(i, 3, 1, static_cast<char>(*byte));
-    }
-    return name;
+const std::uint8_t* unsigned_bytes(std::string_view bytes) {
+    return reinterpret_cast<const std::uint8_t*>(bytes.data());
 }
 
-std::optional<fs::path> find_in_any_case(fs::path found, const fs::path& name) {
-    std::error_code error;
-    for (const fs::path& part : name) {
-        const fs::path folder = found.empty() ? "." : found;
-        found /= part;
-        if (fs::exists(found, error)) continue;
-        for (const auto& entry : fs::directory_iterator(folder, error)) {
-            if (lower_case(entry.path().filename().string()) == lower_case(part.string()))
-                found = entry.path();
-        }
-    }
-    return fs::is_regular_file(found, error) ? std::optional(found) : std::nullopt;
+template <class T>
+T field_at(std::string_view bytes, std::uint64_t offset) {
+    ByteReader reader(bytes, "it");
+    reader.take(offset);
+    return reader.read<T>();
 }
 
-std::shared_ptr<const Texture> decode(std::string_view bytes, TextureRole role) {
-    const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
-    const auto length = static_cast<int>(std::min<std::size_t>(bytes.size(), INT_MAX));
+// stb takes the missing part of a cut TGA, BMP or PNM file for black or for whatever memory held, and any
+// fourth byte for alpha. The next three functions check the length, and see what the header declares.
+
+void inspect_tga(std::string_view bytes, ImageHeader& header) {
+    const auto byte = [&](int offset) { return field_at<std::uint8_t>(bytes, offset); };
+    const int texel_bytes = (byte(16) + 7) / 8;
+    const bool has_palette = byte(1) != 0;
+    const bool packed = byte(2) >= 8;
+    ByteReader reader(bytes, "it");
+    reader.take(18 + byte(0));
+    if (has_palette) reader.take(field_at<std::uint16_t>(bytes, 5), (byte(7) + 7) / 8);
+    std::int64_t texels = std::int64_t{header.size.x} * header.size.y;
+    if (!packed) reader.take(texels, texel_bytes);
+    while (packed && texels > 0) {
+        const int packet = reader.read<std::uint8_t>();
+        const bool repeats = packet >= 128;
+        const int count = packet % 128 + 1;
+        reader.take(repeats ? 1 : std::min<std::int64_t>(count, texels), texel_bytes);
+        texels -= count;
+    }
+
+    constexpr int kAlphaBitCount = 0x0F;
+    constexpr int kRightToLeft = 0x10;
+    header.right_to_left = (byte(17) & kRightToLeft) != 0;
+    // A palette's alpha is not counted among a texel's bits.
+    header.has_alpha = header.has_alpha && (has_palette || (byte(17) & kAlphaBitCount) != 0);
+    // Version 2 may have an extension area, whose last byte says what the fourth channel means.
+    constexpr std::size_t kFooter = 26;
+    constexpr std::uint64_t kExtensionSize = 495;
+    if (bytes.size() < kFooter || !bytes.ends_with(std::string_view("TRUEVISION-XFILE.\0", 18))) return;
+    const std::uint64_t extension = field_at<std::uint32_t>(bytes, bytes.size() - kFooter);
+    if (extension == 0 || extension + kExtensionSize > bytes.size()) return;
+    constexpr int kFirstAlphaMeaning = 3;
+    if (field_at<std::uint8_t>(bytes, extension + kExtensionSize - 1) < kFirstAlphaMeaning)
+        header.has_alpha = false;
+}
+
+void inspect_bmp(std::string_view bytes, ImageHeader& header) {
+    const auto header_size = field_at<std::uint32_t>(bytes, 14);
+    const std::uint64_t bits = field_at<std::uint16_t>(bytes, header_size == 12 ? 24 : 28);
+    const std::uint64_t row = (bits * header.size.x + 7) / 8;
+    const std::uint64_t padded_row = (row + 3) / 4 * 4;
+    ByteReader(bytes, "it").take(field_at<std::uint32_t>(bytes, 10) + padded_row * (header.size.y - 1) + row);
+    constexpr int kAlphaMask = 66;  // Only the longer headers have one.
+    header.has_alpha =
+        header.has_alpha && header_size >= 56 && field_at<std::uint32_t>(bytes, kAlphaMask) != 0;
+}
+
+void inspect_pnm(std::string_view bytes, const ImageHeader& header, int channels) {
+    if (stbi_is_16_bit_from_memory(unsigned_bytes(bytes), static_cast<int>(bytes.size())) != 0)
+        throw failure("16-bit PNM cannot be read");
+    std::size_t end = 2;
+    for (int number = 0; number < 3; ++number) {  // The width, the height and the greatest value.
+        while (end < bytes.size() && (bytes[end] < '0' || bytes[end] > '9'))
+            end = bytes[end] == '#' ? bytes.find_first_of("\r\n", end) : end + 1;
+        end = std::min(bytes.find_first_not_of("0123456789", end), bytes.size());
+    }
+    ByteReader(bytes, "it").take(end + 1 + std::uint64_t{1} * channels * header.size.x * header.size.y);
+}
+
+bool is_webp(std::string_view bytes) {
+    return bytes.size() >= 12 && bytes.starts_with("RIFF") && bytes.substr(8, 4) == "WEBP";
+}
+
+ImageHeader inspect_webp([[maybe_unused]] std::string_view bytes) {
+#if VOXSTAGE_WEBP
+    WebPBitstreamFeatures features{};
+    if (WebPGetFeatures(unsigned_bytes(bytes), bytes.size(), &features) != VP8_STATUS_OK)
+        throw failure("it is damaged");
+    if (features.has_animation != 0) throw failure("it is animated");
+    return {.size = {features.width, features.height}, .has_alpha = features.has_alpha != 0};
+#else
+    throw failure("this build of voxstage cannot read WebP: install libwebp and build it again");
+#endif
+}
+
+ImageHeader inspect_image(std::string_view bytes) {
+    if (bytes.size() > INT_MAX) throw failure("it is over 2 GB");
+    if (is_webp(bytes)) return inspect_webp(bytes);
+    if (bytes.starts_with("\xABKTX")) throw failure("KTX cannot be read");
+    const auto length = static_cast<int>(bytes.size());
     // stb spins for ever on a Radiance image that is cut short, and no mesh format asks for one.
-    if (stbi_is_hdr_from_memory(data, length) != 0) throw failure("a Radiance image cannot be a texture");
-    glm::ivec2 size(0);
+    if (stbi_is_hdr_from_memory(unsigned_bytes(bytes), length) != 0)
+        throw failure("a Radiance image cannot be a texture");
+    ImageHeader header;
     int channels = 0;
-    if (stbi_info_from_memory(data, length, &size.x, &size.y, &channels) == 0)
+    if (stbi_info_from_memory(unsigned_bytes(bytes), length, &header.size.x, &header.size.y, &channels) == 0)
         throw failure("it is in no known image format");
-    require_memory(12.0 * size.x * size.y, "it");  // The decoder's two copies and ours.
-    const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
-        stbi_load_from_memory(data, length, &size.x, &size.y, &channels, 4), stbi_image_free);
-    if (!pixels || size.x <= 0 || size.y <= 0) throw failure("it is damaged");
+    // A BMP file whose top row comes first has a negative height.
+    if (header.size.y < 0 && header.size.y != INT_MIN) header.size.y = -header.size.y;
+    if (header.size.x <= 0 || header.size.y <= 0) throw failure("it is damaged");
+    if (4.0 * header.size.x * header.size.y > INT_MAX) throw failure("it has over 2^29 texels");
+    header.has_alpha = channels % 2 == 0;
 
-    const auto* first = reinterpret_cast<const Rgba*>(pixels.get());
-    std::vector<Rgba> texels(first, first + static_cast<std::size_t>(size.x) * size.y);
-    if (role == TextureRole::opacity && channels % 2 == 1) {
-        for (Rgba& texel : texels) texel.a = texel.g;
-    }
-    return std::make_shared<Texture>(size, std::move(texels));
+    const bool is_tga = bytes[1] == 0 || bytes[1] == 1;  // It has no signature, and no other's has these.
+    if (is_tga) inspect_tga(bytes, header);
+    if (bytes.starts_with("BM")) inspect_bmp(bytes, header);
+    if (bytes.starts_with("P5") || bytes.starts_with("P6")) inspect_pnm(bytes, header, channels);
+    return header;
 }
 
-template <class Load>
-std::shared_ptr<const Texture> or_warn(const std::string& name, Progress& progress, Load load) {
-    try {
-        return load();
-    } catch (const Error& error) {
-        progress.warn(fmt::format("texture \"{}\" is left out: {}", name, error.what()));
-        return nullptr;
+TextureImage decode_image(std::string_view bytes, TextureRole role) {
+    ImageHeader header = inspect_image(bytes);
+    TextureImage image;
+    if (!is_webp(bytes)) {
+        int channels = 0;
+        stbi_uc* texels = stbi_load_from_memory(unsigned_bytes(bytes), static_cast<int>(bytes.size()),
+                                                &image.size.x, &image.size.y, &channels, 4);
+        image.texels = {reinterpret_cast<Rgba*>(texels), stbi_image_free};
+        if (bytes.starts_with("\x89PNG")) header.has_alpha = channels % 2 == 0;  // A later chunk may add it.
+    } else {
+#if VOXSTAGE_WEBP
+        std::uint8_t* texels =
+            WebPDecodeRGBA(unsigned_bytes(bytes), bytes.size(), &image.size.x, &image.size.y);
+        image.texels = {reinterpret_cast<Rgba*>(texels), WebPFree};
+#endif
     }
+    if (!image.texels) throw failure("it is cut short or damaged");
+
+    for (int y = 0; y < image.size.y; ++y) {
+        const std::span row(&image.at(0, y), image.size.x);
+        if (header.right_to_left) std::ranges::reverse(row);
+        if (header.has_alpha) continue;
+        for (Rgba& texel : row) texel.a = role == TextureRole::opacity ? texel.g : 255;
+    }
+    return image;
 }
 
 }  // namespace
 
-std::optional<fs::path> find_companion(const fs::path& folder, std::string name) {
-    if (name.size() > 2 && name.front() == '"' && name.back() == '"') name = name.substr(1, name.size() - 2);
-    std::replace(name.begin(), name.end(), '\\', '/');
-    for (const std::string& spelling : {name, without_url_escapes(name)}) {
-        // Drops the leading folders one by one.
-        for (std::string_view rest = spelling;; rest.remove_prefix(rest.find('/') + 1)) {
-            if (auto found = find_in_any_case(folder, rest)) return found;
-            if (rest.find('/') == std::string_view::npos) break;
-        }
-    }
-    return std::nullopt;
+bool can_read_webp() {
+    return VOXSTAGE_WEBP;
 }
 
-std::shared_ptr<const Texture> decode_texture(std::string_view bytes, const std::string& name,
-                                              TextureRole role, Progress& progress) {
-    return or_warn(name, progress, [&] { return decode(bytes, role); });
-}
-
-std::shared_ptr<const Texture> load_texture(const fs::path& folder, const std::string& name, TextureRole role,
-                                            Progress& progress) {
-    return or_warn(name, progress, [&] {
-        const auto path = name.size() < PATH_MAX ? find_companion(folder, name) : std::nullopt;
-        if (!path) throw failure("it is missing");
-        return decode(MappedFile(*path).bytes(), role);
-    });
+std::shared_ptr<Texture> open_texture(std::string name, const Slice& file, TextureRole role) {
+    const glm::ivec2 size = inspect_image(file.read()).size;
+    require_memory(12.0 * size.x * size.y, "it");
+    return std::make_shared<Texture>(std::move(name), size, [=] { return decode_image(file.read(), role); });
 }
 
 }  // namespace voxstage

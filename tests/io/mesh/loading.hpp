@@ -40,6 +40,16 @@ inline std::string corner_colours(const SceneData& scene) {
                        colour_at(scene, {0, 0, 0}), colour_at(scene, {7, 0, 0}));
 }
 
+inline const Material& look_at(const SceneData& scene, glm::ivec3 cell) {
+    const std::uint32_t voxel = find_voxel(scene.tree.view(), cell);
+    REQUIRE(voxel != kNoVoxel);
+    return scene.materials.at(scene.attributes.view()[voxel].material);
+}
+
+/// A unit square of the material "paint".
+inline const std::string kObjQuad =
+    "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nusemtl paint\nf 1/1 2/2 3/3 4/4\n";
+
 /// A 2x2 TGA image: red and green over blue and a white that is transparent.
 inline constexpr std::string_view kImage{
     "\0\0\2\0\0\0\0\0\0\0\0\0\2\0\2\0\x20\x28"

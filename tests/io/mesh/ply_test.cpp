@@ -42,7 +42,9 @@ TEST_CASE("a PLY square reads the same however it is saved") {
     Loader loader;
     for (const std::string& file :
          {text, replaced(text, "\n", "\r\n"), replaced(text, "\n", "\r"), replaced(text, "\n", " \n\n"),
-          "\xEF\xBB\xBF" + text, replaced(text, " ", "\t"), little, big, strip}) {
+          "\xEF\xBB\xBF" + text, replaced(text, " ", "\t"), little, big, strip,
+          "ply\nformat ascii 1.0\n" + kOneFace + header("ascii", "4", "").substr(21) + "4 0 1 2 3\n" +
+              kSquare}) {
         CAPTURE(file);
         const SceneData scene = loader.load("a.PLY", file);
         CHECK(scene.tree.size() == glm::ivec3(8, 8, 1));
@@ -78,6 +80,46 @@ TEST_CASE("PLY colours come from vertices, faces or a texture") {
                "comment TextureFile My Image.tga\n" + kOneFace + "property list uchar float texcoord\n");
     CHECK(corner_colours(loader.load("a.ply", textured + kSquare + "4 0 1 2 3 8 0 0 1 0 1 1 0 1\n")) ==
           "ff0000 00ff00 0000ff ffffff");
+}
+
+TEST_CASE("the range of a PLY's colours is decided for the whole file") {
+    Loader loader;
+    const auto first_of_two = [&](std::string_view type, const char* first, const char* second) {
+        const std::string rows = fmt::format("0 0 0 {}\n1 0 0 {}\n", first, second);
+        return colour_at(loader.load("a.ply", header("ascii", "2", replaced(kColours, "uchar", type)) + rows),
+                         {0, 0, 0});
+    };
+    CHECK(first_of_two("float", "1 1 0", "200 0 0") == "010100");
+    CHECK(first_of_two("float", "1 1 0", "0 nan 0") == "ffff00");
+    CHECK(first_of_two("double", "1 0.2 0", "1.02 0 0") == "ff3300");
+    CHECK(first_of_two("ushort", "200 1 0", "0 0 255") == "c80100");
+    CHECK(first_of_two("ushort", "200 1 0", "0 0 65535") == "010000");
+    CHECK(first_of_two("int", "13107 0 0", "0 0 65535") == "330000");
+    CHECK(first_of_two("char", "-1 51 0", "0 0 0") == "ff3300");
+}
+
+TEST_CASE("PLY colours may be packed, or be those of Gaussian splats") {
+    Loader loader;
+    for (const char* type : {"uint", "float"}) {
+        std::string file = header("binary_little_endian", "1", fmt::format("property {} rgb\n", type));
+        append_values(file, std::array<float, 3>{}, 0x102030);
+        CHECK(colour_at(loader.load("a.ply", file), {0, 0, 0}) == "102030");
+    }
+    const std::string splat =
+        "property float f_dc_0\nproperty float f_dc_1\nproperty float f_dc_2\nproperty float scale_0\n";
+    CHECK(colour_at(loader.load("a.ply", header("ascii", "1", splat) + "0 0 0 9 0 -9 1\n"), {0, 0, 0}) ==
+          "ff8000");
+    CHECK_THAT(loader.warnings, MENTIONS("shapes and opacities of Gaussian splats"));
+}
+
+TEST_CASE("points that a depth camera missed are skipped and counted, and edges are named") {
+    Loader loader;
+    const SceneData scene = loader.load(
+        "a.ply",
+        header("ascii", "5", kColours + "element edge 1\nproperty int vertex1\n") +
+            "nan NaN -nan(ind) 9 9 9\n0 0 0 1 2 3\n1 inf 0 9 9 9\n-1.#IND 0 0 9 9 9\n1 0 0 4 5 6\n0\n");
+    CHECK(colour_at(scene, {0, 0, 0}) + colour_at(scene, {7, 0, 0}) == "010203040506");
+    CHECK_THAT(loader.warnings, MENTIONS("3 of 5 points") && MENTIONS("\"edge\""));
 }
 
 TEST_CASE("survey coordinates in the millions keep their centimetres") {
@@ -129,8 +171,8 @@ TEST_CASE("a damaged PLY gets an error that names the cause") {
         {header("ascii", "1", "", "quad") + "1 2 3\n", "quad"},
         {header("binary_little_endian", "2147483648", "") + kSquare, "claims 2147483648 rows"},
         {header("ascii", "1", "element nothing 9999999999999\n") + "1 2 3\n", "claims 9999999999999 rows"},
-        {header("ascii", "1", "") + "1,5 2 3\n", "\"1,5\" is not a number"},
-        {header("ascii", "2", "") + "1 2 3\n1 nan 3\n", "infinite or not a number"},
+        {header("ascii", "1", "") + "1;5 2 3\n", "\"1;5\" is not a number"},
+        {header("ascii", "2", "") + "1 inf 3\n1 nan 3\n", "infinite or not a number"},
         {header("ascii", "2", "") + "1 2 3 9\n4 5 6 9\n", "more than its header describes"},
         {square + "3 0 1 4\n", "vertex 4"},
         {square + "3 0 1 -1\n", "vertex -1"},

@@ -1,0 +1,230 @@
+#include <map>
+
+#include "svo/io/core/text.hpp"
+#include "svo/io/mesh/mtl.hpp"
+#include "svo/io/mesh/polygon.hpp"
+
+namespace voxstage {
+namespace {
+
+/// Reads the file twice: for vertices and libraries, and then for faces, which may come before either.
+class ObjReader {
+public:
+    explicit ObjReader(MeshFile& file) : file_(file), library_(file), splitter_(mesh_.positions, file) {}
+
+    Mesh read() {
+        for_each_statement(0, [&](Statements& line) { read_definition(line); });
+        round_to_floats_if_harmless(mesh_.positions);
+        finish_colours();
+        make_room(mesh_.triangles, expected_triangles_);
+        if (!uses_materials_) material_ = library_.only_name();
+        if (expected_triangles_ > 0) for_each_statement(0.5, [&](Statements& line) { read_use(line); });
+        if (has_points_ && !mesh_.triangles.empty()) file_.leave_out("points");
+        return std::move(mesh_);
+    }
+
+private:
+    template <class Visit>
+    void for_each_statement(double fraction_before, Visit visit) {
+        Statements line(file_.bytes());
+        for (std::uint64_t count = 0; line.next(); ++count) {
+            if (count % 65536 == 0) file_.report(fraction_before + line.fraction_read() / 2);
+            visit(line);
+        }
+    }
+
+    void read_definition(Statements& line) {
+        const std::string_view keyword = line.keyword();
+        if (keyword == "v") {
+            read_vertex(line);
+        } else if (keyword == "f" || keyword == "fo") {
+            ++expected_triangles_;
+        } else if (keyword == "vt") {
+            const bool has_v = line.words().size() > 1 || line.unended();
+            make_room(mesh_.uvs, 1);
+            mesh_.uvs.emplace_back(glm::dvec2{line.number(0), has_v ? line.number(1) : 0});
+        } else if (keyword == "vn") {
+            if (line.unended()) line.number(2);  // Normals are of no use, but show a cut.
+        } else if (keyword == "mtllib") {
+            library_.add_files(line.text());
+        } else if (keyword == "usemtl") {
+            uses_materials_ = true;
+        } else if (keyword == "p") {
+            has_points_ = true;
+        } else if (keyword == "#mrgb") {
+            read_polypaint(line.text());
+        } else {
+            skip_statement(line);
+        }
+    }
+
+    void skip_statement(const Statements& line) {
+        static const std::set<std::string_view> kHarmless{
+            "g", "o", "s", "mg", "vp", "lod", "bevel", "c_interp", "d_interp", "shadow_obj", "trace_obj"};
+        static const std::set<std::string_view> kFreeForm{"cstype", "deg",  "bmat",  "step", "curv", "curv2",
+                                                          "surf",   "parm", "trim",  "hole", "scrv", "sp",
+                                                          "end",    "con",  "ctech", "stech"};
+        const std::string_view keyword = line.keyword();
+        if (keyword.starts_with('#') || kHarmless.contains(keyword)) return;
+        if (keyword == "l") return file_.leave_out("lines");
+        if (kFreeForm.contains(keyword)) return file_.leave_out("free-form curves and surfaces");
+        // Passing over a mangled vertex would shift the numbers of all later ones.
+        const std::size_t letters = keyword.find_first_not_of("abcdefghijklmnopqrstuvwxyz_");
+        const std::string_view start = keyword.substr(0, letters);
+        if (start == "v" || start == "vt" || start == "f") line.fail("a space must follow the keyword");
+        file_.leave_out(fmt::format("lines that start with \"{}\"", excerpt(keyword)));
+    }
+
+    /// After the position may come a weight, which only curves use, or a colour with or without alpha.
+    void read_vertex(Statements& line) {
+        const std::size_t count = line.words().size();
+        if (count < 3 || count == 5 || count > 7)
+            line.fail("a vertex needs three numbers, or six with a colour");
+        make_room(mesh_.positions, 1);
+        mesh_.positions.push_back({line.number(0), line.number(1), line.number(2)});
+        if (count == 4) line.number(3);
+        if (count < 6) return;
+        colours_.resize(mesh_.positions.size(), glm::vec3(NAN));
+        colours_.back() = glm::dvec3{line.number(3), line.number(4), line.number(5)};
+    }
+
+    /// ZBrush lists vertex colours in comments, as hexadecimal mask, red, green and blue.
+    void read_polypaint(std::string_view digits) {
+        for (; digits.size() >= 8; digits.remove_prefix(8)) {
+            const auto value = parse_number<std::uint32_t>(digits.substr(0, 8), 16);
+            if (!value) return;
+            mesh_.colours.emplace_back(*value >> 16, *value >> 8, *value, 255);
+        }
+    }
+
+    void finish_colours() {
+        const std::size_t count = mesh_.positions.size();
+        if (mesh_.colours.size() != count && !mesh_.colours.empty()) {
+            file_.leave_out("#MRGB colours (they are not one for each vertex)");
+            mesh_.colours.clear();
+        }
+        painted_.assign(count, !mesh_.colours.empty());
+        if (colours_.empty()) return;
+        ColourRange range(true);
+        for (const glm::vec3 colour : colours_) range.include(colour);
+        mesh_.colours.resize(count, Rgba(255));
+        for (std::size_t vertex = 0; vertex < colours_.size(); ++vertex) {
+            if (std::isnan(colours_[vertex].r)) continue;
+            mesh_.colours[vertex] = range.to_bytes(colours_[vertex]);
+            painted_[vertex] = true;
+        }
+        colours_ = std::vector<glm::vec3>();
+    }
+
+    void read_use(Statements& line) {
+        const std::string_view keyword = line.keyword();
+        if (keyword == "v") ++vertices_so_far_;
+        if (keyword == "vt") ++uvs_so_far_;
+        if (keyword == "f" || keyword == "fo") read_face(line);
+        if (keyword == "usemtl") {
+            material_ = line.text().empty() ? std::nullopt : std::optional(std::string(line.text()));
+            current_ = {};
+        }
+    }
+
+    /// Numbers start at 1, and negative ones count back from the latest.
+    static std::uint32_t read_index(const Statements& line, std::string_view word, std::int64_t so_far,
+                                    std::size_t count, std::string_view kind) {
+        const auto number = parse_number<std::int64_t>(word);
+        if (!number) line.fail(fmt::format("\"{}\" is not the number of a {}", excerpt(word), kind));
+        const std::int64_t index = *number < 0 ? so_far + *number : *number - 1;
+        if (index < 0 || index >= static_cast<std::int64_t>(count))
+            line.fail(fmt::format("{} {} is out of range: there are {}, from 1", kind, *number, count));
+        return static_cast<std::uint32_t>(index);
+    }
+
+    /// OBJ has no end mark. But all corners of a face have one form, such as 1/2/3 or 1//3.
+    static void refuse_cut_face(Statements& line) {
+        const auto words = line.words();
+        const auto form = [](std::string_view corner) {
+            return std::pair(std::ranges::count(corner, '/'), corner.ends_with('/'));
+        };
+        if (words.size() < 3 || form(words.back()) != form(words.front()) || words.back().ends_with('-'))
+            line.fail("the face is unfinished");
+    }
+
+    void read_face(Statements& line) {
+        if (line.unended()) refuse_cut_face(line);
+        vertices_.clear();
+        bool painted = false;
+        for (const std::string_view word : line.words()) {
+            vertices_.push_back(read_index(line, word.substr(0, word.find('/')), vertices_so_far_,
+                                           mesh_.positions.size(), "vertex"));
+            painted = painted || painted_[vertices_.back()];
+        }
+        const std::uint32_t surface = current_surface(painted);
+        const bool textured =
+            (mesh_.surfaces[surface].colour_map.texture || mesh_.surfaces[surface].opacity_map.texture) &&
+            read_uvs(line);
+        make_room(mesh_.triangles, std::max<std::size_t>(vertices_.size(), 2) - 2);
+        for (const auto [a, b, c] : splitter_.split(vertices_)) {
+            mesh_.triangles.push_back(
+                {.vertices = {vertices_[a], vertices_[b], vertices_[c]}, .surface = surface});
+            if (!textured) continue;
+            make_room(mesh_.triangle_uvs, mesh_.triangles.capacity() - mesh_.triangle_uvs.size());
+            mesh_.triangle_uvs.resize(mesh_.triangles.size(), {kNoUv, kNoUv, kNoUv});
+            mesh_.triangle_uvs.back() = {uvs_[a], uvs_[b], uvs_[c]};
+        }
+    }
+
+    /// Returns whether every corner has texture coordinates.
+    bool read_uvs(Statements& line) {
+        uvs_.clear();
+        for (std::string_view word : line.words()) {
+            word.remove_prefix(std::min(word.find('/'), word.size() - 1) + 1);
+            word = word.substr(0, word.find('/'));
+            if (word.empty() || word == "0" || mesh_.uvs.empty()) {
+                file_.leave_out("the textures of faces without texture coordinates");
+                return false;
+            }
+            uvs_.push_back(read_index(line, word, uvs_so_far_, mesh_.uvs.size(), "texture coordinate"));
+        }
+        return true;
+    }
+
+    std::uint32_t current_surface(bool painted) {
+        std::optional<std::uint32_t>& current = current_[painted ? 1 : 0];
+        if (current) return *current;
+        const auto [entry, is_new] =
+            surfaces_.try_emplace({material_, painted}, static_cast<std::uint32_t>(mesh_.surfaces.size()));
+        if (is_new) {
+            MeshSurface& surface = mesh_.surfaces.emplace_back();
+            if (painted) surface.colour = glm::vec4(255);
+            if (material_) surface = library_.surface(*material_, painted);
+        }
+        current = entry->second;
+        return *current;
+    }
+
+    MeshFile& file_;
+    Mesh mesh_;
+    MaterialLibrary library_;
+    PolygonSplitter splitter_;
+
+    std::vector<glm::vec3> colours_;  // As the file has them; NaN for a vertex without.
+    std::vector<bool> painted_;       // By vertex: whether it has a colour.
+    std::uint64_t expected_triangles_ = 0;
+    bool uses_materials_ = false;
+    bool has_points_ = false;
+
+    std::int64_t vertices_so_far_ = 0;
+    std::int64_t uvs_so_far_ = 0;
+    std::optional<std::string> material_;
+    std::array<std::optional<std::uint32_t>, 2> current_;  // The material's surfaces, plain and painted.
+    std::map<std::pair<std::optional<std::string>, bool>, std::uint32_t> surfaces_;
+    std::vector<std::uint32_t> vertices_;  // Of the present face.
+    std::vector<std::uint32_t> uvs_;
+};
+
+}  // namespace
+
+Mesh parse_obj(MeshFile& file) {
+    return ObjReader(file).read();
+}
+
+}  // namespace voxstage

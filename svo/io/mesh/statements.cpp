@@ -1,0 +1,94 @@
+#include "svo/io/mesh/statements.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "svo/io/core/text.hpp"
+#include "svo/util/error.hpp"
+
+namespace voxstage {
+namespace {
+
+/// Removes the first word from `text` and returns it.
+std::string_view take_word(std::string_view& text) {
+    const auto first = std::find_if_not(text.begin(), text.end(), [](char c) { return is_gap(c); });
+    const auto end = std::find_if(first, text.end(), [](char c) { return is_gap(c); });
+    text = {end, text.end()};
+    return {first, end};
+}
+
+}  // namespace
+
+std::optional<double> parse_real(std::string_view word) {
+    if (const auto number = parse_number<double>(word)) return number;
+    if (word.starts_with("1.#") || word.starts_with("-1.#")) return NAN;
+    if (word.ends_with(',')) word.remove_suffix(1);
+    std::string with_point(word);
+    std::ranges::replace(with_point, ',', '.');
+    return parse_number<double>(with_point);
+}
+
+Statements::Statements(Slice text) : reader_(std::move(text)) {
+    without_byte_order_mark(reader_.peek(2));  // Refuses UTF-16.
+}
+
+/// Returns whether the statement goes on in the next line.
+bool Statements::append_line() {
+    std::string_view line = reader_.take_until([](char c) { return c == '\n' || c == '\r'; });
+    if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);  // On any line, as files get joined.
+    while (!line.empty() && is_gap(line.back())) line.remove_suffix(1);
+    line_ += line;
+    // A comment may well end with the name of a Windows folder.
+    const bool continued = line.ends_with('\\') && line.find('#') == std::string_view::npos;
+    ++lines_read_;
+    unended_ = reader_.left() == 0;
+    if (!unended_) reader_.take(reader_.peek(2).starts_with("\r\n") ? 2 : 1);
+    if (!continued || reader_.left() == 0) return false;
+    line_.back() = ' ';
+    return true;
+}
+
+bool Statements::next() {
+    words_.clear();
+    while (reader_.left() > 0) {
+        line_.clear();
+        while (append_line()) continue;
+        text_ = line_;
+        const std::string_view keyword = take_word(text_);
+        if (keyword.empty()) continue;
+        keyword_ = lower_case(keyword);
+        text_ = trim(text_);
+        return true;
+    }
+    return false;
+}
+
+std::span<const std::string_view> Statements::words() {
+    if (!words_.empty()) return words_;
+    for (std::string_view rest = text_; !rest.empty();) {
+        const std::string_view word = take_word(rest);
+        const std::size_t comment = word.find('#');
+        if (comment == std::string_view::npos || word.substr(0, comment).ends_with("1.")) {
+            words_.push_back(word);
+            continue;
+        }
+        if (comment > 0) words_.push_back(word.substr(0, comment));
+        break;
+    }
+    return words_;
+}
+
+double Statements::number(std::size_t index) {
+    if (index >= words().size()) fail("a number is missing");
+    const auto value = parse_real(words_[index]);
+    if (!value) fail(fmt::format("\"{}\" is not a number", excerpt(words_[index])));
+    return *value;
+}
+
+void Statements::fail(std::string_view cause) const {
+    throw failure("{}line {}, \"{}\": {}",
+                  unended_ ? "the file is cut short or damaged in its last line: " : "", lines_read_,
+                  excerpt(trim(line_)), cause);
+}
+
+}  // namespace voxstage

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "svo/io/mesh/slice.hpp"
+
+namespace voxstage {
+
+/// Spaces and control characters, such as the Ctrl-Z that ends a file from DOS.
+constexpr bool is_gap(char c) {
+    return static_cast<unsigned char>(c) <= ' ';
+}
+
+/// A number as mesh exporters print them, which may be with a decimal comma or as Windows spells NaN.
+std::optional<double> parse_real(std::string_view word);
+
+/// The lines of OBJ, MTL and STL text: a keyword and its words. Blank lines are skipped, a backslash at the
+/// end joins the next line, and a # starts a comment.
+class Statements {
+public:
+    explicit Statements(Slice text);
+
+    /// Moves to the next statement; false at the end.
+    bool next();
+
+    /// In lower case. A line that is all comment has its first word here, # included.
+    std::string_view keyword() const { return keyword_; }
+
+    /// All that follows the keyword, with any comment: for names, which may hold spaces and #.
+    std::string_view text() const { return text_; }
+
+    /// What follows the keyword, up to any comment.
+    std::span<const std::string_view> words();
+
+    /// The word at `index` of words(), which must be there and be a number.
+    double number(std::size_t index);
+
+    /// Whether the file ends within this line, as one does that is cut short.
+    bool unended() const { return unended_; }
+
+    double fraction_read() const { return reader_.fraction_read(); }
+
+    /// Throws an Error that names and quotes the line.
+    [[noreturn]] void fail(std::string_view cause) const;
+
+private:
+    bool append_line();
+
+    SliceReader reader_;
+    std::uint64_t lines_read_ = 0;
+    std::string line_;
+    std::string keyword_;
+    std::string_view text_;
+    std::vector<std::string_view> words_;
+    bool unended_ = false;
+};
+
+}  // namespace voxstage
