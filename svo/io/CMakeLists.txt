@@ -23,8 +23,10 @@ foreach(library IN ITEMS libwebp draco)
     endif()
     if(TARGET PkgConfig::${name})
         target_link_libraries(voxstage_io PRIVATE PkgConfig::${name})
+        target_compile_definitions(voxstage_io PUBLIC VOXSTAGE_${name}=1)
+    else()
+        target_compile_definitions(voxstage_io PUBLIC VOXSTAGE_${name}=0)
     endif()
-    target_compile_definitions(voxstage_io PUBLIC VOXSTAGE_${name}=$<TARGET_EXISTS:PkgConfig::${name}>)
 endforeach()
 
 # The table of Minecraft blocks becomes a string literal.

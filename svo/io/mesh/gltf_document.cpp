@@ -36,6 +36,8 @@ int width_of(const std::string& type) {
 
 const Json& member(const Json& object, const char* key) {
     static const Json kNull;
+    if (!object.is_object() && !object.empty())
+        throw failure("not valid glTF: what should hold \"{}\" is no object", excerpt(key));
     const auto found = object.find(key);
     return found == object.end() ? kNull : *found;
 }

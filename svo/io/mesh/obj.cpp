@@ -20,6 +20,8 @@ public:
         if (!uses_materials_) material_ = library_.only_name();
         if (expected_triangles_ > 0) for_each_statement(0.5, [&](Statements& line) { read_use(line); });
         if (has_points_ && !mesh_.triangles.empty()) file_.leave_out("points");
+        if (mesh_.triangles.empty() && !mesh_.uvs.empty())
+            file_.leave_out("texture coordinates (there are no faces, so the file may be cut short)");
         return std::move(mesh_);
     }
 

@@ -40,6 +40,11 @@ std::span<const CornerIndices> PolygonSplitter::split(std::span<const std::uint3
     } else {
         clip_ears();
     }
+    // Corners in a row give triangles without area, which would smear one corner's colour along the edge.
+    std::erase_if(triangles_, [&](CornerIndices triangle) {
+        const auto at = [&](int i) { return positions_[vertices[triangle[i]]]; };
+        return has_area && glm::cross(at(1) - at(0), at(2) - at(0)) == glm::dvec3(0);
+    });
     return triangles_;
 }
 
