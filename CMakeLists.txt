@@ -4,6 +4,8 @@ project(voxstage VERSION 0.1.0 DESCRIPTION "A staged sparse voxel octree rendere
 include(CMakeDependentOption)
 option(VOXSTAGE_CUDA "Build the CUDA backend if nvcc is found" ON)
 option(VOXSTAGE_OPENVDB "Read .vdb files" ON)
+option(VOXSTAGE_DRACO "Read glTF meshes that Draco has compressed" ON)
+option(VOXSTAGE_WEBP "Read WebP textures" ON)
 option(VOXSTAGE_OPENEXR "Read and write .exr images" ON)
 option(VOXSTAGE_HIGHWAY "Trace with the CPU's vector instructions" ON)
 option(VOXSTAGE_PROGRAM "Build the voxstage program, and not only the library" ${PROJECT_IS_TOP_LEVEL})

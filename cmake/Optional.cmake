@@ -50,6 +50,16 @@ if(VOXSTAGE_OPENEXR)
                    OpenEXR_FOUND "OpenEXR 3 (libopenexr-dev)")
 endif()
 
+if(VOXSTAGE_DRACO)
+    pkg_check_modules(DRACO QUIET IMPORTED_TARGET draco)
+    voxstage_needs(VOXSTAGE_DRACO "This build cannot read Draco meshes." DRACO_FOUND "Draco (libdraco-dev)")
+endif()
+
+if(VOXSTAGE_WEBP)
+    pkg_check_modules(WEBP QUIET IMPORTED_TARGET libwebp)
+    voxstage_needs(VOXSTAGE_WEBP "This build cannot read WebP textures." WEBP_FOUND "libwebp (libwebp-dev)")
+endif()
+
 if(VOXSTAGE_HIGHWAY)
     find_package(hwy QUIET)
     voxstage_needs(VOXSTAGE_HIGHWAY "The CPU will trace one ray at a time, which is much slower."

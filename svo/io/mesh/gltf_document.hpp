@@ -38,7 +38,8 @@ public:
     };
 
     /// Without bytes, all is zero. A stride of 0 means no gaps.
-    Accessor(Layout layout, std::uint64_t count, const std::optional<Slice>& bytes, std::uint64_t stride = 0);
+    Accessor(Layout layout, std::uint64_t count, const std::optional<ByteRange>& bytes,
+             std::uint64_t stride = 0);
 
     /// Lays `values` over the elements that `indices` lists in rising order.
     void overlay(Accessor indices, Accessor values);
@@ -59,7 +60,7 @@ private:
     std::uint64_t count_;
     std::uint64_t stride_;
     std::uint64_t read_ = 0;
-    std::optional<SliceReader> reader_;
+    std::optional<RangeReader> reader_;
     std::array<double, 16> element_{};
     std::vector<Accessor> sparse_;  // The indices and the values, or nothing.
     double replaced_ = -1;          // The next index that they list.
@@ -74,20 +75,20 @@ public:
     /// From one of the root's lists. Throws Error if it is not there.
     const Json& item(const char* list, const Json& index) const;
 
-    Slice view(const Json& index);
+    ByteRange view(const Json& index);
     Accessor accessor(const Json& index);
 
 private:
-    Slice buffer(const Json& index);
+    ByteRange buffer(const Json& index);
 
     MeshFile& file_;
     Json root_;
-    std::optional<Slice> binary_chunk_;
-    std::map<std::uint64_t, Slice> buffers_;
+    std::optional<ByteRange> binary_chunk_;
+    std::map<std::uint64_t, ByteRange> buffers_;
 };
 
 /// The bytes within a `data:` URI.
-Slice decode_data_uri(std::string_view uri);
+ByteRange decode_data_uri(std::string_view uri);
 
 /// The attributes of a primitive that Draco has compressed, by name, and its "indices". Nothing for any other
 /// primitive, or if this build lacks Draco and the file has the same data uncompressed.

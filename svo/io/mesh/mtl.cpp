@@ -56,7 +56,7 @@ void MaterialLibrary::read_file(const std::filesystem::path& path) {
     const std::string name = printable_name(path.filename().string());
     const std::size_t first_entry = entries_.size();
     try {
-        Statements line(Slice::of_file(path));
+        Statements line(ByteRange::of_file(path));
         while (line.next()) {
             if (line.keyword() == "newmtl") {
                 // Of two with one name, the earlier file's counts, and within a file the later.
@@ -127,7 +127,7 @@ MaterialLibrary::Map MaterialLibrary::read_map(Statements& line, Entry& entry) {
         } else if (kNumberOptions.contains(option)) {
             glm::dvec3 values(option == "-s" ? 1 : 0);
             ++next;
-            for (int i = 0; i < 3 && next + 1 < words.size() && parse_real(words[next]); ++i)
+            for (int i = 0; i < 3 && next + 1 < words.size() && parse_mesh_number(words[next]); ++i)
                 values[i] = line.number(next++);
             glm::mat3x2& transform = map.placement.transform;
             if (option == "-s") transform = {glm::vec2(values.x, 0), glm::vec2(0, values.y), transform[2]};

@@ -19,7 +19,7 @@ std::string_view take_word(std::string_view& text) {
 
 }  // namespace
 
-std::optional<double> parse_real(std::string_view word) {
+std::optional<double> parse_mesh_number(std::string_view word) {
     if (const auto number = parse_number<double>(word)) return number;
     if (word.starts_with("1.#") || word.starts_with("-1.#")) return NAN;
     if (word.ends_with(',')) word.remove_suffix(1);
@@ -28,7 +28,7 @@ std::optional<double> parse_real(std::string_view word) {
     return parse_number<double>(with_point);
 }
 
-Statements::Statements(Slice text) : reader_(std::move(text)) {
+Statements::Statements(ByteRange text) : reader_(std::move(text)) {
     without_byte_order_mark(reader_.peek(2));  // Refuses UTF-16.
 }
 
@@ -80,7 +80,7 @@ std::span<const std::string_view> Statements::words() {
 
 double Statements::number(std::size_t index) {
     if (index >= words().size()) fail("a number is missing");
-    const auto value = parse_real(words_[index]);
+    const auto value = parse_mesh_number(words_[index]);
     if (!value) fail(fmt::format("\"{}\" is not a number", excerpt(words_[index])));
     return *value;
 }

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "svo/io/mesh/slice.hpp"
+#include "svo/io/mesh/byte_range.hpp"
 
 namespace voxstage {
 
@@ -15,13 +15,13 @@ constexpr bool is_gap(char c) {
 }
 
 /// A number as mesh exporters print them, which may be with a decimal comma or as Windows spells NaN.
-std::optional<double> parse_real(std::string_view word);
+std::optional<double> parse_mesh_number(std::string_view word);
 
 /// The lines of OBJ, MTL and STL text: a keyword and its words. Blank lines are skipped, a backslash at the
 /// end joins the next line, and a # starts a comment.
 class Statements {
 public:
-    explicit Statements(Slice text);
+    explicit Statements(ByteRange text);
 
     /// Moves to the next statement; false at the end.
     bool next();
@@ -49,7 +49,7 @@ public:
 private:
     bool append_line();
 
-    SliceReader reader_;
+    RangeReader reader_;
     std::uint64_t lines_read_ = 0;
     std::string line_;
     std::string keyword_;

@@ -151,8 +151,8 @@ TEST_CASE("a two-sided mesh of warped faces is filled as its front alone is") {
 
 TEST_CASE("a file that is saved again between two reads gives an error") {
     const TempFolder folder;
-    const Slice slice = Slice::of_file(folder.write("a.obj", "v 1 2 3\n"));
-    CHECK(slice.part(2, 3).read() == "1 2");
+    const ByteRange range = ByteRange::of_file(folder.write("a.obj", "v 1 2 3\n"));
+    CHECK(range.part(2, 3).read() == "1 2");
     folder.write("a.obj", "v");
-    CHECK_THROWS_WITH(slice.read(), MENTIONS("changed while"));
+    CHECK_THROWS_WITH(range.read(), MENTIONS("changed while"));
 }

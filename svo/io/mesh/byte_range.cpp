@@ -1,4 +1,4 @@
-#include "svo/io/mesh/slice.hpp"
+#include "svo/io/mesh/byte_range.hpp"
 
 #include <algorithm>
 #include <fstream>
@@ -10,36 +10,36 @@
 namespace voxstage {
 
 /// A file is opened for each read, since a model may name more files than a process can hold open.
-struct Slice::Origin {
+struct ByteRange::Origin {
     std::filesystem::path path;  // Empty for bytes in memory.
     std::filesystem::file_time_type written;
     std::string bytes;
 };
 
-Slice Slice::of_file(const std::filesystem::path& path) {
+ByteRange ByteRange::of_file(const std::filesystem::path& path) {
     std::error_code error;
-    Slice slice;
-    slice.origin_ = std::make_shared<Origin>(Origin{path, std::filesystem::last_write_time(path, error), {}});
-    slice.size_ = regular_file_size(path);
-    return slice;
+    ByteRange range;
+    range.origin_ = std::make_shared<Origin>(Origin{path, std::filesystem::last_write_time(path, error), {}});
+    range.size_ = regular_file_size(path);
+    return range;
 }
 
-Slice Slice::of_bytes(std::string bytes) {
-    Slice slice;
-    slice.size_ = bytes.size();
-    slice.origin_ = std::make_shared<Origin>(Origin{{}, {}, std::move(bytes)});
-    return slice;
+ByteRange ByteRange::of_bytes(std::string bytes) {
+    ByteRange range;
+    range.size_ = bytes.size();
+    range.origin_ = std::make_shared<Origin>(Origin{{}, {}, std::move(bytes)});
+    return range;
 }
 
-Slice Slice::part(std::uint64_t offset, std::uint64_t size) const {
-    if (offset > size_ || size > size_ - offset) SliceReader::fail_short();
-    Slice slice = *this;
-    slice.offset_ += offset;
-    slice.size_ = size;
-    return slice;
+ByteRange ByteRange::part(std::uint64_t offset, std::uint64_t size) const {
+    if (offset > size_ || size > size_ - offset) RangeReader::fail_short();
+    ByteRange range = *this;
+    range.offset_ += offset;
+    range.size_ = size;
+    return range;
 }
 
-std::string Slice::read() const {
+std::string ByteRange::read() const {
     if (size_ == 0) return {};
     require_memory(static_cast<double>(size_), "reading the file");
     if (origin_->path.empty()) return origin_->bytes.substr(offset_, size_);
@@ -52,16 +52,16 @@ std::string Slice::read() const {
     return bytes;
 }
 
-void SliceReader::fail_short() {
+void RangeReader::fail_short() {
     throw failure("the file ends early: it is cut short or damaged");
 }
 
-void SliceReader::fetch(std::size_t count) {
+void RangeReader::fetch(std::size_t count) {
     constexpr std::size_t kLeastBytes = 256 << 10;
     const std::uint64_t size =
-        std::min<std::uint64_t>(std::max(count, kLeastBytes), slice_.size() - fetched_);
+        std::min<std::uint64_t>(std::max(count, kLeastBytes), range_.size() - fetched_);
     if (size == 0) return;
-    window_.erase(0, next_).append(slice_.part(fetched_, size).read());
+    window_.erase(0, next_).append(range_.part(fetched_, size).read());
     next_ = 0;
     fetched_ += size;
 }

@@ -10,16 +10,16 @@ namespace voxstage {
 
 /// Some bytes of a file, or of memory, that are read only when they are wanted. A mesh's file is often larger
 /// than the mesh, so it is never held whole. Copies are cheap, and any thread may read.
-class Slice {
+class ByteRange {
 public:
-    Slice() = default;
-    static Slice of_file(const std::filesystem::path& path);
-    static Slice of_bytes(std::string bytes);
+    ByteRange() = default;
+    static ByteRange of_file(const std::filesystem::path& path);
+    static ByteRange of_bytes(std::string bytes);
 
     std::uint64_t size() const { return size_; }
 
     /// These throw Error if the bytes lie past the end, or the file has changed.
-    Slice part(std::uint64_t offset, std::uint64_t size) const;
+    ByteRange part(std::uint64_t offset, std::uint64_t size) const;
     std::string read() const;
 
 private:
@@ -30,14 +30,14 @@ private:
     std::uint64_t size_ = 0;
 };
 
-/// Reads a slice from front to back. What a call returns is valid until the next.
-class SliceReader {
+/// Reads a range from front to back. What a call returns is valid until the next.
+class RangeReader {
 public:
-    explicit SliceReader(Slice slice = {}) : slice_(std::move(slice)) {}
+    explicit RangeReader(ByteRange range = {}) : range_(std::move(range)) {}
 
-    std::uint64_t left() const { return slice_.size() - fetched_ + (window_.size() - next_); }
+    std::uint64_t left() const { return range_.size() - fetched_ + (window_.size() - next_); }
     double fraction_read() const {
-        return 1 - static_cast<double>(left()) / static_cast<double>(slice_.size() + 1);
+        return 1 - static_cast<double>(left()) / static_cast<double>(range_.size() + 1);
     }
 
     /// At least `count` bytes, unless fewer are left. They stay unread.
@@ -69,7 +69,7 @@ public:
 private:
     void fetch(std::size_t count);
 
-    Slice slice_;
+    ByteRange range_;
     std::uint64_t fetched_ = 0;
     std::string window_;
     std::size_t next_ = 0;
