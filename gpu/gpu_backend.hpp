@@ -40,7 +40,7 @@ bool is_visible_to_gpu(const void* memory);
 std::unique_ptr<Backend> make_gpu_backend(int device = 0);
 
 /// An OpenGL pixel buffer that CUDA can write. Every member needs the buffer's GL context to be current, and
-/// this must be destroyed before the buffer is deleted or resized.
+/// makes `device` the thread's current one. This must be destroyed before the buffer is deleted or resized.
 class SharedPbo {
 public:
     /// Throws GpuError, saying why, where CUDA and this GL context cannot share memory.
@@ -49,12 +49,19 @@ public:
     SharedPbo& operator=(const SharedPbo&) = delete;
     ~SharedPbo();
 
-    /// The buffer, for work on CUDA's default stream. OpenGL must leave it alone until unmap(), which waits.
+    /// The buffer, for work on stream(). OpenGL must leave it alone until unmap(). The stream orders the two
+    /// sides' work, so neither call waits for a kernel.
     Rgba8* map();
     void unmap();
+    /// The buffer's own, which any thread may use.
+    CudaStream stream() const { return stream_; }
 
 private:
-    [[maybe_unused]] cudaGraphicsResource* resource_ = nullptr;  // Unused without CUDA.
+    CudaStream stream_ = CudaStream();
+    // Unused without CUDA:
+    [[maybe_unused]] cudaGraphicsResource* resource_ = nullptr;
+    [[maybe_unused]] int device_ = 0;
+    [[maybe_unused]] bool is_mapped_ = false;
 };
 
 }  // namespace voxstage

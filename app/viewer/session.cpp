@@ -41,7 +41,7 @@ Session::Session(const ViewerOptions& viewer_options, Preferences saved)
       preferences(std::move(saved)),
       loader(MainWindow::wake),
       picture(options.picture),
-      frames(options.backend, messages, MainWindow::wake),
+      frames(options.backend, options.picture.engine.device, messages, MainWindow::wake),
       instruments(options.profile.any() ? kLongLog : kShortLog) {
     open(options.source, options.load);
 }
@@ -105,7 +105,7 @@ void Session::adopt(SceneLoader::Result result) {
 
 bool Session::picture_is_current() const {
     const FrameReport& last = instruments.last;
-    return !last.preview && last.where == frames.where() && last.request.scene == document.scene &&
+    return !last.preview && last.request.where == frames.where() && last.request.scene == document.scene &&
            last.request.render == picture.render && last.request.develop == picture.develop &&
            last.request.engine == picture.engine;
 }

@@ -14,12 +14,15 @@
 namespace voxstage::viewer {
 namespace {
 
-constexpr int kDrawsToSettle = 3;        // ImGui sizes a window by what it held in the frame before.
-constexpr double kIdleSeconds = 0.3;     // Between looks at the scene's file, the messages' age and signals.
-constexpr double kBusySeconds = 0.1;     // Between draws of a progress bar.
-constexpr double kFlightSeconds = 0.02;  // Between moves of the camera, should no frame come sooner.
+constexpr int kDrawsToSettle = 3;     // ImGui sizes a window by what it held in the frame before.
+constexpr double kIdleSeconds = 0.3;  // Between looks at the scene's file, the messages' age and signals.
+constexpr double kBusySeconds = 0.1;  // Between draws of a progress bar.
+// Between moves of the camera, should no frame come sooner. The GPU must find a new view when it ends a
+// frame.
+constexpr double kCpuFlightSeconds = 0.02;
+constexpr double kGpuFlightSeconds = 0.002;
 
-/// The main loop. It sleeps unless an event, a new picture or the GPU's next sample needs it.
+/// The main loop. It sleeps unless an event or a new picture needs it.
 class Viewer {
 public:
     Viewer(const ViewerOptions& options, SettingsFile& settings, bool scale_to_monitor)
@@ -39,7 +42,7 @@ public:
             if (visible_) {
                 step();
             } else {
-                session_.frames.update({});
+                session_.frames.pause();
             }
             if (session_.controls.recording) session_.controls.recording->add(session_.picture.render.camera);
             // Views are saved at once, so that a crash does not lose them.
@@ -99,7 +102,10 @@ private:
         window_.set_vsync(session_.preferences.vsync);
         gui_->begin_frame();
         input_.apply();
+        const double read_at = now();
         const bool new_picture = update_picture();
+        Instruments& instruments = session_.instruments;
+        instruments.latency.read(session_.picture.render.camera, read_at, instruments.pictures_shown);
         if (input_.take_disturbance() || has_queued_input()) draws_due_ = kDrawsToSettle;
         draw_interface(session_);
         if (session_.messages.update()) draws_due_ = kDrawsToSettle;
@@ -110,6 +116,9 @@ private:
         draw();
         if (shoot && draws_due_ <= 1) session_.actions.perform(save_screenshot);
         window_.swap_buffers();
+        if (new_picture)
+            instruments.latency.show(instruments.last.request.render.camera, now(),
+                                     instruments.pictures_shown);
         draws_due_ = std::max(draws_due_ - 1, 0);
     }
 
@@ -124,14 +133,18 @@ private:
         }
         for (FrameReport& report : reports) {
             // New figures may change the size of a panel.
-            if (report.single || report.comparison) draws_due_ = std::max(draws_due_, 2);
+            if (report.profile || report.comparison) draws_due_ = std::max(draws_due_, 2);
             if (report.request.compare && std::exchange(session_.instruments.comparing, false))
                 session_.messages.note(report.comparison ? "compared the schedules"
                                                          : "the view changed, so the comparison stopped");
             session_.instruments.add(std::move(report));
         }
         if (reports.empty()) return false;
-        if (first_frame_at_ == 0) first_frame_at_ = now();
+        session_.instruments.add_shown_picture();
+        if (first_frame_at_ == 0) {
+            first_frame_at_ = now();
+            first_totals_ = session_.instruments.totals;
+        }
         const std::optional<int> last = session_.options.frames;
         if (last && std::cmp_greater_equal(session_.instruments.frames, *last)) session_.ui.closing = true;
         return true;
@@ -171,10 +184,10 @@ private:
     double seconds_to_sleep() const {
         if (session_.ui.closing) return 0;
         if (!visible_) return kIdleSeconds;
-        if (draws_due_ > 0) return 0;
-        double longest = is_busy() ? kBusySeconds : kIdleSeconds;
-        if (input_.flying()) longest = kFlightSeconds;
-        return std::min(longest, session_.frames.next_work(request()) - now());
+        if (draws_due_ > 0 || !session_.frames.has_seen(request())) return 0;
+        if (input_.flying())
+            return session_.frames.where() == Where::gpu ? kGpuFlightSeconds : kCpuFlightSeconds;
+        return is_busy() ? kBusySeconds : kIdleSeconds;
     }
 
     std::string title() const {
@@ -191,6 +204,12 @@ private:
         print_message(
             fmt::format("{:.3f} ms per frame after the first, over {} frames of which {} were counted", ms,
                         instruments.frames, instruments.counted_frames));
+        const WorkTotals& totals = instruments.totals;
+        const double seconds = totals.until - first_totals_.until;
+        print_message(
+            fmt::format("{:.3f} ms per sample, with the renderer at work for {:.1f}% of the time",
+                        1000 * seconds / static_cast<double>(totals.samples - first_totals_.samples),
+                        100 * (totals.seconds - first_totals_.seconds) / seconds));
     }
 
     SettingsFile& settings_;
@@ -201,6 +220,7 @@ private:
     bool visible_ = true;
     int draws_due_ = kDrawsToSettle;
     double first_frame_at_ = 0;
+    WorkTotals first_totals_;
 };
 
 ViewerOptions with_look(ViewerOptions options, const Look& look) {

@@ -6,20 +6,34 @@ extern "C" cudaError_t cudaGraphicsGLRegisterBuffer(cudaGraphicsResource** resou
                                                     unsigned flags);
 
 namespace voxstage {
+namespace {
 
-SharedPbo::SharedPbo(unsigned gl_buffer, int /*device*/) {
+cudaStream_t native_stream(const SharedPbo& pbo) {
+    return static_cast<cudaStream_t>(pbo.stream().handle);
+}
+
+}  // namespace
+
+SharedPbo::SharedPbo(unsigned gl_buffer, int device) : device_(device) {
+    cuda::check(cudaSetDevice(device_), "choosing the device");
+    cuda::Stream stream = cuda::make_stream(0);
     cuda::check(cudaGraphicsGLRegisterBuffer(&resource_, gl_buffer, cudaGraphicsRegisterFlagsWriteDiscard),
                 "sharing a buffer with OpenGL");
+    stream_ = CudaStream(stream.release());
 }
 
 SharedPbo::~SharedPbo() {
+    cudaSetDevice(device_);
+    const cuda::Stream stream(native_stream(*this));
+    if (is_mapped_) cudaGraphicsUnmapResources(1, &resource_, stream.get());
+    cudaStreamSynchronize(stream.get());
     cudaGraphicsUnregisterResource(resource_);
 }
 
 Rgba8* SharedPbo::map() {
-    cuda::check(cudaGraphicsMapResources(1, &resource_, nullptr), "mapping the pixel buffer");
-    // So that the wait for OpenGL is not timed as a part of developing.
-    cuda::check(cudaStreamSynchronize(nullptr), "waiting for the pixel buffer");
+    cuda::check(cudaSetDevice(device_), "choosing the device");
+    cuda::check(cudaGraphicsMapResources(1, &resource_, native_stream(*this)), "mapping the pixel buffer");
+    is_mapped_ = true;
     void* pixels = nullptr;
     std::size_t bytes = 0;
     cuda::check(cudaGraphicsResourceGetMappedPointer(&pixels, &bytes, resource_), "finding the pixel buffer");
@@ -27,8 +41,10 @@ Rgba8* SharedPbo::map() {
 }
 
 void SharedPbo::unmap() {
-    cuda::check(cudaGraphicsUnmapResources(1, &resource_, nullptr), "unmapping the pixel buffer");
-    cuda::check(cudaStreamSynchronize(nullptr), "writing the pixel buffer");
+    cuda::check(cudaSetDevice(device_), "choosing the device");
+    is_mapped_ = false;
+    cuda::check(cudaGraphicsUnmapResources(1, &resource_, native_stream(*this)),
+                "unmapping the pixel buffer");
 }
 
 }  // namespace voxstage

@@ -18,7 +18,7 @@ function(window_test program)
 endfunction()
 
 window_test(voxstage frames flying loading pictures settings keyboard names)
-window_test(viewer-stand-in interop copying soak)
+window_test(viewer-stand-in interop copying ring latency soak)
 
 add_test(NAME "window: wayland" COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/wayland_test.sh $<TARGET_FILE:voxstage>)
 set_tests_properties("window: wayland" PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)

@@ -122,6 +122,28 @@ state_is() {
 # await NAME=REGEX...: waits for that state.
 await() { until_true "the state $*" state_is "$@"; }
 
+# measure SECONDS: leaves in ${grew[NAME]} how much each of the viewer's running totals grew in that time.
+declare -A grew
+measure() {
+    local name names=(clock_s total_work_s total_samples total_latency_s frames shown counted moves)
+    read_state
+    for name in "${names[@]}"; do grew[$name]=${state[$name]}; done
+    sleep "$1"
+    read_state
+    for name in "${names[@]}"; do grew[$name]=$(figure %.6f "${state[$name]} - ${grew[$name]}"); done
+    [[ ${grew[frames]} != 0.* ]] || fail "no frame was rendered in $1 s"
+}
+
+# measure_flight SECONDS: likewise, while the camera moves, slowly so that the scene stays in view.
+measure_flight() {
+    xdotool click --repeat 20 --delay 1 5 keydown w sleep 0.5
+    measure "$1"
+    xdotool keyup w
+}
+
+# figure FORMAT EXPRESSION
+figure() { LC_ALL=C awk "BEGIN { printf \"$1\", ($2) }"; }
+
 title_is() { [[ $(xdotool getwindowname "$window") == "$1" ]]; }
 
 # open_scene PATH: through the dialog.

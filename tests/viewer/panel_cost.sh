@@ -1,16 +1,30 @@
 #!/usr/bin/env bash
-# Measures the wall time per frame on $DISPLAY with the warp panel closed and open, three times each.
-#   panel_cost.sh VOXSTAGE FRAMES SCENE [OPTION...]
-voxstage=${1:?usage: panel_cost.sh VOXSTAGE FRAMES SCENE [OPTION...]}
+# Measures on $DISPLAY what the open Warps panel takes from the rate of samples: closed, open, closed again.
+#   panel_cost.sh VOXSTAGE SCENE [OPTION...]
+voxstage=${1:?usage: panel_cost.sh VOXSTAGE SCENE [OPTION...]}
 source "$(dirname "$0")/drive.sh"
-frames=$2
+scene=$(absolute "$2")
 shift 2
 
-for _ in 1 2 3; do
-    for panels in '' '"Warps"'; do
-        save_settings "\"vsync\": false, \"panels\": [$panels]"
-        "$voxstage" view "$@" --frames "$frames" 2>"$work/log" || fail "the viewer exited with $?"
-        printf '%-10s %s\n' "[$panels]" "$(grep -o '[0-9.]* ms per frame.*' "$work/log")"
-    done
-done
-grep 'running on' "$work/log"
+# run LANES SECONDS: leaves the milliseconds per sample in $ms.
+run() {
+    await "lanes=$1"
+    measure "$2"
+    [[ ${state[picture]} == refining ]] || fail "the picture was finished too soon; take a larger one"
+    ms=$(figure %.5f "1000 * ${grew[clock_s]} / ${grew[total_samples]}")
+    echo "lanes $1: $ms ms per sample, ${grew[counted]%.*} of ${grew[frames]%.*} frames counted"
+}
+
+save_settings '"vsync": false, "panels": []'
+start "$scene" "$@" --spp 1048576
+echo "$line"
+sleep 1
+run off 3.5
+before=$ms
+press F7  # It counts at once. From there on, the budget spaces the counts.
+run current 10
+open=$ms
+press F7
+run off 3.5
+echo "the open panel costs $(figure %.1f "100 - 100 * ($before + $ms) / 2 / $open")% of the sample rate"
+stop

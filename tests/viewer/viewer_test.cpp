@@ -5,10 +5,13 @@
 #include "app/viewer/document/folder_listing.hpp"
 #include "app/viewer/input/navigator.hpp"
 #include "app/viewer/measure/analysis.hpp"
+#include "app/viewer/measure/explanation.hpp"
 #include "app/viewer/measure/inspection.hpp"
+#include "app/viewer/measure/instruments.hpp"
 #include "app/viewer/output/command_line.hpp"
 #include "app/viewer/render/frame_pacer.hpp"
 #include "app/viewer/settings/preferences.hpp"
+#include "app/viewer/window/clock.hpp"
 #include "svo/util/parallel.hpp"
 #include "tests/support/test.hpp"
 
@@ -79,10 +82,60 @@ TEST_CASE("previews have at least a quarter of the pixels, and all of them when 
     CHECK_FALSE(preview.falls_short({1281, 719}));
 }
 
-TEST_CASE("counting takes under 5% of the time, however much a count costs") {
+TEST_CASE("a frame takes the largest power of two of samples that fits its time") {
+    SampleBudget budget;
+    CHECK(budget.next(kSize, 0, 64) == 1);  // Nothing is known yet.
+    budget.record(kSize, 4, 4 * 0.0009);
+    CHECK(budget.next(kSize, 0, 100) == 8);
+    CHECK(budget.next(kSize, 0, 7) == 4);
+    CHECK(budget.next(kSize, 32, 64) == 16);
+    CHECK(budget.next(2 * kSize, 0, 64) == 2);
+    budget.record(kSize, 1, 5);
+    CHECK(budget.next(kSize, 32, 64) == 1);
+
+    budget.record(kSize, 1, 0);
+    CHECK(budget.next(kSize, 0, kUnlimited) == kSamplesAtOnce);
+    std::vector<std::uint32_t> groups;
+    for (std::uint32_t had = 1; had < 76; had += groups.back()) groups.push_back(budget.next(kSize, had, 76));
+    CHECK(groups == std::vector<std::uint32_t>{1, 2, 8, 32, 32});
+}
+
+TEST_CASE("a move is followed to the first picture that has it, or a later move") {
+    const auto at = [](double x) { return Camera{.eye = {x, 0, 0}}; };
+    LatencyMeter meter;
+    meter.read(at(0), 0, 0);  // No picture yet.
+    meter.read(at(1), 1, 7);
+    meter.read(at(1), 2, 7);
+    meter.show(at(0), 3, 8);
+    CHECK(meter.moves() == 0);
+    meter.read(at(2), 4, 8);
+    meter.read(at(3), 5, 9);
+    meter.show(at(2), 6, 10);
+    CHECK(meter.moves() == 2);
+    CHECK(meter.most_frames() == 3);
+    CHECK(meter.total_seconds() == 5 + 2);
+}
+
+TEST_CASE("the busy share leaves out the gaps between frames, and the log is held to its steps") {
+    Instruments instruments(100);
+    const double start = now() + 1000;  // So that the frames stay recent however slowly this runs.
+    for (int i = 0; i < 40; ++i) {
+        const double work = i < 10 ? 0.1 : 0.075;
+        instruments.add({.traced = 8, .started_at = start + 0.1 * i, .ended_at = start + 0.1 * i + work});
+    }
+    CHECK(instruments.busy_share() == Approx(0.75));
+    CHECK(instruments.totals.samples == 320);
+
+    const std::vector<StepRecord> steps(Instruments::kMostLoggedSteps / 2);
+    for (int i = 0; i < 3; ++i)
+        instruments.add({.ended_at = start + 5, .profile = FrameProfile{.steps = steps}});
+    CHECK(instruments.log.size() == 2);
+}
+
+TEST_CASE("counting takes under 2% of the time, however much a count costs") {
     const double frame = GENERATE(0.001, 0.2);
     const double count = frame * GENERATE(3, 40);
-    CountingBudget budget;
+    MeasuringBudget budget(MeasuringBudget::kCountingShare);
     double time = 0;
     double counting = 0;
     for (int i = 0; i < 100'000; ++i, time += frame) {
@@ -91,7 +144,7 @@ TEST_CASE("counting takes under 5% of the time, however much a count costs") {
         budget.spend(time += count, count);
     }
     CHECK(counting > 10 * count);
-    CHECK(counting / time < 0.05);
+    CHECK(counting / time < 0.02);
 }
 
 TEST_CASE("a cancelled thread's parallel loops stop") {
@@ -106,7 +159,7 @@ TEST_CASE("a cancelled thread's parallel loops stop") {
     CHECK_NOTHROW(loop());
 }
 
-TEST_CASE("passes are summed over their slices, and overlapping spans count once") {
+TEST_CASE("passes are summed over their waves, and overlapping spans count once") {
     constexpr Stage kShadow{StageKind::shadow};
     FrameProfile profile;
     profile.steps = {{{}, Step::trace, Where::gpu, 0, 0, 0, 2, 60, 6, LaneUse{1, 0, 0, 100}},
@@ -124,9 +177,8 @@ TEST_CASE("passes are summed over their slices, and overlapping spans count once
     CHECK(first.lanes->waiting == Approx(0.3));
 
     CHECK(covered_share(profile) == Approx(0.9));
-    CHECK(tracing_ms(profile, Stage{}) == 5);
-    const auto busy = busy_spans(profile, [](const StepRecord& r) { return r.where == Where::gpu; });
-    CHECK(gaps_between(busy, 11) == std::vector<Span>{{3, 5}, {10, 11}});
+    CHECK(gpu_share(profile) == Approx(0.8));
+    CHECK(gaps_between(gpu_spans(profile), 11) == std::vector<Span>{{3, 5}, {10, 11}});
     CHECK(stage_spans(profile) == std::vector<std::pair<Stage, Span>>{{{}, {0, 6}}, {kShadow, {6, 10}}});
 }
 
@@ -146,10 +198,52 @@ TEST_CASE("each step of each pass has its own time, and a pass's lanes agree wit
 
     const std::vector<PassSummary>& passes = stages[1].passes;
     REQUIRE(passes.size() == 2);
-    CHECK((passes[0].ms(Step::trace) == 4 && passes[1].ms(Step::trace) == 5));
+    CHECK(passes[0].ms(Step::trace) == 3.5);  // The two passes share a millisecond.
+    CHECK(passes[1].ms(Step::trace) == 4.5);
     CHECK((passes[0].ms(Step::shade) == 0 && passes[1].ms(Step::shade) == 0));
     CHECK(passes[0].lanes->ended == Approx(0.275));
     CHECK(passes[0].lanes->ended == profile.mean_lanes(kBounce)->ended);
+}
+
+TEST_CASE("a pass wins the instructions that compaction saves, and pays for the compaction before it") {
+    constexpr Stage kShadow{StageKind::shadow};
+    const LaneUse full{0.8F, 0.1F, 0.1F, 600};
+    FrameProfile profile;
+    // Tracing takes 10 ms for 1,000 instructions.
+    profile.steps = {{{}, Step::trace, Where::gpu, 0, 0, 0, 5, 100, 6, full, full},
+                     {{}, Step::download, Where::gpu, 0, 0, 5, 0.25},
+                     {{}, Step::compact, Where::cpu, 0, 0, 5.25, 2},
+                     {{}, Step::scatter, Where::gpu, 0, 0, 7.5, 0.5},
+                     {{},
+                      Step::trace,
+                      Where::gpu,
+                      1,
+                      0,
+                      8,
+                      4,
+                      6,
+                      0,
+                      LaneUse{0.29F, 0.4F, 0.31F, 100},
+                      LaneUse{0.0725F, 0.85F, 0.0775F, 400}},
+                     {{}, Step::scatter, Where::gpu, 1, 0, 12, 1},
+                     {kShadow, Step::trace, Where::gpu, 0, 0, 13, 1, 50, 0, LaneUse{0.6F, 0.4F, 0, 300},
+                      LaneUse{0.5F, 0.5F, 0, 360}}};
+    const std::vector<StageSummary> stages = summarise_stages(profile);
+    CHECK(stages[0].passes[0].won_ms == 0);
+    CHECK(*stages[0].passes[1].won_ms == Approx(3 - 0.75));
+    CHECK(*stages[1].passes[0].won_ms == Approx(0.6 - 1));
+    CHECK(*sum_of(stages).won_ms == Approx(1.85));
+    CHECK(describe_saving(sum_of(stages)) == "saves 26% of the instructions");
+
+    CHECK(explain_pass(stages[0], 0, 100).starts_with("Every lane starts with a ray"));
+    CHECK(explain_pass(stages[0], 1, 100) ==
+          "These are the longest 6% of the rays. They walk out of step and end far apart, so fewer lanes are "
+          "active than the 80% of pass 0. Left in their old warps they would keep 7% active; packed together "
+          "they keep 29%, which saves 75% of the instructions.");
+    CHECK(explain_pass(stages[1], 0, 100).starts_with("Only 50% of the samples"));
+
+    profile.modelled_passes = profile.steps;
+    CHECK_FALSE(sum_of(summarise_stages(profile)).won_ms);  // The model has no time.
 }
 
 TEST_CASE("a replayed warp holds a block of 8x4 pixels, whose rays hit what lies behind them") {

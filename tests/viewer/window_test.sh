@@ -304,14 +304,51 @@ case_interop() {
     await backend=cpu shading=depth picture=finished
     press 2 c F8
     same_on_both interop
-    await lanes=current efficiency=0.500
+    await lanes=current efficiency=0.700 'uncompacted=0.[1-5].*'
     stop
 }
 
 case_copying() {
-    start builtin:menger 160 120 no-interop
+    start builtin:menger 160 120 2 no-interop
     check grep -q 'copying through the host: the stand-in shares nothing' <<<"$line"
     same_on_both copy
+    stop
+}
+
+# However the samples are grouped, and whichever buffer ends up with the picture, it is the same.
+case_ring() {
+    save_settings '"panels": [], "vsync": false'
+    start builtin:menger 48 32 101
+    await picture=finished samples=101
+    check grep -q 'has written 3 buffers' "$work/log"
+    for size in 64x40 33x21 80x48; do
+        xdotool windowsize "$window" "${size%x*}" "${size#*x}" key a
+        await size=$size traced=$size
+        same_on_both interop
+    done
+    stop
+}
+
+# The worst case: a move comes just after a frame has begun without it.
+case_latency() {
+    save_settings '"panels": [], "vsync": false'
+    start builtin:menger 160 120 1
+    await picture=finished moves=0
+    local shown=${state[shown]}
+    touch "$work/hold"
+    press period
+    expect 'is held'
+    press w
+    await "shown=$shown" picture=stale  # The window answers while the GPU is at work.
+    press d
+    read_state
+    press e
+    read_state
+    touch "$work/go"
+    await shown=$((shown + 1)) picture=stale moves=0
+    rm "$work/hold"
+    await shown=$((shown + 2)) picture=finished latency_frames=2  # All three moves, in one frame.
+    holds "${state[moves]} >= 3"
     stop
 }
 

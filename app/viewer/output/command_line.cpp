@@ -112,6 +112,8 @@ void add_engine(Command& command, const Engine& engine) {
     command.add("--schedule", name(engine.schedule), name(Engine().schedule));
     command.add("--budgets", fmt::format("{}", fmt::join(engine.budgets, ",")), "");
     command.add("--slices", engine.slices, 0);
+    command.add("--in-flight", engine.in_flight, 0);
+    command.add("--device", engine.device, 0);
     command.add("--block-size", engine.block_size, 0);
     if (engine.refill) command.add("--refill", std::string_view(*engine.refill ? "on" : "off"));
 }

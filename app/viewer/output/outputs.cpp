@@ -12,12 +12,12 @@ std::string triple(glm::dvec3 v) {
 
 std::string_view path_name(const FrameSource& frames) {
     if (frames.where() == Where::cpu) return "upload";
-    return frames.presenter().why_copying() ? "copy" : "interop";
+    return frames.is_copying() ? "copy" : "interop";
 }
 
 bool lanes_are_current(const Session& session) {
     const std::optional<Measurement>& measurement = session.instruments.measurement;
-    return measurement && measurement->frame.where == session.frames.where() &&
+    return measurement && measurement->frame.request.where == session.frames.where() &&
            measurement->frame.request.render == session.picture.render &&
            measurement->frame.request.engine == session.picture.engine;
 }
@@ -41,7 +41,8 @@ std::string describe_state(const Session& session) {
 
     add("backend", name(session.frames.where()));
     add("path", path_name(session.frames));
-    if (session.frames.where() == Where::gpu) add("gpu_free_kb", free_gpu_memory() / 1024);
+    if (session.frames.where() == Where::gpu)
+        add("gpu_free_kb", free_gpu_memory(session.picture.engine.device) / 1024);
     add("schedule", name(session.picture.engine.schedule));
     add("shading", info(session.picture.render.shading).name);
     add("size", fmt::format("{}x{}", session.picture.render.size.x, session.picture.render.size.y));
@@ -50,6 +51,15 @@ std::string describe_state(const Session& session) {
     add("picture", session.picture_is_current() ? progress : "stale");
     add("samples", last.samples);
     add("frames", instruments.frames);
+    add("shown", instruments.pictures_shown);
+    add("frame_samples", last.traced);
+    add("total_samples", instruments.totals.samples);
+    add("total_work_s", fmt::format("{:.6f}", instruments.totals.seconds));
+    add("clock_s", fmt::format("{:.6f}", instruments.totals.until));
+    add("busy", fmt::format("{:.3f}", instruments.busy_share()));
+    add("moves", instruments.latency.moves());
+    add("latency_frames", instruments.latency.most_frames());
+    add("total_latency_s", fmt::format("{:.6f}", instruments.latency.total_seconds()));
     add("counted", instruments.counted_frames);
     const char* lanes = lanes_are_current(session) ? "current" : "stale";
     add("lanes", shows_lanes(session.preferences, session.ui) ? lanes : "off");
@@ -58,8 +68,12 @@ std::string describe_state(const Session& session) {
     if (!instruments.scheduled_efficiency.empty()) {
         add("efficiency", fmt::format("{:.3f}", instruments.scheduled_efficiency.back()));
     }
-    if (!instruments.log.empty())
+    if (!instruments.uncompacted_efficiency.empty())
+        add("uncompacted", fmt::format("{:.3f}", instruments.uncompacted_efficiency.back()));
+    if (!instruments.log.empty()) {
         add("covered", fmt::format("{:.3f}", covered_share(instruments.log.back())));
+        add("gpu_covered", fmt::format("{:.3f}", gpu_share(instruments.log.back())));
+    }
     add("eye", triple(session.picture.render.camera.eye));
     add("target", triple(session.picture.render.camera.target));
     add("speed", fmt::format("{:.4g}", session.controls.speed));

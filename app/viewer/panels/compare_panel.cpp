@@ -6,7 +6,7 @@
 namespace voxstage::viewer {
 namespace {
 
-void draw_row(const ScheduleResult& result, double single_cost, double least_cost, double full_cost) {
+void draw_row(const ScheduleResult& result, double mega_cost, double least_cost, double full_cost) {
     const bool best = result.cost() == least_cost;
     ImGui::TableNextColumn();
     text(label(result), best ? colour::kAccent : colour::kText);
@@ -18,7 +18,7 @@ void draw_row(const ScheduleResult& result, double single_cost, double least_cos
     if (const std::optional<Spread>& ms = result.ms) {
         bar.fill(ms->low / full_cost, 0.42, std::min(ms->high / full_cost, 1.0), 0.58, colour::kText);
         std::string stages =
-            fmt::format("Half of the frames took {} to {} ms", format_ms(ms->low), format_ms(ms->high));
+            fmt::format("Half of the samples took {} to {} ms", format_ms(ms->low), format_ms(ms->high));
         for (const StageResult& stage : result.stages) {
             if (stage.ms)
                 stages += fmt::format("\n{}: {} ms", label(stage.stage), format_ms(stage.ms->median));
@@ -28,7 +28,7 @@ void draw_row(const ScheduleResult& result, double single_cost, double least_cos
     ImGui::TableNextColumn();
     text_right(result.ms ? format_ms(result.cost()) + " ms" : format_count(result.cost()));
     ImGui::TableNextColumn();
-    text(result.cost() > 0 ? fmt::format("    {:.2f}×", single_cost / result.cost()) : "");
+    text(result.cost() > 0 ? fmt::format("    {:.2f}×", mega_cost / result.cost()) : "");
     ImGui::TableNextColumn();
     lane_bar(result.lanes, 0, ImGui::GetTextLineHeight());
     ImGui::TableNextColumn();
@@ -38,21 +38,20 @@ void draw_row(const ScheduleResult& result, double single_cost, double least_cos
 void draw_table(const Comparison& comparison) {
     const std::vector<ScheduleResult>& results = comparison.schedules;
     const auto [least, most] = std::ranges::minmax_element(results, {}, &ScheduleResult::cost);
-    const auto single =
-        std::ranges::find(results, Schedule::single, [](const auto& r) { return r.engine.schedule; });
-    if (single == results.end() || !ImGui::BeginTable("schedules", 6)) return;
+    if (!ImGui::BeginTable("schedules", 6)) return;
     for (const float ems : {6.0F, 0.0F, 4.2F, 5.0F, 0.0F, 2.4F}) {
         ImGui::TableSetupColumn(
             "", ems > 0 ? ImGuiTableColumnFlags_WidthFixed : ImGuiTableColumnFlags_WidthStretch, em(ems));
     }
-    for (const char* title : {"schedule", comparison.modelled ? "warp instructions" : "median frame time", "",
-                              "gain on single", "lanes", ""}) {
+    for (const char* title :
+         {"schedule", comparison.modelled ? "warp instructions" : "median time per sample", "",
+          "gain on mega", "lanes", ""}) {
         const UseFont small(Font::small);
         ImGui::TableNextColumn();
         text(title, colour::kDim);
     }
     for (const ScheduleResult& result : results)
-        draw_row(result, single->cost(), least->cost(), std::max(most->cost() * 1.05, 1e-9));
+        draw_row(result, comparison.reference().cost(), least->cost(), std::max(most->cost() * 1.05, 1e-9));
     ImGui::EndTable();
     lane_legend();
 }

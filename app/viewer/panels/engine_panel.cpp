@@ -32,10 +32,15 @@ void draw_schedule(Engine& engine) {
     choice("##schedule", engine.schedule, kSchedules);
     footnote(kSchedules[static_cast<int>(engine.schedule)].summary);
 
-    ImGui::BeginDisabled(engine.schedule == Schedule::single || engine.schedule == Schedule::refill);
-    draw_budgets(engine.budgets);
+    slider("In flight", engine.in_flight, 0, kMaxInFlight, engine.in_flight == 0 ? "automatic" : "%d");
+    tooltip(
+        "Waves on the GPU at once. While the CPU compacts one, the GPU traces the others; with 1 it waits.");
     slider("Slices", engine.slices, 0, kMaxSlices, engine.slices == 0 ? "automatic" : "%d");
-    tooltip("The GPU traces one slice of the rays while the CPU compacts another");
+    tooltip("The fewest waves that a frame is cut into");
+
+    ImGui::BeginDisabled(engine.schedule == Schedule::single || engine.schedule == Schedule::refill ||
+                         engine.schedule == Schedule::mega);
+    draw_budgets(engine.budgets);
     constexpr std::array<std::optional<bool>, 3> kRefills{std::nullopt, false, true};
     auto refill = static_cast<int>(std::ranges::find(kRefills, engine.refill) - kRefills.begin());
     field("Refill");

@@ -20,7 +20,7 @@ constexpr Panel kPanels[]{
     {"Engine", "Backend and schedule", {GLFW_KEY_F6}, Dock::left,
      [](Session& s) { draw_engine_panel(s.picture.engine, s.frames, s.preferences, s.actions); }},
     {"Warps", "Warp efficiency", {GLFW_KEY_F7}, Dock::right,
-     [](Session& s) { draw_warps_panel(s.instruments, s.frames, s.actions); }, true},
+     [](Session& s) { draw_warps_panel(s.instruments, s.ui, s.actions); }, true},
     {"Rays", "Survivors and steps", {GLFW_KEY_F8}, Dock::bottom,
      [](Session& s) { draw_rays_panel(s.instruments, s.ui); }, true},
     {"Timeline", "Timeline of one frame", {GLFW_KEY_F9}, Dock::bottom,

@@ -27,7 +27,8 @@ enum class Screenshot : std::uint8_t { none, picture, window };
 struct UiState {
     std::optional<OpenDialog> dialog;
     std::optional<FrameProfile> held_frame;  // The timeline shows it in place of the latest.
-    double timeline_zoom = 1;
+    std::optional<double> timeline_ms;  // What the timeline's width stands for, once the user has zoomed.
+    std::optional<std::pair<Stage, std::size_t>> explained_pass;  // The last that the mouse was over.
     Stage plotted_stage;
     Screenshot screenshot = Screenshot::none;  // Waiting for the picture to be current.
     bool show_help = false;
@@ -63,7 +64,7 @@ void draw_camera_panel(Camera& camera, CameraControls& controls, const Document&
                        Preferences& preferences, Actions actions);
 void draw_light_panel(PictureSettings& picture);
 void draw_engine_panel(Engine& engine, const FrameSource& frames, Preferences& preferences, Actions actions);
-void draw_warps_panel(const Instruments& instruments, const FrameSource& frames, Actions actions);
+void draw_warps_panel(const Instruments& instruments, UiState& ui, Actions actions);
 void draw_rays_panel(const Instruments& instruments, UiState& ui);
 void draw_timeline_panel(const Instruments& instruments, UiState& ui, Actions actions);
 void draw_compare_panel(const Instruments& instruments, Actions actions);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <functional>
 #include <memory>
@@ -17,10 +18,11 @@ struct Request {
     RenderSettings render{};
     DevelopSettings develop{};
     Engine engine{};
-    int epoch = 0;              // A new one starts the film afresh.
+    Where where = Where::cpu;
+    int epoch = 0;              // A new one gets a new renderer.
     std::uint32_t samples = 1;  // Where refining stops.
     bool count_lanes = false;   // Asks for lanes to be counted, as often as time allows.
-    bool time_all = false;      // Every frame is timed, and adds one sample.
+    bool time_all = false;      // Every frame is timed.
     bool compare = false;       // Turning this on runs every schedule on the view, once.
     bool endless = false;       // Frames go on when the picture has converged.
 
@@ -36,13 +38,14 @@ struct Request {
 /// What one frame did.
 struct FrameReport {
     Request request{};
-    Where where = Where::cpu;
     glm::ivec2 size{0};
-    bool preview = false;  // Smaller or plainer than was asked for.
-    std::uint32_t samples = 0;
-    double duration_ms = 0;  // Of one sample and its delivery, without counting.
+    bool preview = false;       // Smaller or plainer than was asked for.
+    std::uint32_t samples = 0;  // Of the picture.
+    std::uint32_t traced = 0;   // The samples of each pixel that this frame took.
+    double duration_ms = 0;     // Of those samples and their delivery, without counting.
+    double started_at = 0;      // From then until `ended_at` the renderer was at work, counting included.
+    double ended_at = 0;
     std::optional<FrameProfile> profile{};
-    std::optional<FrameProfile> single{};  // With a counted profile: the same rays in one kernel.
     std::optional<Comparison> comparison{};
 };
 
@@ -73,18 +76,49 @@ private:
     double seconds_per_pixel_ = 1e-7;
 };
 
-/// Spaces out the counted frames so that they take a fixed share of the time, however slow they are.
-class CountingBudget {
+/// Chooses how many samples a frame takes on the GPU, where those that go together cost far less each.
+class SampleBudget {
 public:
-    static constexpr double kShare = 0.03;
+    static constexpr double kMovingSeconds = 0.008;
+    static constexpr double kRestingSeconds = 0.016;  // The next move may have to wait this long.
+
+    /// For a picture that has `had` of the `wanted` samples: a power of two.
+    std::uint32_t next(glm::ivec2 size, std::uint32_t had, std::uint32_t wanted) const {
+        if (!seconds_per_item_) return 1;
+        const double seconds = had == 0 ? kMovingSeconds : kRestingSeconds;
+        const double fit =
+            std::clamp<double>(seconds / (*seconds_per_item_ * size.x * size.y), 1, kSamplesAtOnce);
+        // The odd samples go first, so that a finished picture's last frame is a typical one to count.
+        const std::uint32_t left = wanted - had;
+        const std::uint32_t most = had == 0 ? left : 1U << std::countr_zero(left);
+        return std::bit_floor(std::min(static_cast<std::uint32_t>(fit), most));
+    }
+
+    void record(glm::ivec2 size, std::uint32_t samples, double seconds) {
+        seconds_per_item_ = seconds / samples / size.x / size.y;
+    }
+
+private:
+    std::optional<double> seconds_per_item_;  // For one sample of one pixel.
+};
+
+/// Spaces out a measurement so that it takes a fixed share of the time, however slow it is.
+class MeasuringBudget {
+public:
+    // With the drawing of the panel, these two are to stay under 3%.
+    static constexpr double kCountingShare = 0.015;
+    static constexpr double kTimingShare = 0.005;
+
+    explicit MeasuringBudget(double share) : share_(share) {}
 
     bool allows(double time) const { return time >= next_; }
-    void spend(double time, double seconds) { next_ = time + std::max(seconds / kShare, kShortestGap); }
+    void spend(double time, double seconds) { next_ = time + std::max(seconds / share_, kShortestGap); }
     void allow_now() { next_ = 0; }
 
 private:
     static constexpr double kShortestGap = 0.25;  // Figures that change faster cannot be read.
 
+    double share_;
     double next_ = 0;
 };
 
@@ -94,8 +128,6 @@ class FramePacer {
 public:
     /// Develops the film, which has that size, and sends the pixels on their way.
     using Deliver = std::function<void(Renderer&, const DevelopSettings&, glm::ivec2, FrameProfile*)>;
-
-    explicit FramePacer(Where where) : where_(where) {}
 
     /// The time from which render() has something to do; kNever if the picture is finished.
     double next_work(const Request& request) const;
@@ -112,19 +144,21 @@ private:
     void adopt(const Request& request);
     RenderSettings preview_of(RenderSettings settings) const;
     void take_frame(FrameReport& report, const RenderSettings& settings, const Deliver& deliver);
-    FrameProfile count_single_kernel();
+    std::uint32_t samples_to_add(const RenderSettings& settings, std::uint32_t had) const;
+    void charge_measuring(const FrameReport& report);
 
-    Where where_;
     std::optional<Renderer> renderer_;  // From the first scene on.
     Request last_;
     std::optional<Request> failed_;
     std::uint32_t samples_ = 0;  // Of the picture that `last_` asks for; previews do not count.
+    std::uint32_t group_ = 1;    // The samples that were added last, which a replay traces again.
     bool counted_ = false;       // Whether that picture's lanes have been counted.
     double changed_at_ = 0;
-    double timed_at_ = 0;
     double refine_from_ = 0;
     PreviewSize preview_size_;
-    CountingBudget budget_;
+    SampleBudget sample_budget_;
+    MeasuringBudget counting_{MeasuringBudget::kCountingShare};
+    MeasuringBudget timing_{MeasuringBudget::kTimingShare};
 };
 
 }  // namespace voxstage::viewer

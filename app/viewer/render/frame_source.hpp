@@ -1,17 +1,18 @@
 #pragma once
 
-#include "app/viewer/render/cpu_worker.hpp"
+#include "app/viewer/render/pixel_ring.hpp"
 #include "app/viewer/render/presenter.hpp"
+#include "app/viewer/render/render_thread.hpp"
 #include "app/viewer/ui/messages.hpp"
 
 namespace voxstage::viewer {
 
-/// Keeps the presenter's picture up to date from either backend. The GPU renders on this thread, which has
-/// the OpenGL context, and the CPU on another.
+/// Keeps the presenter's picture up to date from either backend. It runs on the thread that has the OpenGL
+/// context, and passes the ring's buffers to the render thread and back.
 class FrameSource {
 public:
-    /// Throws GpuError if the GPU is wanted and not usable. `wake` is called from the CPU's thread.
-    FrameSource(BackendChoice choice, Messages& messages, std::function<void()> wake);
+    /// Throws GpuError if the GPU is wanted and not usable. `wake` is called from the render thread.
+    FrameSource(BackendChoice choice, int device, Messages& messages, std::function<void()> wake);
 
     const BackendInfo& backend() const { return backend_; }
     Where where() const { return backend_.where; }
@@ -19,29 +20,35 @@ public:
     void choose_backend(BackendChoice choice);
 
     const Presenter& presenter() const { return presenter_; }
+    /// Whether the GPU's pictures pass through the host.
+    bool is_copying() const { return where() == Where::gpu && ring_.why_copying(); }
     /// How the pixels reach OpenGL, and why.
     std::string describe_path() const;
 
-    /// The time from which update() has something to do. The CPU's frames announce themselves.
-    double next_work(Request request) const;
+    /// Whether update() has had this request. Frames announce themselves.
+    bool has_seen(Request request) const { return addressed(std::move(request)) == submitted_; }
 
     /// Returns the frames that are new; the presenter holds the last. If the GPU fails, the CPU takes
     /// over; any other error is thrown.
     std::vector<FrameReport> update(Request request);
+    /// Renders nothing until the next update().
+    void pause();
 
 private:
-    std::vector<FrameReport> render_on_gpu(const Request& request);
-    std::vector<FrameReport> collect_from_cpu();
+    Request addressed(Request request) const;
+    void lend_buffers();
+    std::vector<FrameReport> collect();
 
     Messages& messages_;
-    CpuWorker cpu_;
-    FramePacer gpu_{Where::gpu};
-    Presenter presenter_;  // After `gpu_`, so that it lets go of CUDA first.
+    int device_;
+    Presenter presenter_;
+    PixelRing ring_;
+    RenderThread thread_;  // After `ring_`, so that it stops writing first.
     BackendInfo backend_;
     int epoch_ = 0;  // Rises with each change of backend, which makes the new one start its picture afresh.
     Request submitted_;
-    Image cpu_picture_;
-    std::string why_cpu_;  // What describe_path() says on the CPU.
+    PictureBuffer* shown_ = nullptr;  // Kept until the next update, by when OpenGL has had time to read it.
+    std::string why_cpu_;             // What describe_path() says on the CPU.
     std::string announced_;
 };
 

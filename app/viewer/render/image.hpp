@@ -1,10 +1,17 @@
 #pragma once
 
+#include <cstddef>
 #include <vector>
 
-#include "voxstage/renderer.hpp"
+#include <glm/vec2.hpp>
+
+#include "voxstage/image.hpp"
 
 namespace voxstage::viewer {
+
+inline std::size_t pixel_count(glm::ivec2 size) {
+    return static_cast<std::size_t>(size.x) * size.y;
+}
 
 struct Image {
     glm::ivec2 size{0};
@@ -12,14 +19,7 @@ struct Image {
 
     void resize(glm::ivec2 new_size) {
         size = new_size;
-        pixels.resize(static_cast<std::size_t>(size.x) * size.y);
-    }
-
-    /// Becomes the picture on the renderer's film.
-    void develop(Renderer& renderer, const DevelopSettings& settings, glm::ivec2 film_size,
-                 FrameProfile* profile) {
-        resize(film_size);
-        renderer.read_pixels(pixels, settings, profile);
+        pixels.resize(pixel_count(size));
     }
 };
 

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "app/viewer/window/embedded.hpp"
+#include "svo/util/error.hpp"
 
 namespace voxstage::viewer {
 namespace {
@@ -39,7 +41,6 @@ GLuint link_program() {
 
 Presenter::Presenter() : program_(link_program()) {
     glGenVertexArrays(1, &vertex_array_);
-    glGenBuffers(1, &buffer_);
     glGenTextures(1, &texture_);
     glBindTexture(GL_TEXTURE_2D, texture_);
     // Nearest keeps the edges of voxels crisp, and costs a software rasteriser least.
@@ -51,9 +52,7 @@ Presenter::Presenter() : program_(link_program()) {
 }
 
 Presenter::~Presenter() {
-    release_gpu();
     glDeleteTextures(1, &texture_);
-    glDeleteBuffers(1, &buffer_);
     glDeleteVertexArrays(1, &vertex_array_);
     glDeleteProgram(program_);
 }
@@ -71,53 +70,11 @@ void Presenter::upload(const Image& image) {
                     image.pixels.data());
 }
 
-Rgba8* Presenter::map_buffer(glm::ivec2 size) {
-    if (why_copying_) return nullptr;
-    try {
-        // Registering is slow, so the buffer only grows.
-        if (const std::size_t bytes = sizeof(Rgba8) * size.x * size.y; bytes > buffer_bytes_) {
-            shared_.reset();
-            glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer_);
-            glBufferData(GL_PIXEL_UNPACK_BUFFER, static_cast<GLsizeiptr>(bytes), nullptr, GL_STREAM_DRAW);
-            glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-            shared_ = std::make_unique<SharedPbo>(buffer_);
-            buffer_bytes_ = bytes;
-        }
-        return shared_->map();
-    } catch (const GpuError& error) {
-        release_gpu();
-        why_copying_ = fmt::format("{}; OpenGL runs on {}", error.what(),
-                                   reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
-        return nullptr;
-    }
-}
-
-void Presenter::develop_on_gpu(Renderer& renderer, const DevelopSettings& settings, glm::ivec2 size,
-                               FrameProfile* profile) {
-    Rgba8* mapped = map_buffer(size);
-    if (mapped == nullptr) {
-        copy_.develop(renderer, settings, size, profile);
-        return upload(copy_);
-    }
-    try {
-        renderer.read_pixels({mapped, static_cast<std::size_t>(size.x) * size.y}, CudaStream(), settings,
-                             profile);
-    } catch (...) {
-        shared_->unmap();
-        throw;
-    }
-    shared_->unmap();
-
+void Presenter::copy_from(unsigned buffer, glm::ivec2 size) {
     bind_texture(size);
-    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer_);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size.x, size.y, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);  // Or ImGui's font would be read from it.
-}
-
-void Presenter::release_gpu() {
-    shared_.reset();
-    buffer_bytes_ = 0;
-    why_copying_.reset();
 }
 
 void Presenter::draw(glm::ivec2 window_pixels) const {

@@ -1,11 +1,6 @@
 #pragma once
 
-#include <memory>
-#include <optional>
-#include <string>
-
 #include "app/viewer/render/image.hpp"
-#include "gpu/gpu_backend.hpp"
 
 namespace voxstage::viewer {
 
@@ -18,17 +13,8 @@ public:
     ~Presenter();
 
     void upload(const Image& image);
-
-    /// Develops a film of `size` on the GPU straight into a pixel buffer, or through the host if CUDA and
-    /// OpenGL cannot share one.
-    void develop_on_gpu(Renderer& renderer, const DevelopSettings& settings, glm::ivec2 size,
-                        FrameProfile* profile);
-
-    /// Why the GPU's pictures pass through the host, if they do.
-    const std::optional<std::string>& why_copying() const { return why_copying_; }
-
-    /// Gives up CUDA's hold on the pixel buffer.
-    void release_gpu();
+    /// From an OpenGL pixel buffer, without waiting.
+    void copy_from(unsigned buffer, glm::ivec2 size);
 
     void draw(glm::ivec2 window_pixels) const;
 
@@ -38,19 +24,12 @@ public:
     static Image read_window(glm::ivec2 window_pixels);
 
 private:
-    /// Null if the buffer cannot be shared.
-    Rgba8* map_buffer(glm::ivec2 size);
     void bind_texture(glm::ivec2 size);
 
     unsigned program_ = 0;
     unsigned vertex_array_ = 0;
     unsigned texture_ = 0;
-    unsigned buffer_ = 0;
     glm::ivec2 texture_size_{0};
-    std::size_t buffer_bytes_ = 0;
-    std::unique_ptr<SharedPbo> shared_;
-    std::optional<std::string> why_copying_;
-    Image copy_;
 };
 
 }  // namespace voxstage::viewer

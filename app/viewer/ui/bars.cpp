@@ -33,12 +33,12 @@ float button_width(const char* label) {
 
 std::string describe_picture(const Session& session) {
     const FrameReport& last = session.instruments.last;
-    if (session.instruments.frame_ms.empty()) return "";
+    if (session.instruments.sample_ms.empty()) return "";
     const std::string size = fmt::format("{} × {}", last.size.x, last.size.y);
     const int rate = session.instruments.frames_per_second();
     if (last.preview) return fmt::format("{} frames/s  ·  {}, preview", rate, size);
     const std::uint32_t wanted = session.picture.samples_wanted();
-    const std::string time = fmt::format("{} ms per sample", format_ms(session.instruments.frame_ms.back()));
+    const std::string time = fmt::format("{} ms per sample", format_ms(session.instruments.sample_ms.back()));
     if (last.samples >= wanted) return fmt::format("{}  ·  {}  ·  finished", time, size);
     return fmt::format("{} frames/s  ·  {}  ·  {}  ·  sample {} of {}", rate, time, size, last.samples,
                        wanted);
@@ -78,10 +78,15 @@ float draw_status_bar(Session& session) {
     {
         const UseFont small(Font::small);
         const bool on_gpu = session.frames.where() == Where::gpu;
-        const bool copying = on_gpu && session.frames.presenter().why_copying();
+        const bool copying = session.frames.is_copying();
         const char* gpu_path = copying ? "GPU, copied" : "GPU, interop";
         text(on_gpu ? gpu_path : "CPU", on_gpu && !copying ? colour::kActive : colour::kWaiting);
         tooltip(session.frames.describe_path());
+        if (const double busy = session.instruments.busy_share(); on_gpu && busy > 0) {
+            ImGui::SameLine(0, em(0.5F));
+            text(fmt::format("{:.0f}% busy", 100 * busy), colour::kDim);
+            tooltip("The share of the last second that was spent inside the renderer's calls");
+        }
         ImGui::SameLine(0, em(1));
         text(session.document.name());
         if (session.controls.recording) {

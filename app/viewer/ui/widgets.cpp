@@ -10,11 +10,6 @@ namespace {
 
 constexpr float kLabelEms = 6.6F;
 
-void action_tooltip(Action::Run run) {
-    const Action& action = action_of(run);
-    tooltip(fmt::format("{}  ({})", action.summary, name(action.key)));
-}
-
 }  // namespace
 
 float text_width(std::string_view words) {
@@ -112,6 +107,11 @@ bool toggle_button(const char* label, bool on, float width) {
     return pressed;
 }
 
+void action_tooltip(Action::Run run) {
+    const Action& action = action_of(run);
+    tooltip(fmt::format("{}  ({})", action.summary, name(action.key)));
+}
+
 void action_button(Actions actions, const char* label, Action::Run run, float width) {
     if (ImGui::Button(label, {width, 0})) actions.perform(run);
     action_tooltip(run);
@@ -155,6 +155,10 @@ std::string format_ms(double ms) {
 
 std::string format_share(float share) {
     return fmt::format("{:.0f}%", share * 100);
+}
+
+std::string format_samples(std::uint32_t count) {
+    return count == 1 ? "1 sample" : fmt::format("{} samples", count);
 }
 
 }  // namespace voxstage::viewer

@@ -45,7 +45,8 @@ void fact(std::string_view label, std::string_view value);
 
 /// Without a width, it has no ground while it is off.
 bool toggle_button(const char* label, bool on, float width = 0);
-/// Its tooltip gives the action's summary and key.
+/// Gives the action's summary and key. The two below have one.
+void action_tooltip(Action::Run run);
 void action_button(Actions actions, const char* label, Action::Run run, float width = 0);
 void action_checkbox(Actions actions, const char* label, bool on, Action::Run run);
 bool list_row(int id, std::string_view words, Colour colour = colour::kText, float width = 0);
@@ -84,5 +85,6 @@ std::string format_count(double count);
 /// With about three digits.
 std::string format_ms(double ms);
 std::string format_share(float share);
+std::string format_samples(std::uint32_t count);
 
 }  // namespace voxstage::viewer

@@ -1,47 +1,56 @@
 // The viewer with a stand-in for CUDA, so that its GPU paths run where there is no GPU. The CPU makes the
 // pictures, and OpenGL's own mapping takes the place of interop. The GPU's steps are invented.
 //
-//     viewer-stand-in view SCENE WIDTH HEIGHT [no-interop]
+//     viewer-stand-in view SCENE WIDTH HEIGHT [SAMPLES [no-interop]]
 //
-// The `depth` shading runs out of memory, and `normal` fails in a way that is not the GPU's fault.
+// The `depth` shading runs out of memory, and `normal` fails in a way that is not the GPU's fault. While the
+// working folder has a file `hold`, each sample waits to remove a file `go`. Misusing a shared buffer aborts.
 
 #include <glad/gl.h>
 
 #include <cstdlib>
+#include <filesystem>
+#include <map>
+#include <mutex>
+#include <set>
+#include <thread>
 
+#include "app/viewer/ui/messages.hpp"
 #include "app/viewer/viewer.hpp"
 #include "cpu/cpu_backend.hpp"
 #include "gpu/gpu_backend.hpp"
 #include "svo/render/job.hpp"
+#include "tests/viewer/stand_in/invented_waves.hpp"
 
 namespace voxstage {
 namespace {
 
-bool can_share = true;
-GLuint shared_buffer = 0;
+struct SharedBuffer {
+    GLuint name = 0;
+    const void* mapped = nullptr;
+};
 
-/// Spreads three passes of three slices over the time that `trace` took.
-void invent_passes(FrameProfile& profile, const StepRecord& trace) {
-    constexpr int kCount = 3;
-    const double unit = trace.duration_ms / (kCount * kCount + 1);
-    for (int i = 0; i < kCount * kCount; ++i) {
-        StepRecord record{.stage = trace.stage, .pass = i / kCount, .slice = i % kCount};
-        const bool last = record.pass == kCount - 1;
-        record.start_ms = trace.start_ms + i * unit;
-        record.rays_in = trace.rays_in / kCount >> 2 * record.pass;
-        record.rays_out = last ? 0 : record.rays_in / 4;
-        for (const Step step : {Step::trace, Step::download, Step::compact, Step::upload}) {
-            if (last && step != Step::trace) break;
-            record.step = step;
-            record.where = step == Step::compact ? Where::cpu : Where::gpu;
-            record.duration_ms = step == Step::trace ? 0.9 * unit : 0.3 * unit;
-            record.lanes.reset();
-            if (profile.count_lanes && step == Step::trace) record.lanes = {0.5F, 0.3F, 0.2F, 1e6};
-            profile.steps.push_back(record);
-            record.start_ms += record.duration_ms;
-        }
-    }
-    if (profile.count_lanes) profile.histograms.push_back({trace.stage, {9000, 20000, 7000, 900, 80, 6, 1}});
+bool can_share = true;
+const std::thread::id window_thread = std::this_thread::get_id();
+std::mutex shared_mutex;
+std::map<const void*, SharedBuffer> shared_buffers;  // By their streams.
+
+void insist(bool holds, std::string_view what) {
+    if (holds) return;
+    viewer::print_message(fmt::format("the stand-in expected that {}", what));
+    std::abort();
+}
+
+void insist_on_window_thread() {
+    insist(std::this_thread::get_id() == window_thread, "the window's thread handles the buffers");
+    insist(glGetError() == GL_NO_ERROR, "OpenGL leaves a mapped buffer alone");
+}
+
+void wait_while_held() {
+    if (!std::filesystem::exists("hold")) return;
+    viewer::print_message("the stand-in is held");
+    while (std::filesystem::exists("hold") && !std::filesystem::remove("go"))
+        std::this_thread::sleep_for(std::chrono::milliseconds(2));
 }
 
 class StandIn final : public Backend {
@@ -56,7 +65,6 @@ public:
               FrameProfile* profile) override {
         cpu_->cast(scene, rays, answers, profile);
     }
-    void run(const DevelopJob& job, FrameProfile* profile) override { cpu_->run(job, profile); }
     void trace(const TraceScene& scene, const RayBatch& batch, FrameProfile* profile) override {
         cpu_->trace(scene, batch, profile);
     }
@@ -64,20 +72,33 @@ public:
     void run(const SampleJob& job, FrameProfile* profile) override {
         if (job.shading == Shading::depth) throw gpu_failure("out of memory");
         if (job.shading == Shading::normal) throw failure("the stand-in has no normals");
+        insist(std::this_thread::get_id() != window_thread, "samples are traced on another thread");
+        wait_while_held();
         if (profile == nullptr) return cpu_->run(job, nullptr);
         FrameProfile real{.start = profile->start};
         cpu_->run(job, &real);
-        for (StepRecord& record : real.steps) {
-            record.where = Where::gpu;
-            if (record.step == Step::trace) {
-                invent_passes(*profile, record);
-            } else {
-                profile->steps.push_back(record);
-            }
-        }
+        invent_waves(real, *profile);
+    }
+
+    void use_stream(std::optional<CudaStream> stream) override { stream_ = stream; }
+
+    void run(const DevelopJob& job, FrameProfile* profile) override {
+        if (stream_) check_buffer(job.pixels);
+        cpu_->run(job, profile);
+        if (stream_) check_buffer(job.pixels);
     }
 
 private:
+    void check_buffer(const Rgba8* pixels) {
+        const std::lock_guard lock(shared_mutex);
+        const SharedBuffer& buffer = shared_buffers.at(stream_->handle);
+        insist(buffer.mapped == pixels, "a picture goes into a mapped buffer, on that buffer's stream");
+        if (written_.insert(buffer.name).second)
+            viewer::print_message(fmt::format("the stand-in has written {} buffers", written_.size()));
+    }
+
+    std::optional<CudaStream> stream_;
+    std::set<GLuint> written_;
     std::unique_ptr<Backend> cpu_ = make_cpu_backend();
 };
 
@@ -95,22 +116,40 @@ bool is_visible_to_gpu(const void* /*memory*/) {
     return true;
 }
 
-SharedPbo::SharedPbo(unsigned gl_buffer, int /*device*/) {
+SharedPbo::SharedPbo(unsigned gl_buffer, int /*device*/) : stream_(this) {
     if (!can_share) throw gpu_failure("the stand-in shares nothing");
-    if (std::exchange(shared_buffer, gl_buffer) != 0) std::abort();
+    insist_on_window_thread();
+    const std::lock_guard lock(shared_mutex);
+    for (const auto& [stream, other] : shared_buffers)
+        insist(other.name != gl_buffer, "a buffer is shared once");
+    shared_buffers[this] = {gl_buffer};
 }
 
 SharedPbo::~SharedPbo() {
-    shared_buffer = 0;
+    if (is_mapped_) unmap();
+    const std::lock_guard lock(shared_mutex);
+    shared_buffers.erase(this);
 }
 
 Rgba8* SharedPbo::map() {
-    glBindBuffer(GL_COPY_WRITE_BUFFER, shared_buffer);
-    return static_cast<Rgba8*>(glMapBuffer(GL_COPY_WRITE_BUFFER, GL_WRITE_ONLY));
+    const std::lock_guard lock(shared_mutex);
+    SharedBuffer& buffer = shared_buffers[this];
+    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer.name);
+    void* pixels = glMapBuffer(GL_COPY_WRITE_BUFFER, GL_WRITE_ONLY);
+    insist_on_window_thread();
+    buffer.mapped = pixels;
+    is_mapped_ = true;
+    return static_cast<Rgba8*>(pixels);
 }
 
 void SharedPbo::unmap() {
-    if (glUnmapBuffer(GL_COPY_WRITE_BUFFER) == GL_FALSE || glGetError() != GL_NO_ERROR) std::abort();
+    const std::lock_guard lock(shared_mutex);
+    SharedBuffer& buffer = shared_buffers[this];
+    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer.name);
+    insist(glUnmapBuffer(GL_COPY_WRITE_BUFFER) == GL_TRUE, "only a mapped buffer is unmapped");
+    insist_on_window_thread();
+    buffer.mapped = nullptr;
+    is_mapped_ = false;
 }
 
 }  // namespace voxstage
@@ -118,8 +157,9 @@ void SharedPbo::unmap() {
 int main(int argc, char** argv) {
     using namespace voxstage;
     if (argc < 5) return 2;
-    can_share = argc == 5;
-    ViewerOptions options{.source = argv[2], .picture = {.samples = 2}, .given = {{"--size", ""}}};
+    can_share = argc < 7;
+    const std::uint32_t samples = argc > 5 ? std::stoi(argv[5]) : 2;
+    ViewerOptions options{.source = argv[2], .picture = {.samples = samples}, .given = {{"--size", ""}}};
     options.load.resolution = 81;
     options.picture.render.size = {std::stoi(argv[3]), std::stoi(argv[4])};
     run_viewer(options);

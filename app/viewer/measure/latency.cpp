@@ -1,0 +1,27 @@
+#include "app/viewer/measure/latency.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace voxstage::viewer {
+
+void LatencyMeter::read(const Camera& camera, double time, std::uint64_t pictures) {
+    constexpr std::size_t kMostWaiting = 1024;  // If rendering fails, none arrives.
+    // Until there is a picture, the wait is for the scene.
+    if (std::exchange(camera_, camera) == camera || pictures == 0) return;
+    if (waiting_.size() == kMostWaiting) waiting_.pop_front();
+    waiting_.push_back({camera, time, pictures});
+}
+
+void LatencyMeter::show(const Camera& camera, double time, std::uint64_t pictures) {
+    const auto shown = std::ranges::find(waiting_, camera, &Move::camera);
+    if (shown == waiting_.end()) return;
+    for (auto arrived = shown - waiting_.begin() + 1; arrived > 0; --arrived) {
+        ++moves_;
+        most_frames_ = std::max(most_frames_, pictures - waiting_.front().pictures);
+        total_seconds_ += time - waiting_.front().time;
+        waiting_.pop_front();
+    }
+}
+
+}  // namespace voxstage::viewer
