@@ -10,9 +10,11 @@ namespace {
 
 /// Limits a scene to the GPU's free memory, less what rendering will need.
 LoadOptions within_gpu(LoadOptions load, int device) {
-    constexpr std::uint64_t kForFrames = 1'500'000'000;  // The waves in flight, and the film.
+    constexpr std::uint64_t kForFilm = 600'000'000;  // Of one band, with the denoiser's arrays.
+    const std::uint64_t for_waves =
+        survey_gpus().gpus.at(device).memory_bytes / 8;  // The most that they take.
     const std::uint64_t free = free_gpu_memory(device);
-    load.gpu_memory = free - std::min(kForFrames, free / 2);
+    load.gpu_memory = free - std::min(kForFilm + for_waves, free / 2);
     return load;
 }
 

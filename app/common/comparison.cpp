@@ -18,6 +18,12 @@ namespace {
 constexpr std::size_t kMostCheckedViews = 4;
 constexpr int kMostStepTimings = 5;  // Each is a mean over many waves already.
 
+/// `auto` first tries each other schedule a few times, and those calls are not what it settles on.
+int warm_up_calls(const ComparisonPlan& plan, const Contender& contender) {
+    constexpr int kTrialCalls = 4 * static_cast<int>(kSchedules.size() - 1);
+    return plan.warm_up + (contender.engine.schedule == Schedule::automatic ? kTrialCalls : 0);
+}
+
 /// Where a step belongs among the stages of a result.
 struct Place {
     std::size_t stage;
@@ -92,14 +98,15 @@ public:
           modelled_(modelled),
           step_timings_(std::min(plan.repeats, kMostStepTimings)),
           weight_(1 / static_cast<double>(plan.views.size() * plan.samples)) {
-        const std::size_t timed = plan.warm_up + (plan.repeats + step_timings_) * plan.views.size();
-        calls_total_ = plan.contenders.size() * (plan.views.size() + (modelled ? 0 : timed));
+        const std::size_t timed = (plan.repeats + step_timings_) * plan.views.size();
+        for (const Contender& contender : plan.contenders)
+            calls_total_ += plan.views.size() + (modelled ? 0 : warm_up_calls(plan, contender) + timed);
     }
 
     ScheduleResult measure(const Contender& contender) {
         renderer_.set_engine(contender.engine);
         ScheduleResult result{contender, {}};
-        for (int i = 0; !modelled_ && i < plan_.warm_up; ++i)
+        for (int i = 0; !modelled_ && i < warm_up_calls(plan_, contender); ++i)
             render(plan_.views[i % plan_.views.size()], nullptr);
         count_lanes(result);
         if (modelled_) return result;
