@@ -64,6 +64,11 @@ HWY_INLINE bool any(Mask mask) {
     return !hn::AllFalse(kFloats, mask);
 }
 
+/// The bits that are set in at least two of the three.
+HWY_INLINE Ints majority(const std::array<Ints, 3>& bits) {
+    return (bits[0] & bits[1]) | ((bits[0] | bits[1]) & bits[2]);
+}
+
 /// One value for each of `kRays` rays, which vectors read and write a lane per ray.
 template <class T, int kRays>
 struct Column {

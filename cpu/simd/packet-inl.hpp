@@ -3,21 +3,31 @@
 namespace voxstage::HWY_NAMESPACE {
 namespace {
 
+/// child_offset() of each bit, padded to a vector of four.
+constexpr auto kChildCorners = [] {
+    std::array<std::array<float, 4>, 64> corners{};
+    for (int n = 0; n < 64 * 3; ++n) corners[n / 3][n % 3] = kChildOffsets[n % 3].values[n / 3];
+    return corners;
+}();
+
 /// Takes a packet through the tree once, front to back. The beam culls each node's children and the rays are
 /// tested against what is left, so a node is read once for all of them and no lane needs a stack.
+///
+/// It is watertight because a plane's t is always worked out in the same way, so that one cell ends exactly
+/// when the next begins, and because a ray that only touches a box meets it.
 template <Query kQuery>
 class PacketWalk {
 public:
     HWY_INLINE PacketWalk(const TraceScene& scene, const Beam& beam, Packet& packet)
         : scene_(scene), beam_(beam), packet_(packet), cell_shift_(fixed::kBits - scene.tree.depth) {
         for (int first = 0; first < kPacketRays; first += kLanes) {
-            // The origin goes up a quantum, which outweighs the rounding: a ray on a plane starts above it.
+            // An odd quantum is farther from any plane than the bias is rounded: the origin keeps its cell.
             for (int a = 0; a < 3; ++a) {
-                const Floats inverse = packet.inverse[a].load(first);
-                bias_[a].store(first, hn::NegMulSub(packet.origin[a].load(first), inverse, inverse));
+                const Floats origin = to_floats(to_ints(packet.origin[a].load(first)) | all(1));
+                bias_[a].store(first, hn::Neg(origin * packet.inverse[a].load(first)));
             }
             const Mask live = packet.is_live(first);
-            limit_.store(first, choose(live, bits_of(packet.t_end.load(first)) + all(1), all(0)));
+            limit_.store(first, choose(live, bits_of(packet.t_end.load(first)), all(kStopped)));
             found_.store(first, all(kNothing));
             live_ |= Vectors{any(live)} << first / kLanes;
         }
@@ -37,6 +47,7 @@ public:
             const Ints found = found_.load(first);
             const Mask stays = equal(found, all(kHandedOver));
             packet_.t_end.store(first, choose(stays, packet_.t_end.load(first), all(Packet::kEnded)));
+            if (hands_over_) back_away_from_edges(first, stays);
             in_voxel |= lane_bits(less(all(kNothing), found)) << first;
         }
         for (; in_voxel != 0; in_voxel &= in_voxel - 1) write_hit(std::countr_zero(in_voxel), hits);
@@ -46,6 +57,7 @@ public:
 private:
     static constexpr int kNothing = -1;
     static constexpr int kHandedOver = -2;
+    static constexpr int kStopped = -1;  // A limit before any t.
 
     /// In children. Beyond this the rays share too few of them, and the pool is faster.
     static constexpr float kWidestBeam = 2;
@@ -64,6 +76,12 @@ private:
         std::uint64_t mask;
         std::uint64_t place;  // Of its lowest cell.
         std::uint32_t link;
+    };
+
+    /// A child, by the corner that faces the rays and the one opposite. The fourth numbers are padding.
+    struct Box {
+        alignas(16) std::array<float, 4> near, far;
+        int bit;
     };
 
     HWY_INLINE void visit(const Node& node, Beam::Gaps gaps) {
@@ -110,7 +128,8 @@ private:
     }
 
     /// When the rays cross the three planes through `point`.
-    HWY_INLINE Vector3 t_at(glm::vec3 point, int first) const {
+    template <class Point>
+    HWY_INLINE Vector3 t_at(const Point& point, int first) const {
         Vector3 t;
         for (int a = 0; a < 3; ++a) {
             t[a] = hn::MulAdd(all(point[a]), packet_.inverse[a].load(first), bias_[a].load(first));
@@ -139,7 +158,8 @@ private:
         Vectors meeting = 0;
         for (int first = 0; first < kPacketRays; first += kLanes) {
             const Ints t_leave = hn::Min(earliest(t_at(far, first)), limit_.load(first));
-            meeting |= Vectors{any(less(latest(t_at(near, first)), t_leave))} << first / kLanes;
+            meeting |= Vectors{!hn::AllTrue(kFloats, less(t_leave, latest(t_at(near, first))))}
+                       << first / kLanes;
         }
         return meeting;
     }
@@ -152,7 +172,7 @@ private:
         for (int first = 0; first < kPacketRays; first += kLanes) {
             const Floats allowed =
                 packet_.cone_width(scene_, first, from_bits(earliest(t_at(far_corner(node), first))));
-            may_do |= any(hn::And(less(all(0), limit_.load(first)), width <= allowed));
+            may_do |= any(hn::And(less(all(kStopped), limit_.load(first)), width <= allowed));
         }
         return may_do;
     }
@@ -160,21 +180,22 @@ private:
     /// Stops each ray at the first of `children` that it meets, and notes `label` in found_. Returns whether
     /// any ray stopped.
     HWY_NOINLINE bool stop_at(const Node& node, std::uint64_t children, Vectors vectors, int label) {
-        const glm::vec3 near = node.corner + near_side_ * node.child_size();
+        std::array<Box, 64> storage;
+        const std::span<const Box> boxes = boxes_of(node, children, storage);
         bool stopped = false;
         for (; vectors != 0; vectors &= vectors - 1) {
             const int vector = std::countr_zero(vectors);
             const int first = vector * kLanes;
             const Ints limit = limit_.load(first);
-            const auto [t, bit] = first_child(children, near, node.child_size(), first);
-            const Mask stops = less(t, limit);
+            const auto [t, bit] = first_box(boxes, first);
+            const Mask stops = less(all(kNothing), bit);
             const Ints found = label == kHandedOver ? all(label) : all(label) + bit;
             found_.store(first, choose(stops, found, found_.load(first)));
             packet_.t_start.store(first, choose(stops, from_bits(t), packet_.t_start.load(first)));
 
-            const Ints new_limit = choose(stops, all(0), limit);
+            const Ints new_limit = choose(stops, all(kStopped), limit);
             limit_.store(first, new_limit);
-            live_ &= ~(Vectors{!any(less(all(0), new_limit))} << vector);
+            live_ &= ~(Vectors{!any(less(all(kStopped), new_limit))} << vector);
             stopped |= any(stops);
         }
         return stopped;
@@ -184,25 +205,55 @@ private:
         Ints t, bit;
     };
 
-    /// The first of `children` that each ray meets, or its limit. `near` is child 0's corner facing the rays.
-    HWY_INLINE Entry first_child(std::uint64_t children, glm::vec3 near, float size, int first) const {
-        const Vector3 t_of_child_0 = t_at(near, first);
-        Vector3 t_step;
-        for (int a = 0; a < 3; ++a) t_step[a] = packet_.inverse[a].load(first) * all(size);
+    HWY_INLINE std::span<const Box> boxes_of(const Node& node, std::uint64_t children,
+                                             std::array<Box, 64>& storage) const {
+        constexpr hn::FixedTag<float, 4> kCorner;
+        const auto size = hn::Set(kCorner, node.child_size());
+        const auto load = [&](const glm::vec4& point) { return hn::LoadU(kCorner, &point.x); };
+        const auto corner = load({node.corner, 0});
+        const auto near = hn::MulAdd(load({near_side_, 0}), size, corner);
+        const auto far = hn::MulAdd(load({1.0F - near_side_, 0}), size, corner);
+        Box* box = storage.data();
+        for (; children != 0; children &= children - 1, ++box) {
+            box->bit = std::countr_zero(children);
+            const auto offset = hn::LoadU(kCorner, kChildCorners[box->bit].data());
+            hn::Store(hn::MulAdd(offset, size, near), kCorner, box->near.data());
+            hn::Store(hn::MulAdd(offset, size, far), kCorner, box->far.data());
+        }
+        return {storage.data(), box};
+    }
 
-        Entry best{limit_.load(first), all(0)};
-        for (; children != 0; children &= children - 1) {
-            const int bit = std::countr_zero(children);
-            Vector3 t_near, t_far;
-            for (int a = 0; a < 3; ++a) {
-                t_near[a] = hn::MulAdd(all(kChildOffsets[a].values[bit]), t_step[a], t_of_child_0[a]);
-                t_far[a] = t_near[a] + hn::Abs(t_step[a]);
-            }
-            const Ints t = latest(t_near);
-            const Mask nearer = less(t, hn::Min(earliest(t_far), best.t));
-            best = {choose(nearer, t, best.t), choose(nearer, all(bit), best.bit)};
+    /// The first of `boxes` that each ray meets within its limit. Its bit is kNothing if there is none.
+    HWY_INLINE Entry first_box(std::span<const Box> boxes, int first) const {
+        Entry best{limit_.load(first), all(kNothing)};
+        for (const Box& box : boxes) {
+            const Ints t = latest(t_at(box.near, first));
+            const Mask misses = less(hn::Min(earliest(t_at(box.far, first)), best.t), t);
+            best = {choose(misses, best.t, t), choose(misses, best.bit, all(box.bit))};
         }
         return best;
+    }
+
+    /// The pool finds a ray's cell from its t, with other roundings than ours. Near an edge that could be a
+    /// cell on the far side of two voxels, so such rays go back until they are clear of edges, or at their
+    /// origin.
+    HWY_INLINE void back_away_from_edges(int first, Mask handed_over) {
+        constexpr int kNear = 8;  // Quanta: more than the roundings of both walks.
+        Floats t = packet_.t_start.load(first);
+        for (float back = detail::power_of_two(cell_shift_ - 4);; back *= 3) {
+            std::array<Ints, 3> near_plane;
+            for (int a = 0; a < 3; ++a) {
+                const Ints position =
+                    to_ints(hn::MulAdd(packet_.direction[a].load(first), t, packet_.origin[a].load(first)));
+                near_plane[a] =
+                    ((position + all(kNear)) & all((1 << cell_shift_) - 1)) - all(2 * kNear);  // Its sign.
+            }
+            const Mask near_edge =
+                hn::And(hn::And(handed_over, t > all(0.0F)), less(majority(near_plane), all(0)));
+            if (!any(near_edge)) return;
+            t = choose(near_edge, hn::Max(t - all(back), all(0.0F)), t);
+            packet_.t_start.store(first, t);
+        }
     }
 
     HWY_INLINE void write_hit(int ray, WalkHit* hits) const {
@@ -224,8 +275,8 @@ private:
     bool hands_over_ = false;
 
     std::array<Column<float, kPacketRays>, 3> bias_;  // A plane's t is plane * inverse + bias.
-    Column<std::int32_t, kPacketRays> limit_;  // The bits of the first t past the ray's end; 0 once it stops.
-    Column<std::int32_t, kPacketRays> found_;  // For a hit, 64 * its place in leaves_ + the voxel's bit.
+    Column<std::int32_t, kPacketRays> limit_;         // The bits of the ray's t_end, or kStopped.
+    Column<std::int32_t, kPacketRays> found_;   // For a hit, 64 * its place in leaves_ + the voxel's bit.
     std::array<Leaf, kPacketRays + 1> leaves_;  // Those in which a ray stopped.
     int leaf_count_ = 0;
 };

@@ -56,7 +56,8 @@ private:
 
     /// A bit for each of up to 64 rays.
     struct Endings {
-        std::uint64_t hits = 0, misses = 0;
+        std::uint64_t hits = 0;  // Yet to be written.
+        std::uint64_t done = 0;  // Misses, and hits that are written.
     };
 
     /// Takes a vector of rays down through the nodes that they all start in. Returns the shift reached.
@@ -84,13 +85,18 @@ private:
         look_up();
         for (int begin = (count_ - 1) / 64 * 64; begin >= 0; begin -= 64) {
             const int end = std::min(count_, begin + 64);
-            const Endings endings = pass_empty_children(begin, end);
-            for (int first = begin; first < end; first += kLanes) move(first);
+            Endings endings = pass_empty_children(begin, end);
+            std::uint64_t past_edges = 0;
+            for (int first = begin; first < end; first += kLanes) move(first, past_edges);
+            for (std::uint64_t rest = past_edges & ~endings.done; rest != 0; rest &= rest - 1) {
+                const int bit = std::countr_zero(rest);
+                if (begin + bit < end && ends_at_edge(begin + bit)) endings.done |= std::uint64_t{1} << bit;
+            }
             for (int first = begin; first < end; first += kLanes) aim(first);
             for (std::uint64_t rest = endings.hits; rest != 0; rest &= rest - 1) {
                 write_hit(begin + std::countr_zero(rest));
             }
-            remove_each(endings.hits | endings.misses, begin);
+            remove_each(endings.hits | endings.done, begin);
         }
     }
 
@@ -123,14 +129,14 @@ private:
                 equal(shift_right(group, bit_.load(first) & all(63 - kGroupBits)) & one, one);
             const Mask hits = hn::And(occupied, will_do(first, shift - cell_shift));
             const Ints width = choose(equal(group & all(kGroupMask), all(0)), all(2), one) << shift;
+            inner_bits_.store(first, width - one);
             const Floats t = t_past(first, width - one);
             rays_.t_start.store(first, choose(occupied, rays_.t_start.load(first), t));
             endings.hits |= lane_bits(hits) << (first - begin);
-            endings.misses |= lane_bits(hn::AndNot(occupied, t >= rays_.t_end.load(first)))
-                              << (first - begin);
+            endings.done |= lane_bits(hn::AndNot(occupied, t >= rays_.t_end.load(first))) << (first - begin);
         }
         const std::uint64_t present = ~std::uint64_t{0} >> (64 - (end - begin));
-        return {endings.hits & present, endings.misses & present};
+        return {endings.hits & present, endings.done & present};
     }
 
     /// The t just past the aligned cube around each ray's position, whose side is `inner_bits` + 1.
@@ -158,17 +164,46 @@ private:
     }
 
     /// A ray that stayed where it was goes down a tier; the others go up to the highest bit that changed.
-    HWY_INLINE void move(int first) {
-        Ints changed = all(0);
+    /// Rays that have jumped an edge get their bit in `past_edges`, and their change of position in moved_.
+    HWY_INLINE void move(int first, std::uint64_t& past_edges) {
+        std::array<Ints, 3> moved;
         for (int a = 0; a < 3; ++a) {
             const Ints position = position_at(first, a);
-            changed |= position ^ position_[a].load(first);
+            moved[a] = position ^ position_[a].load(first);
             position_[a].store(first, position);
         }
+        const Ints changed = moved[0] | moved[1] | moved[2];
+        const Mask jumped_edge = less(inner_bits_.load(first), majority(moved));
         // The exponent of a whole number below 2^24 is its highest bit.
         const Ints top = hn::ShiftRight<23>(bits_of(to_floats(changed))) - all(127);
         const Ints shift = shift_.load(first);
         shift_.store(first, choose(equal(changed, all(0)), shift - all(2), top - ((top ^ shift) & all(1))));
+        if (const std::uint64_t lanes = lane_bits(jumped_edge); HWY_UNLIKELY(lanes != 0)) {
+            for (int a = 0; a < 3; ++a) moved_[a].store(first, moved[a]);
+            past_edges |= lanes << first % 64;
+        }
+    }
+
+    /// Like Walk::go_round_edge(). If a cell between holds a voxel, this writes the hit.
+    HWY_NOINLINE bool ends_at_edge(int i) {
+        const glm::uvec3 moved(moved_[0][i], moved_[1][i], moved_[2][i]);
+        const WalkRay ray{rays_.axis(i, 0), rays_.axis(i, 1), rays_.axis(i, 2), 0, 0, 0};
+        const glm::uvec3 landing(position_[0][i], position_[1][i], position_[2][i]);
+        const auto inner_bits = static_cast<std::uint32_t>(inner_bits_[i]);
+        const auto in_box = [&](const WalkAxis& axis, int a) {
+            return moved[a] > inner_bits ? axis.far_side(landing[a] ^ moved[a], ~inner_bits) : landing[a];
+        };
+        glm::uvec3 between{in_box(ray.x, 0), in_box(ray.y, 1), in_box(ray.z, 2)};
+        while ((between = ray.cross_first_plane(between, landing)) != landing) {
+            const glm::ivec3 cell = glm::ivec3(between) >> cell_shift_;
+            const std::uint32_t voxel = find_voxel(scene_.tree, cell);
+            if (voxel == kNoVoxel) continue;
+            WalkHit& hit = hits_[number_[i]];
+            hit.t = rays_.caller_t(i);
+            if constexpr (kQuery != Query::any) hit = {hit.t, voxel, WalkHit::pack(cell)};
+            return true;
+        }
+        return false;
     }
 
     /// Works out what look_up() is to read.
@@ -212,9 +247,12 @@ private:
     Integers number_{};  // In the batch.
     std::array<Integers, 3> position_{};
     Integers shift_{};
-    Integers bit_{};    // Of the child that the ray is in,
-    Integers entry_{};  // and where its node is in stacks_.
-    Integers group_{};  // That node's mask, shifted down to the child's group.
+    Integers bit_{};         // Of the child that the ray is in,
+    Integers entry_{};       // and where its node is in stacks_.
+    Integers group_{};       // That node's mask, shifted down to the child's group.
+    Integers inner_bits_{};  // Of the empty box that the ray is passing.
+
+    std::array<Integers, 3> moved_{};
 
     /// The rays' stacks: a row per tier, indexed by number_, so that moving a ray need not move its stack.
     std::array<std::uint32_t, (fixed::kBits / 2 + 1) * kStackRow> stacks_;

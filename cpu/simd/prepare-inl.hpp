@@ -23,6 +23,10 @@ struct WalkRays {
     /// One ray's t_start in the caller's units.
     HWY_INLINE float caller_t(int ray) const { return fixed::fma(t_start[ray], t_scale[ray], t_offset[ray]); }
 
+    HWY_INLINE WalkAxis axis(int ray, int a) const {
+        return {origin[a][ray], direction[a][ray], inverse[a][ray], bias[a][ray], sign_mask(inverse[a][ray])};
+    }
+
     /// For Query::coarse: the width in cells that will do at `t`.
     HWY_INLINE Floats cone_width(const TraceScene& scene, int first, Floats t) const {
         const Floats callers = hn::MulAdd(t, t_scale.load(first), t_offset.load(first));

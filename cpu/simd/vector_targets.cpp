@@ -11,6 +11,8 @@
 #include <array>
 #include <bit>
 
+#include <glm/vec4.hpp>
+
 #include "svo/trace/walk.hpp"
 
 // SSSE3 and SSE4 have no fused multiply-add, and SVE's vectors cannot be members of a class.

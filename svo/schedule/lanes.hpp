@@ -34,11 +34,11 @@ SVO_HOST_DEVICE constexpr std::uint32_t instructions(Phase phase) {
         case Phase::advance:
             return 21;
         case Phase::pop:
-            return 22;
+            return 25;
         case Phase::descend:
-            return 10;
+            return 4;
         case Phase::push:
-            return 19;
+            return 25;
         case Phase::finish:
             return 40;
         case Phase::refill:

@@ -48,7 +48,8 @@ SVO_HOST_DEVICE Hit hit_on_the_way(Walk& walk, const WalkSpace& space) {
             walk.visit(
                 {by_x ? x.before : position.x, by_y ? y.before : position.y, by_z ? z.before : position.z}))
             continue;
-        return {ray.caller_t(bits_float(last)),
+        // A ray that only grazes the cell may cross the plane of its face far beyond it.
+        return {ray.caller_t(fixed::min(bits_float(last), walk.t())),
                 position >> space.cell_shift,
                 {by_x ? x.normal : 0, by_y ? y.normal : 0, by_z ? z.normal : 0}};
     }

@@ -15,8 +15,8 @@ enum class Phase : std::uint8_t {
     turn,     // The loop's own tests and branches.
     advance,  // Finding the far side of an empty box.
     pop,      // Moving there, and up to the node that holds the new position.
-    descend,  // Finding an occupied child's index.
-    push,     // Loading that child.
+    descend,  // Seeing whether an occupied child ends the walk.
+    push,     // Finding that child's index, and loading it.
     finish,   // Writing a hit, or pausing.
     refill,   // Handing new rays to idle lanes.
     regroup,  // Dealing a warp's lanes out among its rays.

@@ -21,43 +21,71 @@ struct Surface {
 
 namespace detail {
 
-/// Fills in `t` and `normal`. Returns how close the entry point is to another face that looks at the ray.
+/// Closer to an edge than this, in cells, a walk may have passed it on the other side than the exact ray.
+template <class Real>
+SVO_HOST_DEVICE Real near_edge(const OctreeView& tree) {
+    return static_cast<Real>(1 << tree.depth) * static_cast<Real>(0x1p-20);
+}
+
+/// Fills in `t` and `normal`. Returns how many of the cells that the exact ray passes just before may be
+/// others than the walk's: none in the middle of a face, one near an edge, two near a corner, and one more
+/// for a ray that grazes the face.
 template <class Real, class Vector>
-SVO_HOST_DEVICE Real enter_cube(Surface<Real>& surface, Vector origin, Vector direction, Real t_min) {
+SVO_HOST_DEVICE int enter_cube(Surface<Real>& surface, Vector origin, Vector direction, Real t_min,
+                               Real near_edge) {
     constexpr Real kFar = std::numeric_limits<Real>::infinity();
     Vector t_face;
     bool starts_inside = true;
     int axis = 0;
     Real t = -kFar;
+    Real speed = 0;
     for (int a = 0; a < 3; ++a) {
         const auto low = static_cast<Real>(surface.cell[a]);
         const Real high = low + static_cast<Real>(surface.width);
         const Real start = origin[a] + t_min * direction[a];
-        starts_inside &= low <= start && start < high;
-        t_face[a] = direction[a] == 0 ? -kFar : ((direction[a] < 0 ? high : low) - origin[a]) / direction[a];
-        if (t_face[a] > t) axis = a;
-        t = std::max(t, t_face[a]);
+        const bool between_faces = (low <= start) & (start < high);
+        starts_inside &= between_faces;
+        const Real t_plane = ((direction[a] < 0 ? high : low) - origin[a]) / direction[a];
+        t_face[a] = between_faces | (direction[a] == 0) ? -kFar : t_plane;
+        const bool is_later = t_face[a] > t;
+        axis = is_later ? a : axis;
+        speed = is_later ? std::abs(direction[a]) : speed;
+        t = is_later ? t_face[a] : t;
     }
     surface.t = t > t_min ? t : t_min;
-    surface.normal = glm::ivec3(0);
-    if (starts_inside) return kFar;
 
-    Real to_edge = kFar;
+    // From far away, the rounding of t blurs more than the walk does.
+    const Real earliest = t * (1 - 2 * std::numeric_limits<Real>::epsilon());
+    int near_faces = 0;
+    bool grazes = false;
     for (int a = 0; a < 3; ++a) {
-        if (a == axis) {
-            surface.normal[a] = direction[a] < 0 ? 1 : -1;
-        } else if (direction[a] != 0) {
-            const Real distance = (t - t_face[a]) * std::abs(direction[a]);
-            if (distance < to_edge) to_edge = distance;
-        }
+        surface.normal[a] = (a != axis) | starts_inside ? 0 : direction[a] < 0 ? 1 : -1;
+        // A walk steps up to 8 quanta past this face's plane, or is rounded across that of `axis` by fewer.
+        const Real across = std::abs(direction[a]);
+        const Real slower = across < 2 * speed ? across : 2 * speed;
+        near_faces += (a != axis) & ((earliest - t_face[a]) * slower < near_edge) ? 1 : 0;
+        grazes |= 2 * speed < near_edge * across;
     }
-    return t > t_min ? to_edge : kFar;
+    return t >= t_min ? near_faces + (grazes ? 1 : 0) : 0;
 }
 
-/// Closer to an edge than this, the walk may have reported the cell after the one that the ray entered.
+/// Whether `point` is that close to a corner of any cell.
 template <class Real>
-SVO_HOST_DEVICE Real near_edge(const OctreeView& tree) {
-    return static_cast<Real>(1 << tree.depth) * static_cast<Real>(0x1p-20);
+SVO_HOST_DEVICE bool is_near_corner(glm::vec<3, Real> point, Real near_edge) {
+    constexpr Real kRounder = Real{1.5} / std::numeric_limits<Real>::epsilon();  // Unlike rint(), vectorises.
+    const auto off = [&](int a) { return std::abs(point[a] + kRounder - kRounder - point[a]); };
+    return std::max(std::max(off(0), off(1)), off(2)) < near_edge;
+}
+
+/// The cell of a cube by which the ray enters it, rounded as spawn_point() will.
+template <class Real, class Vector>
+SVO_HOST_DEVICE glm::ivec3 entry_cell(const Surface<Real>& cube, Vector origin, Vector direction) {
+    glm::ivec3 cell = cube.cell;
+    for (int a = 0; a < 3 && cube.width > 1; ++a) {
+        const auto along = static_cast<int>(std::fma(direction[a], cube.t, origin[a]));
+        cell[a] = std::min(std::max(along, cell[a]), cell[a] + cube.width - 1);
+    }
+    return cell;
 }
 
 }  // namespace detail
@@ -65,8 +93,9 @@ SVO_HOST_DEVICE Real near_edge(const OctreeView& tree) {
 /// Finds the face and the exact t of `hit`, in float for shading or in double for the caller's own rays.
 /// For Query::leave, `medium` is the material that the ray was in.
 ///
-/// The walk steps a few quanta past each plane, so a ray that grazes a floor may be reported in the cell
-/// after the one it entered, through a side face that is buried. So near an edge we look behind the face.
+/// Near an edge, the exact ray may come to the walk's cell through another voxel. Its face would then be
+/// buried, or open to the far side of a wall, where a bounce must not start. So this follows the exact ray
+/// back until it is in cells that the walk passed too, and takes the earliest voxel on the way.
 template <Query kQuery = Query::closest, class Real>
 SVO_HOST_DEVICE Surface<Real> find_surface(const TraceScene& scene, glm::vec<3, Real> origin,
                                            glm::vec<3, Real> direction, Real t_min, const WalkHit& hit,
@@ -74,17 +103,28 @@ SVO_HOST_DEVICE Surface<Real> find_surface(const TraceScene& scene, glm::vec<3, 
     const Real near_edge = detail::near_edge<Real>(scene.tree);
     const int width = 1 << hit.level();
     Surface<Real> surface{0, hit.cell() & -width, width, {}, hit.voxel};
-    for (int back = 0;; ++back) {
-        const Real to_edge = detail::enter_cube(surface, origin, direction, t_min);
-        if (to_edge > near_edge || width > 1 || back == kMostCellsBack) return surface;
-        const std::uint32_t behind = find_voxel(scene.tree, surface.cell + surface.normal);
-        const bool stops_ray = kQuery == Query::leave
-                                   ? behind == kNoVoxel || scene.attributes[behind].material != medium
-                                   : behind != kNoVoxel;
-        if (!stops_ray) return surface;
-        surface.cell += surface.normal;
-        surface.voxel = behind;
+    int in_doubt = detail::enter_cube(surface, origin, direction, t_min, near_edge);
+    // On a larger cube, the planes between its own cells may be near too.
+    if (width > 1 && (in_doubt > 0 || detail::is_near_corner(origin + direction * surface.t, near_edge)))
+        in_doubt = 3;
+    if (in_doubt == 0) return surface;
+
+    Surface<Real> behind{0, detail::entry_cell(surface, origin, direction), 1, surface.normal, kNoVoxel};
+    for (int back = 0; back < kMostCellsBack; ++back) {
+        behind.cell += behind.normal;
+        behind.voxel = find_voxel(scene.tree, behind.cell);
+        const bool stops_ray = kQuery == Query::leave ? behind.voxel == kNoVoxel ||
+                                                            scene.attributes[behind.voxel].material != medium
+                                                      : behind.voxel != kNoVoxel;
+        if (!stops_ray && --in_doubt == 0) break;
+        const int its_doubt = detail::enter_cube(behind, origin, direction, t_min, near_edge);
+        if (stops_ray) {
+            surface = behind;
+            in_doubt = its_doubt;
+        }
+        if (in_doubt == 0 || behind.normal == glm::ivec3(0)) break;
     }
+    return surface;
 }
 
 template <Query kQuery = Query::closest>
@@ -152,8 +192,10 @@ struct Entry {
 
 SVO_HOST_DEVICE Entry find_entry(const OctreeView& tree, const Ray& ray, HitCube cube) {
     Surface<float> surface{0, cube.cell, cube.width, glm::ivec3(0), kNoVoxel};
-    const float to_edge = detail::enter_cube(surface, ray.origin, ray.direction, ray.t_min);
-    const int sure = to_edge > detail::near_edge<float>(tree) ? 1 : 0;
+    const auto near_edge = detail::near_edge<float>(tree);
+    const int in_doubt = detail::enter_cube(surface, ray.origin, ray.direction, ray.t_min, near_edge);
+    const bool near_corner = detail::is_near_corner(ray.origin + ray.direction * surface.t, near_edge);
+    const int sure = in_doubt == 0 && !near_corner ? 1 : 0;
     return {surface.t, surface.normal * sure, spawn_point(tree, ray, surface)};
 }
 

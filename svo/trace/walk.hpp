@@ -41,6 +41,8 @@ private:
 ///
 /// Where the walk goes next depends on nothing but its ray and t(). So a paused ray is one float, and
 /// resume(t()) goes on to the very same hit, in another thread or another kernel.
+///
+/// The walk is watertight: it goes from cell to cell only through faces, never through an edge or a corner.
 template <Query kQuery, class Memory = LocalMemory, class Probe = NoProbe>
 class Walk {
 public:
@@ -94,7 +96,7 @@ public:
         if constexpr (kQuery == Query::any) return {.t = ray_.caller_t(t_)};
         const std::uint32_t cell_shift = scene_.space.cell_shift;
         return {.t = ray_.caller_t(t_),
-                .voxel = child_index_,
+                .voxel = kLeaving && !has_child(node_.mask, child_) ? kNoVoxel : voxel(),
                 .place = WalkHit::pack(glm::ivec3(position_) >> static_cast<int>(cell_shift),
                                        kQuery == Query::coarse ? shift_ - cell_shift : 0)};
     }
@@ -108,7 +110,7 @@ public:
         const glm::uvec3 before = position_;
         position_ = position;
         if (((position.x | position.y | position.z) >> fixed::kBits) != 0) return false;
-        pop(before);
+        pop(changed_bits(before, position));
         while (is_occupied()) {
             if (!descend()) return true;
         }
@@ -129,13 +131,51 @@ private:
         if (!(t_ < ray_.t_end)) return false;
 
         probe_(Phase::pop);
-        return move() && pop(corner);
+        if (!move()) return false;
+        // The lowest outer bit changes on each axis on which the step has left the box.
+        const std::uint32_t x = opaque((corner.x ^ position_.x) & outer_bits);
+        const std::uint32_t y = opaque((corner.y ^ position_.y) & outer_bits);
+        const std::uint32_t z = opaque((corner.z ^ position_.z) & outer_bits);
+        if (((x & y) | (x & z) | (y & z)) == 0) [[likely]]
+            return pop(x | y | z);
+
+        // Never true. With a way out of the loop here, the GPU's assembler lets this branch rejoin the other
+        // at the barrier that the step has anyway, and spares every step two instructions.
+        if (opaque(outer_bits) == 0) return false;
+        position_ = {x != 0 ? corner.x : position_.x, y != 0 ? corner.y : position_.y,
+                     z != 0 ? corner.z : position_.z};
+        return go_round_edge();
     }
 
-    /// Goes up to the lowest node that holds both `before` and the position: the highest changed bit tells.
-    SVO_HOST_DEVICE bool pop(glm::uvec3 before) {
-        const glm::uvec3 changed = before ^ position_;
-        const std::uint32_t top = highest_bit(changed.x | changed.y | changed.z);
+    /// Keeps the walk watertight. A step that lands past two or three faces of its box has jumped an edge,
+    /// where two voxels may meet. This takes it again from inside the box, one face at a time. It stays in
+    /// any cell between that bars the way, so that the same step ends there. It is too rare to count as a
+    /// phase.
+    SVO_HOST_DEVICE bool go_round_edge() {
+        for (;;) {
+            const glm::uvec3 before = position_;
+            t_ = bits_float(opaque(float_bits(t_)));  // Finding the landing again spares three registers.
+            move();
+            const glm::uvec3 landing = position_;
+            position_ = ray_.cross_first_plane(before, landing);
+            // Below the present tier, the stack holds the nodes of an earlier place.
+            if (!pop(changed_bits(before, position_) | 1U << shift_)) return false;
+            if (position_ == landing) return true;
+            while (is_occupied() && !is_last_tier()) {
+                shift_ = opaque(shift_);  // Or the compiler spends registers on copies of it.
+                if (!push_child()) return false;
+            }
+            if (is_occupied() && !(kLeaving && is_in_medium())) return true;
+        }
+    }
+
+    SVO_HOST_DEVICE static std::uint32_t changed_bits(glm::uvec3 a, glm::uvec3 b) {
+        return (a.x ^ b.x) | (a.y ^ b.y) | (a.z ^ b.z);
+    }
+
+    /// Goes up to the lowest node that holds the old position too. The highest `changed` bit tells which.
+    SVO_HOST_DEVICE bool pop(std::uint32_t changed) {
+        const std::uint32_t top = highest_bit(changed);
         shift_ = top - ((top ^ scene_.space.cell_shift) & 1);
         node_ = memory_.pop(shift_);
         return look();
@@ -143,21 +183,33 @@ private:
 
     SVO_HOST_DEVICE bool descend() {
         probe_(Phase::descend);
-        child_index_ = node_.link + count_bits(node_.mask << (63 - child_)) - 1;
-        if (shift_ == scene_.space.cell_shift || is_fine_enough()) {
-            if (kLeaving && scene_.attributes[child_index_].material == medium_) occupied_ = 0;
+        if (is_last_tier()) {
+            if (kLeaving && is_in_medium()) occupied_ = 0;
             return kLeaving && !is_occupied();
         }
         probe_(Phase::push);
-        shift_ -= 2;
-        return push(child_index_);
+        return push_child();
     }
 
-    SVO_HOST_DEVICE bool push(std::uint32_t index) {
+    SVO_HOST_DEVICE bool push_child() {
+        shift_ -= 2;
+        return push(child_index());
+    }
+
+    SVO_HOST_DEVICE bool push(std::size_t index) {
         node_ = {read_only(scene_.tree.masks + index), read_only(scene_.tree.links + index)};
         memory_.push(shift_, node_);
         return look();
     }
+
+    /// Of the occupied child that the position is in: a node, or a voxel. It is wide so that the - 1 can
+    /// become part of an address.
+    SVO_HOST_DEVICE std::size_t child_index() const {
+        return std::size_t{node_.link + count_bits(node_.mask << (63 - child_))} - 1;
+    }
+
+    SVO_HOST_DEVICE std::uint32_t voxel() const { return static_cast<std::uint32_t>(child_index()); }
+    SVO_HOST_DEVICE bool is_in_medium() const { return scene_.attributes[voxel()].material == medium_; }
 
     /// Finds the child that the position is in.
     SVO_HOST_DEVICE bool look() {
@@ -189,9 +241,13 @@ private:
     SVO_HOST_DEVICE bool is_occupied() const { return (occupied_ & 1) != 0; }
 
     SVO_HOST_DEVICE bool stop_in_empty_cell() {
-        child_index_ = kNoVoxel;
+        node_.mask = 0;
         occupied_ = 1;
         return false;
+    }
+
+    SVO_HOST_DEVICE bool is_last_tier() const {
+        return shift_ == scene_.space.cell_shift || is_fine_enough();
     }
 
     /// Whether this child ends a coarse walk. Judged at its entry, not at t_, so a resumed walk agrees.
@@ -220,12 +276,11 @@ private:
     Probe probe_;
     WalkRay ray_{};
     float t_ = 0;
-    glm::uvec3 position_{0};         // In quanta.
-    Node node_{};                    // The lowest node reached that holds the position.
-    std::uint32_t shift_ = 0;        // Its children are 2^shift_ quanta wide.
-    std::uint32_t child_ = 0;        // The one that holds the position,
-    std::uint32_t occupied_ = 0;     // and in bit 0, whether it bars the way.
-    std::uint32_t child_index_ = 0;  // Of the last child gone down to: in the end, the voxel.
+    glm::uvec3 position_{0};      // In quanta.
+    Node node_{};                 // The lowest node reached that holds the position.
+    std::uint32_t shift_ = 0;     // Its children are 2^shift_ quanta wide.
+    std::uint32_t child_ = 0;     // The one that holds the position,
+    std::uint32_t occupied_ = 0;  // and in bit 0, whether it bars the way.
     std::uint8_t medium_ = 0;
 };
 

@@ -56,7 +56,12 @@ struct WalkAxis {
 
     /// When the ray comes into the aligned span that shares `outer_bits` with `position`.
     SVO_HOST_DEVICE float t_into(std::uint32_t position, std::uint32_t outer_bits) const {
-        return (fixed::to_float((position & outer_bits) | (backward & ~outer_bits)) - origin) * inverse;
+        return t_at((position & outer_bits) | (backward & ~outer_bits));
+    }
+
+    /// When the ray comes to `coordinate`, without the overshoot.
+    SVO_HOST_DEVICE float t_at(std::uint32_t coordinate) const {
+        return (fixed::to_float(coordinate) - origin) * inverse;
     }
 
     SVO_HOST_DEVICE float at(float t) const { return fixed::fma(direction, t, origin); }
@@ -71,6 +76,17 @@ struct WalkRay {
 
     SVO_HOST_DEVICE float caller_t(float t) const {
         return fixed::fma(t * (1 / fixed::kTimeUnit), t_scale, t_offset);
+    }
+
+    /// Takes `from` across the plane that the ray crosses first on its way to `to`. On each axis, `from`
+    /// either equals `to` or is the last coordinate before a plane.
+    SVO_HOST_DEVICE glm::uvec3 cross_first_plane(glm::uvec3 from, glm::uvec3 to) const {
+        const float t_x = from.x == to.x ? kInfinity : x.t_at(from.x);
+        const float t_y = from.y == to.y ? kInfinity : y.t_at(from.y);
+        const float t_z = from.z == to.z ? kInfinity : z.t_at(from.z);
+        const bool by_x = t_x <= fixed::min(t_y, t_z);
+        const bool by_y = !by_x && t_y <= t_z;
+        return {by_x ? to.x : from.x, by_y ? to.y : from.y, by_x || by_y ? from.z : to.z};
     }
 };
 
@@ -125,7 +141,7 @@ SVO_HOST_DEVICE WalkAxis walk_axis(const WalkSpace& space, const Line& line, int
 }
 
 SVO_HOST_DEVICE float t_exit(const WalkAxis& axis, std::uint32_t last_quantum) {
-    return (fixed::to_float(last_quantum & ~axis.backward) - axis.origin) * axis.inverse;
+    return axis.t_at(last_quantum & ~axis.backward);
 }
 
 }  // namespace detail

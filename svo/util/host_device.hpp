@@ -40,6 +40,14 @@ SVO_HOST_DEVICE std::uint32_t highest_bit(std::uint32_t bits) {
 #endif
 }
 
+/// `value`, with its source hidden from the GPU's compiler, which then cannot rewrite or reuse that.
+SVO_HOST_DEVICE std::uint32_t opaque(std::uint32_t value) {
+#ifdef __CUDA_ARCH__
+    asm volatile("" : "+r"(value));
+#endif
+    return value;
+}
+
 SVO_HOST_DEVICE std::uint32_t float_bits(float value) {
 #ifdef __CUDA_ARCH__
     return __float_as_uint(value);

@@ -67,8 +67,7 @@ TEST_CASE("every SIMD target finds what brute force finds") {
     const Query query = GENERATE(Query::closest, Query::any, Query::leave, Query::coarse);
     CAPTURE(target.name, query);
     CHECK_THAT(check_tracer(query, tracer_of(target), 3), kNoFault);
-    if (query == Query::closest || query == Query::any)
-        CHECK_THAT(check_shells(query, tracer_of(target)), kNoFault);
+    CHECK_THAT(check_shells(query, tracer_of(target)), kNoFault);
 }
 
 TEST_CASE("packets find what brute force finds, however wide their beam") {
@@ -78,7 +77,7 @@ TEST_CASE("packets find what brute force finds, however wide their beam") {
     const float spread = GENERATE(0.0F, 3.0F, 150.0F);
     CAPTURE(target.name, query, spread);
     CHECK_THAT(check_tracer(query, in_packets(target, spread), 4), kNoFault);
-    if (query == Query::closest) CHECK_THAT(check_shells(query, in_packets(target, spread)), kNoFault);
+    CHECK_THAT(check_shells(query, in_packets(target, spread)), kNoFault);
 }
 
 TEST_CASE("a camera's rays end where the scalar walk ends them, at every level of detail") {

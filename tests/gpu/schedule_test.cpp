@@ -110,8 +110,8 @@ TEST_CASE("every schedule finds what brute force finds") {
         for (const Query query : {Query::closest, Query::any, Query::leave, Query::coarse}) {
             CAPTURE(name(engine.schedule), query);
             CHECK_THAT(check_tracer(query, tracer_for(*gpu), seed++), kNoFault);
+            CHECK_THAT(check_shells(query, tracer_for(*gpu)), kNoFault);
         }
-        CHECK_THAT(check_shells(Query::closest, tracer_for(*gpu)), kNoFault);
     }
 }
 

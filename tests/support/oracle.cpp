@@ -160,12 +160,6 @@ private:
     std::map<std::uint8_t, std::vector<glm::ivec3>> borders_;
 };
 
-std::string describe(const Ray& ray, const WalkHit& hit) {
-    const auto vector = [](auto v) { return fmt::format("({}, {}, {})", v.x, v.y, v.z); };
-    return fmt::format("from {} along {} for t in [{}, {}) gave t = {}, cell {}", vector(ray.origin),
-                       vector(ray.direction), ray.t_min, ray.t_max, hit.t, vector(hit.cell()));
-}
-
 std::vector<WalkHit> trace_all(const Tracer& tracer, const std::shared_ptr<const SceneData>& scene,
                                Query query, const std::vector<Ray>& rays, float cone) {
     // Poisoned with a hit that is wrong for every ray.
@@ -176,6 +170,12 @@ std::vector<WalkHit> trace_all(const Tracer& tracer, const std::shared_ptr<const
 }
 
 }  // namespace
+
+std::string describe(const Ray& ray, const WalkHit& hit) {
+    const auto vector = [](auto v) { return fmt::format("({}, {}, {})", v.x, v.y, v.z); };
+    return fmt::format("from {} along {} for t in [{}, {}) gave t = {}, cell {}", vector(ray.origin),
+                       vector(ray.direction), ray.t_min, ray.t_max, hit.t, vector(hit.cell()));
+}
 
 std::string judge(const OracleScene& scene, Query query, const Ray& ray, const WalkHit& hit, float cone) {
     return Judge(scene)(query, ray, hit, cone);
@@ -213,43 +213,6 @@ std::string check_tracer(Query query, const Tracer& tracer, std::uint32_t seed) 
             if (fault.empty()) continue;
             return fmt::format("{}, seed {}, ray {} {}: {}", scene.name, seed, i, describe(rays[i], hits[i]),
                                fault);
-        }
-    }
-    return "";
-}
-
-std::string check_shells(Query query, const Tracer& tracer) {
-    constexpr int kRadius = 9;
-    for (const int offset : {0, 2000, 65'500}) {
-        // The cells that a sphere touches are connected by their faces.
-        const glm::ivec3 centre(offset + kRadius + 1);
-        std::vector<Voxel> shell{{glm::ivec3(0), {}}};
-        for (int n = 0; n < 27 * 27 * 27; ++n) {
-            const glm::ivec3 cell = glm::ivec3(n % 27, n / 27 % 27, n / 27 / 27) - 13;
-            int nearest = 0;
-            int farthest = 0;
-            for (int a = 0; a < 3; ++a) {
-                const int low = cell[a] < 0 ? -cell[a] - 1 : cell[a];
-                nearest += low * low;
-                farthest += (low + 1) * (low + 1);
-            }
-            if (nearest <= kRadius * kRadius && kRadius * kRadius <= farthest)
-                shell.push_back({centre + cell, {}});
-        }
-        std::vector<Ray> rays;
-        for (const glm::vec3 from : {glm::vec3(0), glm::vec3(0.5F), glm::vec3(1.3F, -2, 3.7F)}) {
-            for (const Voxel& voxel : shell) {
-                const glm::vec3 origin = glm::vec3(centre) + from;
-                rays.push_back({.origin = origin, .direction = glm::vec3(voxel.cell) - origin});
-                rays.push_back(
-                    {.origin = origin, .direction = glm::vec3(voxel.cell) + glm::vec3(0.5F, 0, 0) - origin});
-            }
-        }
-        Progress silent;
-        const auto hits =
-            trace_all(tracer, std::make_shared<SceneData>(build_scene(shell, silent)), query, rays, 0);
-        for (std::size_t i = 0; i < rays.size(); ++i) {
-            if (!hits[i].found() || hits[i].t < 0) return describe(rays[i], hits[i]);
         }
     }
     return "";

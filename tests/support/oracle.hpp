@@ -30,8 +30,12 @@ using Tracer =
 /// Runs `tracer` over all scenes and rays. Returns what reproduces the first wrong hit, or nothing.
 std::string check_tracer(Query query, const Tracer& tracer, std::uint32_t seed = 0);
 
-/// Shoots rays from inside closed shells at their corners and edges. Returns the first to escape, or nothing.
+/// Shoots rays at the edges and corners of rooms whose walls meet only along edges, from both sides, in trees
+/// of up to 16 levels. Returns the first that gets through, or whose bounce would start beyond the wall.
 std::string check_shells(Query query, const Tracer& tracer);
+
+/// Enough to reproduce a ray, and what it hit.
+std::string describe(const Ray& ray, const WalkHit& hit);
 
 /// What is wrong with `hit`, or nothing. With Query::any it is enough that it is found or not.
 std::string judge(const OracleScene& scene, Query query, const Ray& ray, const WalkHit& hit, float cone = 0);

@@ -25,4 +25,18 @@ TEST_CASE("a walk finds the face by which brute force comes in") {
     }
 }
 
+TEST_CASE("a closed shell leaks no ray that looks for its face") {
+    const auto trace = [](const auto& /*scene*/, const TraceScene& view, const RayBatch& batch) {
+        const WalkScene scene(view);
+        for (std::uint32_t i = 0; i < batch.count; ++i) {
+            Walk<Query::face> walk(scene);
+            bool walking = walk.start(batch.rays[i]) && walk.resume(0);
+            while (walking) walking = walk.step();
+            const Hit hit = public_hit(walk, scene.space, [&] { return batch.rays[i]; });
+            batch.hits[i] = {.t = hit.t, .place = WalkHit::pack(hit.cell)};
+        }
+    };
+    CHECK_THAT(check_shells(Query::closest, trace), kNoFault);
+}
+
 }  // namespace voxstage::test

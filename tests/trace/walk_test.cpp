@@ -24,7 +24,9 @@ TEST_CASE("the walk finds what brute force finds") {
 }
 
 TEST_CASE("a closed shell leaks no ray") {
-    CHECK_THAT(check_shells(GENERATE(Query::closest, Query::any), walk_all), kNoFault);
+    const Query query = GENERATE(Query::closest, Query::any, Query::leave, Query::coarse);
+    CAPTURE(query);
+    CHECK_THAT(check_shells(query, walk_all), kNoFault);
 }
 
 TEST_CASE("a walk that is paused after every step ends in the very same hit") {

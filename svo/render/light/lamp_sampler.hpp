@@ -17,7 +17,8 @@ public:
     SVO_HOST_DEVICE LampSampler(const LampNode* nodes, glm::vec3 point, glm::vec3 normal)
         : nodes_(nodes), point_(point), normal_(normal) {}
 
-    /// The sample lies `lift` cells off its face, so that a shadow ray can reach it.
+    /// The sample lies `lift` cells off its face, so that a shadow ray can reach it. It keeps a quarter of
+    /// that from the face's rim, or the ray could end unnoticed just behind an edge that hides the lamp.
     SVO_HOST_DEVICE Sample sample(float choice, glm::vec2 random, float lift) const {
         // The rest of `choice` is found at the end, which keeps a division out of each step.
         float passed = 0;
@@ -34,6 +35,7 @@ public:
         const bool x = choice < shares.x;
         const bool y = !x && choice < shares.x + shares.y;
         const glm::vec3 axis(x, y, !x && !y);
+        random = glm::clamp(random, lift / 4, 1 - lift / 4);
         const glm::vec3 on_face = x   ? glm::vec3(0.5F, random)
                                   : y ? glm::vec3(random.x, 0.5F, random.y)
                                       : glm::vec3(random, 0.5F);
