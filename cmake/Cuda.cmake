@@ -64,7 +64,8 @@ set(CMAKE_CUDA_STANDARD 20)
 set(CMAKE_CUDA_STANDARD_REQUIRED ON)
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 
-# The walk's positions are denormals, which must not be flushed.
-set(cuda_flags ${VOXSTAGE_NVCC_FOR_GLM} -ftz=false -lineinfo -Xcompiler=-fPIC,-Wall,-Wextra,-ffp-contract=off
+# The walk's positions are denormals, which must not be flushed. Contraction would differ from kernel to kernel,
+# and make a picture depend on its schedule.
+set(cuda_flags ${VOXSTAGE_NVCC_FOR_GLM} -ftz=false -fmad=false -lineinfo -Xcompiler=-fPIC,-Wall,-Wextra,-ffp-contract=off
                $<$<BOOL:${VOXSTAGE_WERROR}>:-Werror=all-warnings>)
 add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")

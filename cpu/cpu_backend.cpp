@@ -9,7 +9,6 @@
 #include "cpu/executors.hpp"
 #include "svo/render/frame.hpp"
 #include "svo/render/stages/answer.hpp"
-#include "svo/schedule/plan.hpp"
 #include "svo/util/memory.hpp"
 
 namespace voxstage {
@@ -58,25 +57,27 @@ public:
         std::copy_n(static_cast<const std::byte*>(from), host.size(), host.data());
     }
 
-    void run(const SampleJob& all, FrameProfile* profile) override {
-        SampleJob job = all;
-        job.sample_bits = 0;
-        for (; job.sample < all.sample + all.sample_count(); ++job.sample) run_one(job, profile);
-    }
-
-    void run_one(const SampleJob& job, FrameProfile* profile) {
-        const SampleJob again = job.replay();
-        const TileBody sample = sampler_of(job);
-        const TileReplay replay = replay_of(sampler_of(again));
+    /// The samples go one after another, so that the same rays share a packet however many are asked for.
+    void run(const SampleJob& job, FrameProfile* profile) override {
         const double start_ms = begin_tally(profile);
         if (is_heat_map(job.shading)) {
-            sample_heat(job, sample, replay, profile);
+            sample_heat(job, profile);
         } else {
-            for_each_tile({0, job.pixel_count()}, profile, sample);
+            for_each_tile(job.scene, {0, job.pixel_count()}, profile,
+                          [&](TileExecutor& executor, Slice tile) {
+                              SampleJob one = job;
+                              one.sample_bits = 0;
+                              for (; one.sample < job.sample + job.sample_count(); ++one.sample)
+                                  sample_tile(executor, one, tile);
+                          });
         }
         end_tally(profile, start_ms);
-        if (profile && profile->count_lanes)
-            model_lanes(modelled_, job.scene, job.pixel_count(), replay, *profile);
+        if (profile && profile->count_lanes) model_frame(modelled_, job, replay_of(job), *profile);
+    }
+
+    void find_lanes(const SampleJob& job, FrameProfile& profile) override {
+        workers_.resize(thread_slots());
+        model_frame(modelled_, job, replay_of(job), profile);
     }
 
     void run(const DevelopJob& job, FrameProfile* profile) override {
@@ -85,97 +86,99 @@ public:
     }
 
     void trace(const TraceScene& scene, const RayBatch& batch, FrameProfile* profile) override {
-        run_rays(scene, batch.count, profile, [&](TileExecutor& executor, PixelBatch tile) {
-            executor.trace(kRaycast, scene,
-                           {batch.query, batch.rays + tile.first, batch.hits + tile.first, tile.count});
+        run_rays(scene, batch.count, profile, [&](TileExecutor& executor, Slice tile) {
+            executor.trace_slots(kRaycast, batch.query, {nullptr, tile.count}, batch.rays + tile.first,
+                                 batch.hits + tile.first);
         });
     }
 
     void cast(const TraceScene& scene, std::span<const Ray> all, Answers answers,
               FrameProfile* profile) override {
-        run_rays(scene, static_cast<std::uint32_t>(all.size()), profile,
-                 [&](TileExecutor& executor, PixelBatch tile) {
-                     const Ray* rays = all.data() + tile.first;
-                     auto* hits =
-                         scratch(Scratch::bytes_for(kTileRays, sizeof(WalkHit))).take<WalkHit>(tile.count);
-                     if (Hit** closest = std::get_if<Hit*>(&answers)) {
-                         executor.trace(kRaycast, scene, {Query::closest, rays, hits, tile.count});
-                         executor.for_each(kRaycast, Step::shade, tile.count,
-                                           AnswerRays{scene, rays, hits, *closest + tile.first});
-                     } else {
-                         executor.trace(kRaycast, scene, {Query::any, rays, hits, tile.count});
-                         std::transform(hits, hits + tile.count,
-                                        std::get<std::uint8_t*>(answers) + tile.first,
-                                        std::mem_fn(&WalkHit::found));
-                     }
-                 });
+        run_rays(
+            scene, static_cast<std::uint32_t>(all.size()), profile, [&](TileExecutor& executor, Slice tile) {
+                const Ray* rays = all.data() + tile.first;
+                Hit** closest = std::get_if<Hit*>(&answers);
+                const WalkHit* hits = executor.trace_slots(kRaycast, closest ? Query::closest : Query::any,
+                                                           {nullptr, tile.count}, rays);
+                if (closest != nullptr) {
+                    executor.for_each(kRaycast, Step::shade, tile.count,
+                                      AnswerRays{scene, rays, hits, *closest + tile.first});
+                } else {
+                    std::transform(hits, hits + tile.count, std::get<std::uint8_t*>(answers) + tile.first,
+                                   std::mem_fn(&WalkHit::found));
+                }
+            });
     }
 
 private:
-    using TileBody = std::function<void(TileExecutor&, PixelBatch)>;
+    using TileBody = std::function<void(TileExecutor&, Slice)>;
 
     static constexpr Stage kRaycast{StageKind::raycast};
 
-    void run_rays(const TraceScene& scene, std::uint32_t count, FrameProfile* profile, const TileBody& body) {
-        const double start_ms = begin_tally(profile);
-        for_each_tile({0, count}, profile, body);
-        end_tally(profile, start_ms);
-        if (profile && profile->count_lanes) model_lanes(modelled_, scene, count, replay_of(body), *profile);
-    }
-
-    /// What a thread keeps from frame to frame, on cache lines of its own.
-    struct alignas(128) Worker {
+    struct Worker {
+        TileMemory memory;
         Memory scratch;
         std::size_t scratch_bytes = 0;
-        StepTally tally;
     };
 
-    Scratch scratch(std::size_t bytes) {
+    void run_rays(const TraceScene& scene, std::uint32_t count, FrameProfile* profile, const TileBody& body) {
+        const double start_ms = begin_tally(profile);
+        for_each_tile(scene, {0, count}, profile, body);
+        end_tally(profile, start_ms);
+        if (profile && profile->count_lanes)
+            model_rays(modelled_, scene, count, replay_of(scene, body), *profile);
+    }
+
+    void sample_tile(TileExecutor& executor, const SampleJob& job, Slice tile) {
         Worker& worker = workers_[thread_slot()];
-        if (worker.scratch_bytes < bytes) {
+        if (const std::size_t bytes = Scratch::bytes_for(kTileRays, scratch_bytes_per_item(job));
+            worker.scratch_bytes < bytes) {
             worker.scratch = allocate(bytes);
             worker.scratch_bytes = bytes;
         }
-        return {worker.scratch.get(), bytes};
+        Scratch scratch(worker.scratch.get(), worker.scratch_bytes);
+        const SampleJob wave = wave_of(job, tile, scratch);
+        worker.memory.tally.start_tile();
+        run_stages(executor, wave, scratch).finish();
     }
 
-    TileBody sampler_of(const SampleJob& job) {
-        return [this, &job](TileExecutor& executor, PixelBatch tile) {
-            run_sample(executor, job, tile,
-                       scratch(Scratch::bytes_for(kTileRays, scratch_bytes_per_pixel(job.shading))));
-        };
-    }
-
-    TileReplay replay_of(TileBody body) {
-        return [this, body = std::move(body)](PixelBatch tile) {
+    TileReplay replay_of(const TraceScene& scene, TileBody body) {
+        return [this, &scene, body = std::move(body)](Slice tile) {
             std::vector<TracedRays> log;
-            TileExecutor executor(target_, nullptr, workers_[thread_slot()].tally);
+            TileExecutor executor(target_, scene, nullptr, workers_[thread_slot()].memory);
             executor.log_rays_to(log);
             body(executor, tile);
             return log;
         };
     }
 
+    /// With all the job's samples side by side, as the GPU has them.
+    TileReplay replay_of(const SampleJob& job) {
+        return replay_of(job.scene, [this, again = job.replay()](TileExecutor& executor, Slice tile) {
+            sample_tile(executor, again, tile);
+        });
+    }
+
     /// The model's time counts as tracing, since the picture waits for it.
-    void sample_heat(const SampleJob& job, const TileBody& sample, const TileReplay& replay,
-                     FrameProfile* profile) {
-        for (std::uint32_t first = 0; first < job.pixel_count(); first += kBatchPixels) {
-            const PixelBatch pixels{first, std::min(kBatchPixels, job.pixel_count() - first)};
+    void sample_heat(const SampleJob& job, FrameProfile* profile) {
+        constexpr std::uint32_t kMostPixels = 1 << 22;  // Bounds the model's memory.
+        for (std::uint32_t first = 0; first < job.pixel_count(); first += kMostPixels) {
+            const Slice pixels{first, std::min(kMostPixels, job.pixel_count() - first)};
             const FrameProfile clock;
-            const HeatModel heat(modelled_, job.scene, pixels, replay);
+            const HeatModel heat(modelled_, job.scene, pixels, replay_of(job));
             const double thread_ms = clock.now_ms() * thread_count();
-            for_each_tile(pixels, profile, [&](TileExecutor& executor, PixelBatch tile) {
+            for_each_tile(job.scene, pixels, profile, [&](TileExecutor& executor, Slice tile) {
                 executor.set_stats(heat.stats_of(tile));
-                sample(executor, tile);
+                sample_tile(executor, job, tile);
             });
-            workers_.front().tally.add({.stage = heat.stage(), .duration_ms = thread_ms});
+            workers_.front().memory.tally.add({.stage = heat.stage(), .duration_ms = thread_ms});
         }
     }
 
-    void for_each_tile(PixelBatch pixels, FrameProfile* profile, const TileBody& body) {
+    void for_each_tile(const TraceScene& scene, Slice pixels, FrameProfile* profile, const TileBody& body) {
         const auto run_tile = [&](std::size_t tile) {
             const auto first = static_cast<std::uint32_t>(tile * kTileRays);
-            TileExecutor executor(target_, profile, workers_[thread_slot()].tally);
+            TileExecutor executor(target_, scene, profile, workers_[thread_slot()].memory);
             body(executor, {pixels.first + first, std::min(kTileRays, pixels.count - first)});
         };
         parallel_for(divide_up<std::size_t>(pixels.count, kTileRays), std::cref(run_tile));
@@ -184,14 +187,14 @@ private:
     /// Returns the time, for end_tally().
     double begin_tally(const FrameProfile* profile) {
         workers_.resize(thread_slots());
-        for (Worker& worker : workers_) worker.tally.clear();
+        for (Worker& worker : workers_) worker.memory.tally.clear();
         return profile ? profile->now_ms() : 0;
     }
 
     void end_tally(FrameProfile* profile, double start_ms) {
         if (profile == nullptr) return;
-        StepTally& sum = workers_.front().tally;
-        for (const Worker& worker : std::span(workers_).subspan(1)) sum.add(worker.tally);
+        StepTally& sum = workers_.front().memory.tally;
+        for (const Worker& worker : std::span(workers_).subspan(1)) sum.add(worker.memory.tally);
         sum.append_to(*profile, start_ms);
     }
 

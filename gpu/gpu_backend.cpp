@@ -1,43 +1,57 @@
 #include "gpu/gpu_backend.hpp"
 
-#include <algorithm>
-
-#include "gpu/run_stages.hpp"
-#include "svo/schedule/plan.hpp"
+#include "gpu/schedule/executor.hpp"
+#include "gpu/schedule/scheduler.hpp"
+#include "svo/render/frame.hpp"
+#include "svo/render/whole_sample.hpp"
+#include "svo/util/error.hpp"
 
 namespace voxstage {
 namespace {
 
-/// Bounds the working memory. Larger batches are no faster.
-constexpr std::uint32_t kBatchRays = 1 << 24;
-
-template <cuda::Place kPlace>
-Memory allocate_in(std::size_t bytes) {
-    return {cuda::allocate(bytes, kPlace), [](void* memory) { cuda::release(memory, kPlace); }};
+/// Takes its arguments by value, since it outlives the call.
+Task sample_wave(WaveRun& wave, SampleJob job) {
+    GpuExecutor executor(wave);
+    Scratch scratch(wave.slot().scratch.data(), wave.slot().scratch.size());
+    job = wave_of(wave.is_replay() ? job.replay() : job, wave.slice(), scratch);
+    if (wave.schedule() == Schedule::mega) {
+        with_whole_sample(job, [&]<class Sample>(const auto& work) {
+            wave.trace_whole_samples(mega_kernel<Sample>(wave.is_replay()), mega_kernel<Sample>(false),
+                                     &work);
+        });
+    } else {
+        co_await run_stages(executor, job, scratch);
+    }
+    merge_samples(executor, job);
 }
 
-/// CUDA runs a thread's work on its current device, and ours is all on the first.
-void require_first_device() {
-    int device = 0;
-    cuda::check(cudaGetDevice(&device), "asking for the device");
-    if (device != 0)
-        throw wrong_call(
-            "voxstage uses CUDA device 0, and this thread is on {}; choose the card with "
-            "CUDA_VISIBLE_DEVICES",
-            device);
+template <class Work>
+Task trace_wave(WaveRun& wave, Query query, Work work) {
+    GpuExecutor executor(wave);
+    work.rays += wave.slice().first;
+    work.results += wave.slice().first;
+    const Queue all{nullptr, wave.slice().count};
+    co_await executor.trace({StageKind::raycast}, query, all, work);
 }
 
 class GpuBackend final : public Backend {
 public:
+    /// That device must be the current one.
+    explicit GpuBackend(int device) : device_(device) {}
+
     BackendInfo info() const override {
         const GpuSurvey survey = survey_gpus();
-        return {Where::gpu, survey.gpus.front().name, fmt::format("driver for CUDA {}", survey.driver)};
+        return {Where::gpu, survey.gpus[device_].name, fmt::format("driver for CUDA {}", survey.driver),
+                device_};
     }
 
-    void configure(const Engine& engine) override { scheduler_.configure(engine); }
+    void configure(const Engine& engine) override {
+        const cuda::DeviceScope scope(device_);
+        scheduler_.configure(engine);
+    }
 
-    Memory allocate(std::size_t bytes) override { return allocate_in<cuda::Place::device>(bytes); }
-    Memory allocate_for_copies(std::size_t bytes) override { return allocate_in<cuda::Place::pinned>(bytes); }
+    Memory allocate(std::size_t bytes) override { return allocate_in(cuda::Place::device, bytes); }
+    Memory allocate_for_copies(std::size_t bytes) override { return allocate_in(cuda::Place::pinned, bytes); }
 
     Memory share(std::span<const std::byte> host) override {
         Memory memory = allocate(host.size());
@@ -53,90 +67,76 @@ public:
         copy(host.data(), from, host.size(), cudaMemcpyDeviceToHost);
     }
 
-    void run(const SampleJob& all, FrameProfile* profile) override {
-        SampleJob job = all;
-        job.sample_bits = 0;
-        for (; job.sample < all.sample + all.sample_count(); ++job.sample) run_one(job, profile);
-    }
-
-    void run_one(const SampleJob& job, FrameProfile* profile) {
-        const std::uint32_t pixels = job.pixel_count();
-        const std::uint32_t batch = std::min(pixels, kBatchPixels);
-        reserve(batch, scratch_bytes(job, batch));
-        scheduler_.run_frame({StageKind::camera}, profile, [&](bool replay) {
-            for (std::uint32_t first = 0; first < pixels; first += batch) {
-                run_stages(scheduler_, replay ? job.replay() : job, {first, std::min(batch, pixels - first)},
-                           Scratch(scratch_.data(), scratch_.size()));
-            }
-        });
+    void run(const SampleJob& job, FrameProfile* profile) override {
+        const cuda::DeviceScope scope(device_);
+        scheduler_.run_samples(job, profile, [&](WaveRun& wave) { return sample_wave(wave, job); });
     }
 
     void run(const DevelopJob& job, FrameProfile* profile) override {
-        scheduler_.run_frame({StageKind::film}, profile,
-                             [&](bool /*replay*/) { run_stages(scheduler_, job); });
+        const cuda::DeviceScope scope(device_);
+        scheduler_.run_film(profile, [&](WaveRun& wave) {
+            GpuExecutor executor(wave);
+            run_develop(executor, job);
+            return Task();
+        });
     }
 
     void trace(const TraceScene& scene, const RayBatch& batch, FrameProfile* profile) override {
-        run_rays(scene, batch.count, profile, [&](std::size_t first, std::uint32_t count) -> GpuBatch {
-            return {batch.query, batch.rays + first, count, batch.hits + first};
-        });
+        run_rays(scene, batch.query, batch.count, StoreHits{{batch.rays}, batch.hits}, profile);
     }
 
     void cast(const TraceScene& scene, std::span<const Ray> rays, Answers answers,
               FrameProfile* profile) override {
-        run_rays(scene, rays.size(), profile, [&](std::size_t first, std::uint32_t count) -> GpuBatch {
-            if (Hit** hits = std::get_if<Hit*>(&answers))
-                return {Query::face, &rays[first], count, nullptr, *hits + first};
-            return {Query::any, &rays[first], count,
-                    nullptr,    nullptr,      std::get<std::uint8_t*>(answers) + first};
-        });
+        const auto count = static_cast<std::uint32_t>(rays.size());
+        if (Hit** hits = std::get_if<Hit*>(&answers))
+            return run_rays(scene, Query::face, count, StoreFaces{{rays.data()}, *hits}, profile);
+        run_rays(scene, Query::any, count, StoreFlags{{rays.data()}, std::get<std::uint8_t*>(answers)},
+                 profile);
     }
 
     void use_stream(std::optional<CudaStream> stream) override {
-        scheduler_.resources().borrow(stream ? std::optional(static_cast<cudaStream_t>(stream->handle))
-                                             : std::nullopt);
+        scheduler_.borrow(stream ? std::optional(static_cast<cudaStream_t>(stream->handle)) : std::nullopt);
     }
 
     bool is_running() const override { return scheduler_.is_running(); }
 
 private:
-    void reserve(std::uint32_t rays, std::size_t scratch_bytes) {
-        require_first_device();
-        scheduler_.settle();
-        scratch_.reserve(scratch_bytes);
-        scheduler_.resources().reserve(rays);
+    Memory allocate_in(cuda::Place place, std::size_t bytes) const {
+        const cuda::DeviceScope scope(device_);
+        return {cuda::allocate(bytes, place), [place](void* memory) { cuda::release(memory, place); }};
     }
 
-    /// `part(first, count)` gives that part of the rays.
-    template <class Part>
-    void run_rays(const TraceScene& scene, std::size_t count, FrameProfile* profile, const Part& part) {
-        const auto size_from = [&](std::size_t first) {
-            return static_cast<std::uint32_t>(std::min<std::size_t>(count - first, kBatchRays));
-        };
-        reserve(size_from(0), 0);
-        scheduler_.run_frame({StageKind::raycast}, profile, [&](bool /*replay*/) {
-            for (std::size_t first = 0; first < count; first += kBatchRays)
-                scheduler_.trace({StageKind::raycast}, scene, part(first, size_from(first)), nullptr);
-        });
+    template <class Work>
+    void run_rays(const TraceScene& scene, Query query, std::uint32_t count, const Work& work,
+                  FrameProfile* profile) {
+        const cuda::DeviceScope scope(device_);
+        scheduler_.run_rays(scene, query, count, profile,
+                            [&](WaveRun& wave) { return trace_wave(wave, query, work); });
     }
 
     void copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) {
-        cuda::check(cudaMemcpyAsync(to, from, bytes, kind, scheduler_.resources().stream()),
-                    "copying memory");
+        const cuda::DeviceScope scope(device_);
+        cuda::check(cudaMemcpyAsync(to, from, bytes, kind, scheduler_.main_stream()), "copying memory");
         scheduler_.wait();
     }
 
-    cuda::Buffer<std::byte> scratch_;
-    Scheduler scheduler_;  // Last, so that it waits for its work before anything is freed.
+    int device_;
+    Scheduler scheduler_;
 };
 
 }  // namespace
 
 std::unique_ptr<Backend> make_gpu_backend(int device) {
-    if (device != 0) throw gpu_failure("only device 0 can be used");
-    if (const GpuSurvey survey = survey_gpus(); survey.gpus.empty()) throw gpu_failure("{}", survey.why_none);
-    require_first_device();
-    return std::make_unique<GpuBackend>();
+    const GpuSurvey survey = survey_gpus();
+    if (survey.gpus.empty()) throw gpu_failure("{}", survey.why_none);
+    if (device < 0 || device >= std::ssize(survey.gpus)) {
+        throw wrong_call("there is no CUDA device {}: this machine has {}, counted from 0", device,
+                         survey.gpus.size());
+    }
+    if (const GpuInfo& card = survey.gpus[device]; !card.is_usable)
+        throw gpu_failure("the {} is older than Turing, which the kernels need", card.name);
+    const cuda::DeviceScope scope(device);
+    return std::make_unique<GpuBackend>(device);
 }
 
 }  // namespace voxstage

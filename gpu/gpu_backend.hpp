@@ -19,6 +19,7 @@ struct GpuInfo {
     std::string capability;  // Such as "9.0".
     int multiprocessors = 0;
     std::uint64_t memory_bytes = 0;
+    bool is_usable = true;  // Turing or later.
 };
 
 struct GpuSurvey {

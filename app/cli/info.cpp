@@ -99,7 +99,8 @@ Json machine_json(const GpuSurvey& survey, const BackendInfo& cpu) {
                         {"capability", card.capability},
                         {"multiprocessors", card.multiprocessors},
                         {"memory_bytes", card.memory_bytes},
-                        {"device", gpus.size()}});
+                        {"device", gpus.size()},
+                        {"usable", card.is_usable}});
     }
     const auto text_or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
     return {{"build", describe_build()},
@@ -117,9 +118,10 @@ void print_machine(const GpuSurvey& survey, const BackendInfo& cpu) {
     if (survey.gpus.empty()) print_row("gpu", "none: " + survey.why_none);
     for (std::size_t i = 0; i < survey.gpus.size(); ++i) {
         const GpuInfo& card = survey.gpus[i];
-        print_row(fmt::format("gpu {}", i),
-                  fmt::format("{}, compute capability {}, {} multiprocessors, {}", card.name, card.capability,
-                              card.multiprocessors, format_bytes(static_cast<double>(card.memory_bytes))));
+        print_row(fmt::format("gpu {}", i), fmt::format("{}, compute capability {}, {} multiprocessors, {}{}",
+                                                        card.name, card.capability, card.multiprocessors,
+                                                        format_bytes(static_cast<double>(card.memory_bytes)),
+                                                        card.is_usable ? "" : "; too old for the kernels"));
     }
     print_row("reads", readable_extensions());
     print_row("writes", writable_extensions());

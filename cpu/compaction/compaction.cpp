@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "svo/schedule/waves.hpp"
 #include "svo/util/host_device.hpp"
 
 // The GPU waits for this loop, so it is built for each generation of x86 and chosen when the program loads.
@@ -40,6 +41,8 @@ SVO_CLONED void scan_groups(const std::uint32_t* mask, std::uint32_t words, Comp
 }
 
 }  // namespace
+
+static_assert(kMostItemsPerWave <= Compaction::kMaxGroups * Compaction::kMostWordsPerGroup * kWarpSize);
 
 void compact(std::span<const std::uint32_t> mask, Compaction& result) {
     const auto words = static_cast<std::uint32_t>(mask.size());

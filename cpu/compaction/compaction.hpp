@@ -10,6 +10,8 @@ namespace voxstage {
 struct Compaction {
     /// Few enough to travel as the arguments of the scatter kernel, which saves a copy.
     static constexpr std::uint32_t kMaxGroups = 512;
+    /// A group is a block of that kernel.
+    static constexpr std::uint32_t kMostWordsPerGroup = 1024;
 
     std::uint32_t survivors = 0;
     std::uint32_t words_with_survivors = 0;
@@ -18,7 +20,7 @@ struct Compaction {
     std::uint32_t offsets[kMaxGroups];
 };
 
-/// Bit i of word w is set if ray 32 w + i survives.
+/// Bit i of word w is set if ray 32 w + i survives. The mask has at most kMostItemsPerWave bits.
 void compact(std::span<const std::uint32_t> mask, Compaction& result);
 
 }  // namespace voxstage

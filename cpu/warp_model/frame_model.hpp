@@ -10,26 +10,22 @@
 // put end to end, are the GPU's batch for that stage. So the model replays tiles and collects their rays.
 namespace voxstage {
 
-struct TracedRays {
-    Stage stage;
-    Query query = Query::closest;
-    std::vector<Ray> rays;
-};
-
 /// Runs one tile again, leaving the film alone, and returns what it traced, in order.
-using TileReplay = std::function<std::vector<TracedRays>(PixelBatch tile)>;
+using TileReplay = std::function<std::vector<TracedRays>(Slice tile)>;
 
-/// Adds modelled passes and histograms to `profile`, with its clock stopped. Large frames are sampled.
-void model_lanes(const ModelledGpu& gpu, const TraceScene& scene, std::uint32_t pixels,
-                 const TileReplay& replay, FrameProfile& profile);
+/// Each adds modelled passes and histograms to `profile`, with its clock stopped. Large frames are sampled.
+void model_frame(const ModelledGpu& gpu, const SampleJob& job, const TileReplay& replay,
+                 FrameProfile& profile);
+void model_rays(const ModelledGpu& gpu, const TraceScene& scene, std::uint32_t count,
+                const TileReplay& replay, FrameProfile& profile);
 
 /// What tracing took for each ray of the last stage of some whole tiles: the figures of a heat map.
 class HeatModel {
 public:
-    HeatModel(const ModelledGpu& gpu, const TraceScene& scene, PixelBatch pixels, const TileReplay& replay);
+    HeatModel(const ModelledGpu& gpu, const TraceScene& scene, Slice pixels, const TileReplay& replay);
 
     Stage stage() const { return stage_; }
-    const RayStats* stats_of(PixelBatch tile) const;
+    const RayStats* stats_of(Slice tile) const;
 
 private:
     std::uint32_t first_pixel_;

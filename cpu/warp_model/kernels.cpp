@@ -4,6 +4,7 @@
 #include <cmath>
 #include <mutex>
 #include <utility>
+#include <vector>
 
 #include "cpu/warp_model/warp.hpp"
 #include "svo/schedule/team.hpp"
@@ -30,7 +31,7 @@ struct Round {
     }
 };
 
-/// One warp's way through a pass. Each kernel here follows its namesake in gpu/kernels, with a set of lanes
+/// One warp's way through a pass. Each kernel here follows its namesake in gpu/trace, with a set of lanes
 /// where that has a condition.
 class Kernel {
 public:
@@ -208,10 +209,54 @@ void operator+=(LaneCounts& sum, const LaneCounts& counts) {
     sum = {sum.issued + counts.issued, sum.active + counts.active, sum.live + counts.live};
 }
 
+using PassCounts = std::array<LaneCounts, kMaxPasses>;
+
+/// Follows count_uncompacted in gpu/profile.
+void walk_uncompacted(Warp& warp, const Ray* rays, const std::uint32_t* items, Slice own, const Plan& plan,
+                      PassCounts& sums) {
+    PerLane<std::uint32_t> index{};
+    Lanes with_ray = 0;
+    for (std::uint32_t ray = own.first; ray < own.first + own.count; ++ray) {
+        index[items[ray] % kWarpSize] = ray;
+        with_ray |= lane_bit(items[ray] % kWarpSize);
+    }
+    warp.launch();
+    Lanes walking = warp.resume(warp.start(with_ray, rays, index), {});
+    for (int pass = 0;; ++pass) {
+        for (std::uint32_t steps = 0; walking != 0 && steps < plan.passes[pass].budget; ++steps)
+            walking = warp.step(walking);
+        if (walking == 0) warp.issue(Phase::finish, with_ray);
+        sums[pass] += warp.take_counts();
+        if (walking == 0) return;
+    }
+}
+
+constexpr std::size_t kWarpsPerTask = 16;
+
 }  // namespace
 
+PassCounts run_model_uncompacted(const TraceScene& scene, const RayBatch& batch, Slice slice,
+                                 const std::uint32_t* items, const Plan& plan) {
+    std::vector<Slice> warps;
+    for (std::uint32_t ray = slice.first; ray < slice.first + slice.count; ++ray) {
+        if (warps.empty() || items[ray] / kWarpSize != items[ray - 1] / kWarpSize) warps.push_back({ray, 0});
+        ++warps.back().count;
+    }
+    PassCounts total{};
+    std::mutex mutex;
+    parallel_ranges(warps.size(), kWarpsPerTask, [&](std::size_t begin, std::size_t end) {
+        PassCounts sums{};
+        with_warp(scene, batch.query, [&](Warp& warp) {
+            for (std::size_t number = begin; number < end; ++number)
+                walk_uncompacted(warp, batch.rays, items, warps[number], plan, sums);
+        });
+        const std::scoped_lock lock(mutex);
+        for (int pass = 0; pass < plan.pass_count; ++pass) total[pass] += sums[pass];
+    });
+    return total;
+}
+
 LaneCounts run_model_pass(const ModelPass& pass) {
-    constexpr std::size_t kWarpsPerTask = 16;
     LaneCounts total;
     std::mutex mutex;
     parallel_ranges(pass.warps, kWarpsPerTask, [&](std::size_t begin, std::size_t end) {
@@ -219,7 +264,7 @@ LaneCounts run_model_pass(const ModelPass& pass) {
         with_warp(pass.scene, pass.batch.query, [&](Warp& warp) {
             for (std::size_t number = begin; number < end; ++number) {
                 Kernel(pass, warp, static_cast<std::uint32_t>(number)).run();
-                sum += warp.counts();
+                sum += warp.take_counts();
             }
         });
         const std::scoped_lock lock(mutex);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "svo/schedule/lanes.hpp"
+#include "svo/schedule/slice.hpp"
 
 namespace voxstage {
 
@@ -20,7 +21,13 @@ struct ModelPass {
     RayStats* stats = nullptr;        // Of each ray of the batch; added to.
 };
 
-/// Does on all threads what the kernels of gpu/kernels do, hits included.
+/// Does on all threads what the kernels of gpu/trace do, hits included.
 LaneCounts run_model_pass(const ModelPass& pass);
+
+/// Walks the rays of `slice`, each in the lane of its item. The counts are cut where each of the plan's
+/// budgets would have run out.
+std::array<LaneCounts, kMaxPasses> run_model_uncompacted(const TraceScene& scene, const RayBatch& batch,
+                                                         Slice slice, const std::uint32_t* items,
+                                                         const Plan& plan);
 
 }  // namespace voxstage

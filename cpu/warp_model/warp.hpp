@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 #include <functional>
+#include <utility>
 
 #include "svo/schedule/lanes.hpp"
 
@@ -58,7 +59,7 @@ public:
     /// The other lanes keep the rays they have, and wait while these take up new ones.
     void begin_rays(Lanes lanes);
 
-    const LaneCounts& counts() const { return counts_; }
+    LaneCounts take_counts() { return std::exchange(counts_, {}); }
     /// Since the lane began its ray. The efficiency is in 255ths.
     std::uint32_t steps(std::uint32_t lane) const { return steps_[lane]; }
     std::uint32_t efficiency(std::uint32_t lane) const;

@@ -12,6 +12,20 @@ void check(cudaError_t status, const char* doing) {
     throw gpu_failure("CUDA failed while {}: {}", doing, cudaGetErrorString(status));
 }
 
+int current_device() {
+    int device = 0;
+    check(cudaGetDevice(&device), "asking for the device");
+    return device;
+}
+
+DeviceScope::DeviceScope(int device) : device_(device), before_(current_device()) {
+    if (device_ != before_) check(cudaSetDevice(device_), "choosing the device");
+}
+
+DeviceScope::~DeviceScope() {
+    if (device_ != before_) cudaSetDevice(before_);
+}
+
 Stream make_stream(int rank) {
     int lowest = 0;
     int highest = 0;  // Numerically the smaller.
@@ -37,7 +51,7 @@ void* allocate(std::size_t bytes, Place place) {
         throw gpu_failure(
             "out of GPU memory: {} MB more are needed, and {} MB are free; try a smaller scene or "
             "image, or --backend cpu",
-            bytes / 1'000'000, free_gpu_memory() / 1'000'000);
+            bytes / 1'000'000, free_gpu_memory(current_device()) / 1'000'000);
     }
     check(status, "allocating memory");
     return memory;

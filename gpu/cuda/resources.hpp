@@ -10,6 +10,21 @@ namespace voxstage::cuda {
 /// Throws GpuError, which says what we were `doing`.
 void check(cudaError_t status, const char* doing);
 
+/// CUDA runs a thread's work on its current device. While this lives, that is `device`.
+class DeviceScope {
+public:
+    explicit DeviceScope(int device);
+    DeviceScope(const DeviceScope&) = delete;
+    DeviceScope& operator=(const DeviceScope&) = delete;
+    ~DeviceScope();
+
+private:
+    int device_;
+    int before_;
+};
+
+int current_device();
+
 struct Release {
     void operator()(cudaStream_t stream) const noexcept { cudaStreamDestroy(stream); }
     void operator()(cudaEvent_t event) const noexcept { cudaEventDestroy(event); }

@@ -19,12 +19,8 @@ GpuSurvey look_for_gpus() {
     for (int device = 0; status == cudaSuccess && device < count; ++device) {
         cudaDeviceProp card{};
         status = cudaGetDeviceProperties(&card, device);
-        if (status == cudaSuccess && device == 0 && card.major * 10 + card.minor < 75) {
-            survey.why_none = fmt::format("the {} is older than Turing, which the kernels need", card.name);
-            return survey;
-        }
         survey.gpus.push_back({card.name, fmt::format("{}.{}", card.major, card.minor),
-                               card.multiProcessorCount, card.totalGlobalMem});
+                               card.multiProcessorCount, card.totalGlobalMem, card.major * 10 + card.minor >= 75});
     }
     if (status == cudaSuccess && count > 0) return survey;
 
@@ -54,7 +50,8 @@ bool is_visible_to_gpu(const void* memory) {
     return attributes.type != cudaMemoryTypeUnregistered;
 }
 
-std::uint64_t free_gpu_memory(int /*device*/) {
+std::uint64_t free_gpu_memory(int device) {
+    const cuda::DeviceScope scope(device);
     std::size_t free = 0;
     std::size_t total = 0;
     cuda::check(cudaMemGetInfo(&free, &total), "asking for the free memory");

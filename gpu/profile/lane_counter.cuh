@@ -63,13 +63,17 @@ public:
     __device__ std::uint32_t steps() const { return steps_; }
 
     /// The whole warp calls this, once.
-    __device__ void flush() {
+    __device__ void flush() { flush_to(counting_.lanes); }
+
+    /// Adds what was counted to `lanes`, and starts afresh. The whole warp calls this.
+    __device__ void flush_to(LaneCounts* lanes) {
         const uint2 totals = warp_totals();
         const std::uint32_t live = warp_sum(live_sum_);
+        issued_ = active_ = live_sum_ = 0;
         if (lane_index() != 0) return;
-        atomicAdd(&counting_.lanes->issued, totals.x);
-        atomicAdd(&counting_.lanes->active, totals.y);
-        atomicAdd(&counting_.lanes->live, live);
+        atomicAdd(&lanes->issued, totals.x);
+        atomicAdd(&lanes->active, totals.y);
+        atomicAdd(&lanes->live, live);
     }
 
 private:

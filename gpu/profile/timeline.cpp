@@ -28,7 +28,7 @@ NsightRange::~NsightRange() {
 
 void Timeline::begin(Stage first, FrameProfile* profile, cudaStream_t stream) {
     profile_ = profile;
-    events_used_ = chained_from_ = 0;
+    events_used_ = 0;
     spans_.clear();
     if (profile == nullptr) return;
     // The two clocks meet at an event that the CPU watches happen. In the viewer that takes a while, as the
@@ -66,11 +66,8 @@ void Timeline::on_cpu(StepRecord step, double start_ms) {
 
 cudaEvent_t Timeline::mark_start(cudaStream_t stream) {
     // An event costs the GPU two microseconds. A step that queues behind another starts when that one ends.
-    const auto before =
-        std::find_if(spans_.rbegin(), spans_.rend() - static_cast<std::ptrdiff_t>(chained_from_),
-                     [&](const Span& span) { return span.stream == stream; });
-    const bool queues = before.base() != spans_.begin() + static_cast<std::ptrdiff_t>(chained_from_) &&
-                        cudaEventQuery(before->end) == cudaErrorNotReady;
+    const auto before = std::find_if(spans_.rbegin(), spans_.rend(), [&](const Span& span) { return span.stream == stream; });
+    const bool queues = before != spans_.rend() && cudaEventQuery(before->end) == cudaErrorNotReady;
     return queues ? before->end : mark(stream);
 }
 

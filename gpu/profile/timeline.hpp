@@ -20,20 +20,6 @@ public:
 /// Records a frame's steps on both processors against the profile's clock. Without a profile it does nothing.
 class Timeline {
 public:
-    /// While it lives, nothing is recorded.
-    class Pause {
-    public:
-        explicit Pause(Timeline& timeline)
-            : timeline_(timeline), profile_(std::exchange(timeline.profile_, nullptr)) {}
-        Pause(const Pause&) = delete;
-        Pause& operator=(const Pause&) = delete;
-        ~Pause() { timeline_.profile_ = profile_; }
-
-    private:
-        Timeline& timeline_;
-        FrameProfile* profile_;
-    };
-
     /// `stream` must be idle.
     void begin(Stage first, FrameProfile* profile, cudaStream_t stream);
 
@@ -57,9 +43,6 @@ public:
         return spans_.emplace_back(Span{profile_->steps.size() - 1, start, mark(stream), stream}).record;
     }
 
-    /// Says that a stream now waits for more than its own last step.
-    void break_chain() { chained_from_ = spans_.size(); }
-
     /// A step of the CPU's that began at `start_ms` and ends now.
     void on_cpu(StepRecord step, double start_ms);
 
@@ -81,7 +64,6 @@ private:
     std::size_t events_used_ = 0;
     double anchor_ms_ = 0;
     std::vector<Span> spans_;
-    std::size_t chained_from_ = 0;
     StepRecord unread_;
 };
 

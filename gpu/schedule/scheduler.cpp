@@ -1,153 +1,172 @@
 #include "gpu/schedule/scheduler.hpp"
 
+#include "svo/render/frame.hpp"
+
 namespace voxstage {
+namespace {
+
+bool wants_lanes(const FrameProfile* profile) {
+    return profile != nullptr && profile->count_lanes;
+}
+
+/// Keeps the WaveRun for as long as its task.
+Task run_wave(WaveRun wave, const Scheduler::WaveBody& body) {
+    co_await body(wave);
+}
+
+}  // namespace
+
+Scheduler::Scheduler() {
+    for (int slot = 0; slot < kMaxInFlight; ++slot) streams_[slot] = cuda::make_stream(slot);
+}
 
 void Scheduler::configure(const Engine& engine) {
     check_engine(engine);
     settle();
-    engine_ = engine;
-    resources_.launcher.set_block_size(engine.block_size);
+    call_.engine = engine;
+    call_.launcher.set_block_size(engine.block_size);
 }
 
-void Scheduler::begin_frame(Stage first, FrameProfile* profile) {
+void Scheduler::run_samples(const SampleJob& job, FrameProfile* profile, const WaveBody& body) {
     settle();
-    if (!resources_.counters.has_room_for_a_batch())
-        resources_.counters.reset(resources_.stream());  // Here it needs no wait.
-    batches_.clear();
-    late_counts_.clear();
-    late_counts_collected_ = batches_replayed_ = 0;
-    replayed_ = nullptr;
-    if (first.kind != StageKind::film) {
-        const bool counted_before = std::exchange(counts_lanes_, profile != nullptr && profile->count_lanes);
-        is_spot_check_ = counts_lanes_ && !counted_before;
+    const Stage first{StageKind::camera};
+    const Schedule usual = job.shading == Shading::path ? Schedule::host : Schedule::mega;
+    const std::uint64_t items = std::uint64_t{job.pixel_count()} << job.sample_bits;
+    Schedule schedule =
+        choose({first, static_cast<int>(job.shading), job.sample_bits, items, usual}, profile);
+    if (schedule == Schedule::mega && is_heat_map(job.shading)) schedule = Schedule::single;
+    call_.plans.begin(schedule, is_heat_map(job.shading) ? Traffic::batch : Traffic::frame);
+
+    const bool in_stages = schedule != Schedule::mega;
+    const std::size_t bytes = wave_film_bytes_per_item(job) + (in_stages ? scratch_bytes_per_item(job) : 0);
+    call_.sample_bits = job.sample_bits;
+    call_.waves = cut_image(call_.launcher.device_size(), call_.engine, job.pixel_count(), job.sample_bits,
+                            bytes + WaveSlot::kBytesPerItem);
+    reserve(Scratch::bytes_for(call_.items_of(0), bytes));
+    run(first, job.scene, profile, body);
+}
+
+void Scheduler::run_rays(const TraceScene& scene, Query query, std::uint32_t count, FrameProfile* profile,
+                         const WaveBody& body) {
+    settle();
+    const Stage stage{StageKind::raycast};
+    const DeviceSize device = call_.launcher.device_size();
+    const Schedule schedule = choose({stage, static_cast<int>(query), 0, count, Schedule::host}, profile);
+    call_.plans.begin(schedule, batch_traffic(device, count));
+
+    const Planner& planner = *call_.plans.of(stage, query, call_.engine, count).planner;
+    call_.sample_bits = 0;
+    call_.waves = cut_batch(device, call_.engine, schedule, count, planner.expected_survivors(count));
+    reserve(0);
+    run(stage, scene, profile, body);
+}
+
+void Scheduler::run_film(FrameProfile* profile, const WaveBody& body) {
+    settle();
+    call_.plans.begin(Schedule::single, Traffic::frame);
+    call_.sample_bits = 0;
+    call_.waves = {.total = 1};
+    reserve(0);
+    run({StageKind::film}, {}, profile, body);
+}
+
+Schedule Scheduler::choose(const Workload& work, const FrameProfile* profile) {
+    // A counted call among plain ones is a spot check. It must be typical, so `auto` tries nothing in it.
+    const bool is_spot_check = !std::exchange(counted_lanes_, wants_lanes(profile)) && wants_lanes(profile);
+    if (call_.engine.schedule != Schedule::automatic) return call_.engine.schedule;
+
+    const Picker fresh{SchedulePicker(work.usual), work.items};
+    Picker& known = pickers_.try_emplace({work.first.kind, work.kind, work.sample_bits}, fresh).first->second;
+    if (work.items > known.items + known.items / 2 || work.items + work.items / 2 < known.items)
+        known = fresh;
+    if (is_spot_check) return known.picker.favourite();
+    timed_for_ = &known.picker;
+    timed_items_ = std::max<std::uint64_t>(work.items, 1);
+    return known.picker.next();
+}
+
+void Scheduler::reserve(std::size_t scratch_bytes) {
+    SchedulePicker* const timed_for = std::exchange(timed_for_, nullptr);  // Nothing is timed if this throws.
+    const std::uint32_t items = call_.items_of(0);
+    for (int index = 0; index < call_.waves.in_flight; ++index) {
+        if (std::ssize(slots_) == index) slots_.push_back(std::make_unique<WaveSlot>());
+        WaveSlot& slot = *slots_[index];
+        slot.reserve(items);
+        slot.scratch.reserve(scratch_bytes);
+        if (slot.counters.is_half_used()) slot.counters.reset(main_stream());  // Here it needs no wait.
     }
-    resources_.timeline.begin(first, profile, resources_.stream());
+    timed_for_ = timed_for;
 }
 
-void Scheduler::trace(Stage stage, const TraceScene& scene, const GpuBatch& batch, RayStats* stats) {
-    if (batch.count == 0) return;
-    make_room_for_counters();
-    if (replayed_ != nullptr) {
-        const Batch& timed = batches_.at(batches_replayed_++);
-        return run_counted({resources_, stage, WalkScene(scene), batch, timed.plan, &statistics_},
-                           timed.schedule, stats);
-    }
-
-    Batch& planned = batches_.emplace_back(plan_batch(stage, batch));
-    const BatchRun timed{resources_, stage, WalkScene(scene), batch, planned.plan, nullptr};
-    const bool picked = engine_.schedule == Schedule::automatic;
-    if (picked)
-        cuda::check(cudaEventRecord(planned.memory->start.get(), resources_.stream()), "timing a stage");
-    planned.outcome = run(timed, planned.schedule, late_counts_);
-    planned.late_counts_end = late_counts_.size();
-    if (picked)
-        cuda::check(cudaEventRecord(planned.memory->end.get(), resources_.stream()), "timing a stage");
-
-    if (stats == nullptr) return;
-    // A heat map needs the counted kernels too. That is its shading, and is timed as one step.
-    resources_.timeline.on_gpu(
-        {.stage = stage, .step = Step::shade, .rays_in = batch.count, .rays_out = batch.count},
-        resources_.stream(), [&] {
-            const Timeline::Pause pause(resources_.timeline);
-            run_counted(timed, planned.schedule, stats);
-        });
-}
-
-Scheduler::Batch Scheduler::plan_batch(Stage stage, const GpuBatch& batch) {
-    const std::uint32_t count = batch.count;
-    // A stage has several batches in a large image, or behind glass. They differ, so each learns for itself.
-    const auto ordinal = std::ranges::count(batches_, stage, &Batch::stage);
-    const std::tuple key(stage.kind, stage.bounce, batch.query, ordinal);
-    auto found = stages_.find(key);
-    if (found == stages_.end()) {
-        const Planner planner(resources_.launcher.resident_warps(), stage);
-        found = stages_.emplace(key, StageMemory{{planner, planner}}).first;
-    }
-    StageMemory& memory = found->second;
-    if (count > memory.picked_for + memory.picked_for / 2 || count + count / 2 < memory.picked_for) {
-        memory.picker = {};
-        memory.picked_for = count;
-    }
-    const Schedule picked = is_spot_check_ ? memory.picker.favourite() : memory.picker.next();
-    const Schedule schedule = engine_.schedule == Schedule::automatic ? picked : engine_.schedule;
-    return {stage, &memory, schedule,
-            memory.planners[schedule == Schedule::device].plan(schedule, engine_, count), count};
-}
-
-Outcome Scheduler::run(const BatchRun& run, Schedule schedule, std::vector<LateCount>& late_counts) {
-    Outcome outcome;
-    resources_.fork(run.plan.slice_count);
-    if (schedule == Schedule::host) {
-        outcome = trace_with_host_compaction(run);
-    } else {
-        trace_with_device_compaction(run, late_counts);
-    }
-    resources_.join(run.plan.slice_count);
-    return outcome;
-}
-
-void Scheduler::run_counted(BatchRun counted, Schedule schedule, RayStats* stats) {
-    counted.statistics = &statistics_;
-    statistics_.begin_batch(counted.stage, counted.batch.count, stats, resources_.stream());
-    std::vector<LateCount> already_known;
-    run(counted, schedule, already_known);
-    statistics_.end_batch(replayed_, resources_.stream());
-}
-
-Counters::Counter Scheduler::take_counter() {
-    make_room_for_counters();
-    return resources_.counters.take();
-}
-
-void Scheduler::make_room_for_counters() {
-    if (resources_.counters.has_room_for_a_batch()) return;
+void Scheduler::run(Stage first, const TraceScene& scene, FrameProfile* profile, const WaveBody& body) {
+    const bool replays = wants_lanes(profile) && first.kind != StageKind::film;
+    call_.is_replay = false;
+    call_.statistics.begin(replays ? call_.waves.count() : 0);
+    call_.timeline.begin(first, profile, main_stream());
+    if (timed_for_ != nullptr) cuda::check(cudaEventRecord(started_.get(), main_stream()), "timing a call");
+    launch_waves(scene, body);
+    left_running_ = borrowed_ && profile == nullptr;
+    if (left_running_ || timed_for_ != nullptr)
+        cuda::check(cudaEventRecord(ended_.get(), main_stream()), "ending a call");
+    if (left_running_) return;
     wait();
-    collect_late_counts();
-    resources_.counters.reset(resources_.stream());
+    end_call();
+    if (!replays) return;
+
+    const auto stopped = std::chrono::steady_clock::now();
+    call_.is_replay = true;
+    call_.statistics.begin_replay(main_stream());
+    launch_waves(scene, body);
+    call_.statistics.end_replay(*profile, main_stream());
+    for (const auto& slot : slots_) slot->late_counts.clear();
+    profile->start += std::chrono::steady_clock::now() - stopped;
 }
 
-void Scheduler::collect_late_counts() {
-    for (Batch& batch : batches_) {
-        for (; late_counts_collected_ < batch.late_counts_end; ++late_counts_collected_) {
-            const LateCount& late = late_counts_[late_counts_collected_];
-            batch.outcome.survivors[late.pass] += late.report->rays;
-            if (late.pass == 0) batch.outcome.warps_with_survivors += late.report->warps;
-            resources_.timeline.record(late.from).rays_out = resources_.timeline.record(late.to).rays_in =
-                late.report->rays;
-        }
+void Scheduler::launch_waves(const TraceScene& scene, const WaveBody& body) {
+    // One slot runs on the main stream. Our own has the highest priority, and a caller's mostly the lowest.
+    const int slots = call_.waves.in_flight;
+    const int main_slot = borrowed_ ? slots - 1 : 0;
+    const auto stream_of = [&](int slot) { return slot == main_slot ? main_stream() : streams_[slot].get(); };
+    const auto make_wait = [&](cudaStream_t waiter) {
+        cuda::check(cudaStreamWaitEvent(waiter, meeting_.get()), "ordering the waves");
+    };
+
+    if (slots > 1) cuda::check(cudaEventRecord(meeting_.get(), main_stream()), "starting the waves");
+    for (int slot = 0; slot < slots; ++slot) {
+        if (slot != main_slot) make_wait(stream_of(slot));
+    }
+    run_waves(call_.waves, [&](std::uint32_t wave, int slot) {
+        return run_wave(WaveRun(call_, wave, *slots_[slot], slot, stream_of(slot), scene), body);
+    });
+    for (int slot = 0; slot < slots; ++slot) {
+        if (slot == main_slot) continue;
+        cuda::check(cudaEventRecord(meeting_.get(), stream_of(slot)), "ending the waves");
+        make_wait(main_stream());
     }
 }
 
-void Scheduler::wait() {
-    cuda::check(cudaStreamSynchronize(resources_.stream()), "running a frame");
-}
-
-void Scheduler::leave_running() {
-    cuda::check(cudaEventRecord(frame_end_.get(), resources_.stream()), "launching a frame");
-    left_running_ = true;
+void Scheduler::wait() const {
+    cuda::check(cudaStreamSynchronize(main_stream()), "running a frame");
 }
 
 bool Scheduler::is_running() const {
-    return left_running_ && cudaEventQuery(frame_end_.get()) == cudaErrorNotReady;
+    return left_running_ && cudaEventQuery(ended_.get()) == cudaErrorNotReady;
 }
 
 void Scheduler::settle() {
     if (!std::exchange(left_running_, false)) return;
-    cuda::check(cudaEventSynchronize(frame_end_.get()), "running a frame");
-    end_frame();
+    cuda::check(cudaEventSynchronize(ended_.get()), "running a frame");
+    end_call();
 }
 
-void Scheduler::end_frame() {
-    collect_late_counts();
-    resources_.timeline.end();
-    for (const Batch& batch : batches_) {
-        StageMemory& memory = *batch.memory;
-        memory.planners[batch.schedule == Schedule::device].observe(batch.plan, batch.count, batch.outcome);
-        if (engine_.schedule != Schedule::automatic || is_spot_check_) continue;
-        float ms = 0;
-        cuda::check(cudaEventElapsedTime(&ms, memory.start.get(), memory.end.get()), "timing a stage");
-        memory.picker.observe(static_cast<double>(ms) / batch.count);
-    }
+void Scheduler::end_call() {
+    for (const auto& slot : slots_) slot->collect_late_counts(call_.timeline);
+    call_.timeline.end();
+    call_.plans.learn();
+    if (timed_for_ == nullptr) return;
+    float ms = 0;
+    cuda::check(cudaEventElapsedTime(&ms, started_.get(), ended_.get()), "timing a call");
+    std::exchange(timed_for_, nullptr)->observe(static_cast<double>(ms) / static_cast<double>(timed_items_));
 }
 
 }  // namespace voxstage

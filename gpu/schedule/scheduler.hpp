@@ -1,97 +1,78 @@
 #pragma once
 
-#include <map>
-#include <tuple>
-#include <vector>
+#include <optional>
 
-#include "gpu/schedule/schedules.hpp"
-#include "svo/schedule/planner.hpp"
+#include "gpu/schedule/wave_run.hpp"
 #include "svo/schedule/schedule_picker.hpp"
 
 namespace voxstage {
 
-/// Takes each batch of a frame through the engine's schedule, and learns from it for the next frame.
+/// Takes a call through the engine's schedule: cuts it into waves, keeps them in flight, and learns from them
+/// for the next call.
 class Scheduler {
 public:
-    ~Scheduler() { cudaEventSynchronize(frame_end_.get()); }
+    /// All the stages of one wave. The WaveRun outlives the task.
+    using WaveBody = std::function<Task(WaveRun&)>;
+
+    Scheduler();
+    ~Scheduler() { cudaEventSynchronize(ended_.get()); }
 
     void configure(const Engine& engine);
-    PassResources& resources() { return resources_; }
-    const Engine& engine() const { return engine_; }
 
-    /// Runs `work(false)`, which calls trace(), and waits for it. If the profile asks for lanes, `work(true)`
-    /// then replays the same batches through the same plans with the counted kernels, while the clock stands.
-    /// On a caller's stream and without a profile, the wait is left to settle().
-    template <class Work>
-    void run_frame(Stage first, FrameProfile* profile, Work&& work) {
-        begin_frame(first, profile);
-        work(false);
-        if (resources_.is_borrowing() && profile == nullptr) return leave_running();
-        wait();
-        end_frame();
-        if (profile == nullptr || !profile->count_lanes || batches_.empty()) return;
-        const auto stopped = std::chrono::steady_clock::now();
-        replayed_ = profile;
-        work(true);
-        wait();
-        profile->start += std::chrono::steady_clock::now() - stopped;
-    }
+    /// Each waits for its work. If the profile asks for lanes, the same waves then go through the same plans
+    /// again with the counted kernels, while its clock stands still. On a caller's stream and without a
+    /// profile, the wait is left to the next call.
+    void run_samples(const SampleJob& job, FrameProfile* profile, const WaveBody& body);
+    void run_rays(const TraceScene& scene, Query query, std::uint32_t count, FrameProfile* profile,
+                  const WaveBody& body);
+    /// One wave that traces nothing.
+    void run_film(FrameProfile* profile, const WaveBody& body);
 
-    /// Returns before the hits are written; later work on the main stream sees them. `stats` may be null.
-    void trace(Stage stage, const TraceScene& scene, const GpuBatch& batch, RayStats* stats);
+    /// Makes a caller's stream the main one, or with none our own.
+    void borrow(std::optional<cudaStream_t> stream) { borrowed_ = stream; }
+    /// Every call starts and ends on this one.
+    cudaStream_t main_stream() const { return borrowed_.value_or(streams_.front().get()); }
+    void wait() const;
 
-    /// A zeroed counter, good until the next call of this or of trace().
-    Counters::Counter take_counter();
-
-    void wait();
-
-    /// Waits for a frame that was left running, if there is one, and learns from it.
+    /// Waits for a call that was left running, if there is one, and learns from it.
     void settle();
     bool is_running() const;
 
 private:
-    struct StageMemory {
-        /// For `host` and for `device`, which lose different times to a pass.
-        std::array<Planner, 2> planners;
-        SchedulePicker picker{};
-        std::uint32_t picked_for = 0;  // The size of batch that its timings began with.
-        cuda::Event start = cuda::make_event();
-        cuda::Event end = cuda::make_event();
+    /// Calls of one kind and about one size, whose times `auto` can compare.
+    struct Workload {
+        Stage first;
+        int kind;  // The shading or the query.
+        std::uint32_t sample_bits;
+        std::uint64_t items;
+        Schedule usual;
     };
 
-    struct Batch {
-        Stage stage;
-        StageMemory* memory;
-        Schedule schedule;
-        Plan plan;
-        std::uint32_t count;
-        Outcome outcome{};
-        std::size_t late_counts_end = 0;
+    struct Picker {
+        SchedulePicker picker;
+        std::uint64_t items;  // That its timings began with.
     };
 
-    void begin_frame(Stage first, FrameProfile* profile);
-    void leave_running();
-    void end_frame();
-    void make_room_for_counters();
-    void collect_late_counts();
-    Batch plan_batch(Stage stage, const GpuBatch& batch);
-    Outcome run(const BatchRun& run, Schedule schedule, std::vector<LateCount>& late_counts);
-    void run_counted(BatchRun run, Schedule schedule, RayStats* stats);
+    Schedule choose(const Workload& work, const FrameProfile* profile);
+    void reserve(std::size_t scratch_bytes);
+    void run(Stage first, const TraceScene& scene, FrameProfile* profile, const WaveBody& body);
+    void launch_waves(const TraceScene& scene, const WaveBody& body);
+    void end_call();
 
-    PassResources resources_;
-    LaneStatistics statistics_;
-    Engine engine_;
-    std::map<std::tuple<StageKind, std::uint8_t, Query, std::ptrdiff_t>, StageMemory> stages_;
-    std::vector<Batch> batches_;  // Of this frame.
-    std::vector<LateCount> late_counts_;
-    std::size_t late_counts_collected_ = 0;
-    bool counts_lanes_ = false;
-    /// A counted frame among plain ones. It must be typical, so `auto` tries nothing.
-    bool is_spot_check_ = false;
+    Call call_;
+    std::vector<std::unique_ptr<WaveSlot>> slots_;
+    std::array<cuda::Stream, kMaxInFlight>
+        streams_;  // Of falling priority, so that a lone batch's waves end in turn.
+    std::optional<cudaStream_t> borrowed_;
+    cuda::Event meeting_ = cuda::make_event(cudaEventDisableTiming);
+
+    std::map<std::tuple<StageKind, int, std::uint32_t>, Picker> pickers_;
+    SchedulePicker* timed_for_ = nullptr;  // Wants this call's time,
+    std::uint64_t timed_items_ = 0;        // for so many items.
+    bool counted_lanes_ = false;           // In the call before.
+    cuda::Event started_ = cuda::make_event();
+    cuda::Event ended_ = cuda::make_event();
     bool left_running_ = false;
-    cuda::Event frame_end_ = cuda::make_event(cudaEventDisableTiming);
-    FrameProfile* replayed_ = nullptr;
-    std::size_t batches_replayed_ = 0;
 };
 
 }  // namespace voxstage

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <vector>
-
-#include "gpu/cuda/resources.hpp"
+#include "svo/render/stages/work.hpp"
 #include "svo/schedule/lanes.hpp"
 #include "svo/trace/walk.hpp"
 
+// What the host and the kernels tell each other.
 namespace voxstage {
 
 /// One 64-bit atomic adds to both.
@@ -14,82 +13,90 @@ struct alignas(8) ListCount {
     std::uint32_t warps;  // As in Outcome::warps_with_survivors.
 };
 
-/// Where a kernel puts the indices of the rays that go on: in a mask for the CPU to compact, or in a list.
-/// A ray is put there at most once, so a list as long as the slice cannot overflow.
+/// Where a kernel puts the rays that go on: in a mask for the CPU to compact, or straight into a list.
+/// A ray is put there at most once, so a list as long as the queue cannot overflow.
 struct Survivors {
-    std::uint32_t* mask = nullptr;  // A bit per ray of the batch, all clear.
+    std::uint32_t* mask = nullptr;  // All clear at first.
     std::uint32_t* list = nullptr;
     ListCount* count = nullptr;  // Zero at first.
-};
-
-/// The rays of one pass.
-struct RayQueue {
-    std::uint32_t first = 0;              // New rays are [first, first + count);
-    const std::uint32_t* list = nullptr;  // paused ones are listed.
-    std::uint32_t count = 0;
-    const ListCount* counted = nullptr;  // If only the GPU knows the count. `count` is then its limit,
-    ListCount* report = nullptr;         // and the pass copies it here, in pinned memory.
 };
 
 /// For the counted variants of the kernels.
 struct Counting {
     LaneCounts* lanes = nullptr;
-    RayStats* stats = nullptr;  // For each ray of the batch; zero at first.
+    RayStats* stats = nullptr;  // By item; zero at first.
     std::uint32_t pass = 0;
 };
 
-/// The rays of a batch, and what becomes of them. Of the three kinds of result, one is not null.
-struct GpuBatch {
-    Query query = Query::closest;
-    const Ray* rays = nullptr;
-    std::uint32_t count = 0;
-    WalkHit* hits = nullptr;
-    Hit* faces = nullptr;
-    std::uint8_t* flags = nullptr;
-};
-
+/// The first argument of the kernels that run a stage's work, which is the second.
 struct PassArgs {
     WalkScene scene;
-    GpuBatch batch;
-    float* paused_t = nullptr;  // A place for each ray of the batch.
-    RayQueue queue{};
+    const SkipTable* skip_table = nullptr;
+    Queue stage{};  // All its items.
+    /// The slots of `stage` that this pass takes: at first all, and later those that were paused.
+    Queue pass{};
+    const ListCount* counted = nullptr;  // If only the GPU knows how many. `pass.count` is then their limit,
+    ListCount* report = nullptr;         // and the kernel copies the number here, in pinned memory.
     std::uint32_t budget = kUnlimited;
-    Survivors survivors{};
+    float* paused_t = nullptr;      // By item.
+    Survivors paused{};             // Its mask has a bit for each place in `pass`, and its list takes slots.
+    Survivors onward{};             // Their masks have a bit for each slot, and their lists take items.
+    Survivors shadows{};            //
+    const WalkHit* hits = nullptr;  // By item, for a kernel that only delivers them.
     ListCount* next_ray = nullptr;  // Where refilling warps draw from; zero at first.
     Counting counting{};
-    const SkipTable* skip_table = nullptr;  // Filled in by the launcher.
 };
 
-/// Launches the trace kernels, in shapes that suit the device.
-class PassLauncher {
-public:
-    PassLauncher();
+/// A __global__ function, as cudaLaunchKernel takes it. Only the files that define one need nvcc.
+using Kernel = const void*;
 
-    /// 0 chooses one.
-    void set_block_size(int threads) { block_size_ = threads > 0 ? threads : kDefaultBlockSize; }
+/// The kernels that trace the rays of one kind of work. Only work that just stores its hits has all of them.
+struct TraceKernels {
+    Kernel single = nullptr;
+    Kernel plain = nullptr;
+    Kernel refill = nullptr;
+    Kernel budgeted_refill = nullptr;
+    Kernel teams = nullptr;
 
-    /// How many warps of a trace kernel the device runs at once, roughly.
-    std::uint32_t resident_warps() const { return resident_warps_; }
+    Kernel of(PassPlan how, int pass) const {
+        const bool is_only_pass = pass == 0 && how.budget == kUnlimited;
+        if (how.kind == PassKind::teams) return teams;
+        if (how.kind == PassKind::plain) return is_only_pass ? single : plain;
+        return is_only_pass ? refill : budgeted_refill;
+    }
 
-    void launch(PassPlan how, PassArgs args, cudaStream_t stream);
-
-private:
-    static constexpr int kDefaultBlockSize = 256;
-
-    struct Shape {
-        const void* kernel;
-        int block_size;
-        std::size_t shared_bytes;
-        int resident_blocks;
-    };
-
-    int resident_blocks(const void* kernel, std::size_t shared_bytes);
-
-    cuda::Buffer<SkipTable> skip_table_;
-    std::vector<Shape> shapes_;
-    int multiprocessors_ = 0;
-    int block_size_ = kDefaultBlockSize;
-    std::uint32_t resident_warps_ = 0;
+    bool can_run(const Plan& plan) const {
+        for (int pass = 0; pass < plan.pass_count; ++pass) {
+            if (of(plan.passes[pass], pass) == nullptr) return false;
+        }
+        return true;
+    }
 };
+
+/// A RayCaster's closest hits, which each walk works out as it ends.
+struct StoreFaces : StoredRays {
+    static constexpr std::array kQueries{Query::face};
+    static constexpr bool kOnlyStores = true;
+
+    Hit* results;
+};
+
+/// Each is instantiated in gpu/stages/, for the work that needs it.
+template <class Work>
+TraceKernels trace_kernels(Query query);
+template <class Work>
+Kernel deliver_kernel();
+template <class Work>
+Kernel for_each_kernel();
+
+/// For StoreHits, counting lanes as they go.
+TraceKernels counted_kernels(Query query);
+
+/// For the samples of svo/render/whole_sample.hpp.
+template <class Sample>
+Kernel mega_kernel(bool counted);
+
+/// What a block of a trace kernel needs.
+std::size_t walk_shared_bytes(int block_size, int tiers);
 
 }  // namespace voxstage

@@ -37,27 +37,29 @@ private:
 
 /// Persistent warps after Aila and Laine (2009): whenever too few lanes are walking, the others take new
 /// rays. With `kBudgeted`, rays pause when their budget is spent. Without, each warp ends its last rays in
-/// teams.
-template <Query kQuery, bool kCounted, bool kBudgeted>
-__global__ void __launch_bounds__(256, 4) trace_refill(const __grid_constant__ PassArgs args) {
+/// teams. It is always a stage's first pass, so a ray's place in the pass is its slot.
+template <Query kQuery, class Work, bool kCounted, bool kBudgeted>
+__global__ void __launch_bounds__(256, 4)
+    trace_refill(const __grid_constant__ PassArgs args, const __grid_constant__ Work work) {
     constexpr std::uint32_t kNoRay = 0xFFFF'FFFF;
-    Walker<kQuery, kCounted> self(args);
-    const std::uint32_t size = self.queue_size();
-    RayFetcher fetcher(&args.next_ray->rays, size);
-    std::uint32_t index = kNoRay;
+
+    Walker<kQuery, Work, kCounted> self(args, work);
+    RayFetcher fetcher(&args.next_ray->rays, args.stage.count);
+    self.item = kNoRay;
+    std::uint32_t own_slot = 0;
     std::uint32_t steps_left = 0;
     bool walking = false;
-
     for (bool more = true; more;) {
         self.count(Phase::refill);
         self.counter().begin_ray(!walking);
-        const std::uint32_t position = fetcher.fetch(!walking);
-        if (!walking && position < size) {
-            walking = self.take(position, index);
+        const std::uint32_t slot = fetcher.fetch(!walking);
+        if (!walking && slot < args.stage.count) {
+            own_slot = slot;
+            walking = self.start(args.stage.item(slot)) && self.walk.resume(0);
             steps_left = args.budget;
         }
-
         more = !fetcher.is_empty();
+
         const std::uint32_t too_few = more ? kRefillAt : (kBudgeted ? 0 : kTeamsAt);
         if (meet(walking)) {
             // Lanes leave the loop as their rays end, so those still in it are the ones walking.
@@ -69,16 +71,18 @@ __global__ void __launch_bounds__(256, 4) trace_refill(const __grid_constant__ P
         __syncwarp();
 
         const bool pauses = kBudgeted && walking && steps_left == 0;
-        const bool retires = index != kNoRay && (pauses || !walking);
-        if (retires) self.retire(index, pauses);
-        if constexpr (kBudgeted) add_survivor(args.survivors, pauses, index);
-        self.counter().end_ray(retires || (walking && !more), index, self.counter().steps());
-        if (retires) index = kNoRay;
-        walking &= !retires;
+        const bool ends = self.item != kNoRay && !walking;
+        if (ends) self.finish();
+        if (pauses) self.pause();
+        if constexpr (kBudgeted) add_survivor(args.paused, pauses, own_slot, own_slot);
+        self.counter().end_ray(ends || pauses || (walking && !more), self.item, self.counter().steps());
+        if (ends || pauses) self.item = kNoRay;
+        walking &= !pauses;
     }
+
     if constexpr (!kBudgeted) {
         finish_in_teams(self, __ballot_sync(kAllLanes, walking),
-                        {index, self.walk.t(), first_stretch(self.walk.t())});
+                        {self.item, self.walk.t(), first_stretch(self.walk.t())});
     }
     self.counter().flush();
 }

@@ -1,47 +1,41 @@
 #pragma once
 
-#include <array>
 #include <span>
 
 #include "cpu/compaction/compaction.hpp"
 #include "gpu/cuda/resources.hpp"
-#include "svo/schedule/plan.hpp"
+#include "svo/schedule/queue.hpp"
 
 namespace voxstage {
 
-/// One bit per ray of a batch, and its round trip: down to the CPU, and back as a list of the set bits.
-/// The rays themselves never leave the GPU. Slices may be under way at once, each on its own stream.
-class SurvivorMask {
+/// Brings words from the GPU to a CPU that is watching for them. A kernel writes them to pinned memory and then
+/// sets a flag, which the CPU sees some microseconds sooner than the end of a copy.
+class Mailbox {
 public:
-    void reserve(std::uint32_t rays);
+    /// Words travel in fours, and must be aligned to that.
+    static constexpr std::uint32_t kWordsTogether = 4;
 
-    /// For kernels to set bits in. scatter() leaves them clear again.
-    std::uint32_t* bits() const { return device_.data(); }
+    void reserve(std::size_t words) { words_.reserve(words); }
 
-    /// A kernel writes the words to pinned memory and then a flag, which the CPU sees some microseconds
-    /// sooner than the end of a copy.
-    void download(int index, Slice slice, cudaStream_t stream);
+    void send(const void* words, std::uint32_t count, cudaStream_t stream);
 
-    /// The slice's words, or nothing if they have not all arrived. Throws GpuError if they never will.
-    std::span<const std::uint32_t> poll(int index, Slice slice, cudaStream_t stream);
-
-    /// Writes the indices of the slice's set bits to `list`, in order.
-    void scatter(Slice slice, const Compaction& compaction, std::uint32_t* list, cudaStream_t stream);
+    /// Whether all have come. Throws GpuError if they never will.
+    bool has_arrived(cudaStream_t stream);
+    const std::uint32_t* words() const { return words_.data(); }
 
 private:
-    static constexpr std::uint32_t kMaxParts = 32;  // Blocks of a download, each with its flag.
+    static constexpr std::uint32_t kMaxParts = 32;  // Blocks of the kernel, each with its flag.
 
-    struct Download {
-        std::uint32_t ticket = 0;  // What the flags will say.
-        std::uint32_t parts = 0;
-        std::uint32_t polls = 0;
-    };
-
-    cuda::Buffer<std::uint32_t> device_;
-    cuda::PinnedBuffer<std::uint32_t> host_;
-    cuda::PinnedBuffer<std::uint32_t> flags_{kMaxSlices * kMaxParts};
-    std::array<Download, kMaxSlices> downloads_{};
-    std::uint32_t tickets_ = 0;
+    cuda::PinnedBuffer<std::uint32_t> words_{kWordsTogether};
+    cuda::PinnedBuffer<std::uint32_t> flags_{kMaxParts};
+    std::uint32_t ticket_ = 0;  // What the flags will say.
+    std::uint32_t missing_parts_ = 0;
+    std::uint32_t polls_ = 0;
 };
+
+/// The GPU's part in the CPU's compaction. `mask` has a bit for each place of `from`. Writes the entries whose
+/// bits are set to `list`, in order and at the places that the CPU gave them, and clears the mask.
+void scatter_survivors(std::uint32_t* mask, Queue from, const Compaction& compaction, std::uint32_t* list,
+                       cudaStream_t stream);
 
 }  // namespace voxstage

@@ -3,98 +3,167 @@
 #include <utility>
 
 #include "svo/render/film/develop.hpp"
+#include "svo/render/film/merge.hpp"
 #include "svo/render/scratch.hpp"
 #include "svo/render/stages/heat.hpp"
-#include "svo/render/stages/lit.hpp"
-#include "svo/render/stages/path_tracer.hpp"
+#include "svo/render/stages/lit_draft.hpp"
+#include "svo/render/stages/path.hpp"
 #include "svo/render/stages/unlit.hpp"
+#include "svo/schedule/task.hpp"
 #include "voxstage/profile.hpp"
 
-/// The order of a frame's stages, written once. A backend supplies the Executor:
+/// The order of a wave's stages, written once. A backend supplies the Executor:
 ///
-///     for_each(stage, step, count, work)       calls work(i) for each i below count, in any order
-///     select(stage, count, keep, list) -> n    calls keep(i) likewise, and lists the n indices that it kept,
-///                                              in no promised order
-///     trace(stage, scene, batch)               traces a RayBatch
-///     trace(stage, scene, batch, stats)        and also fills in a RayStats for each ray
+///     for_each(stage, step, count, body)                calls body(i) for each i below count, in any order
+///     co_await trace(stage, query, queue, work, &kept)  traces the rays of a work (stages/work.hpp), and
+///                                                       sorts the items into `kept`, in no promised order
+///     co_await deliver(stage, queue, work, hits, &kept) the same, for hits that are stored by item
+///     co_await measure(stage, query, queue, rays, stats) finds what tracing each ray takes
 ///
-/// Each call sees the results of those before it. `work` and `keep` are plain structs, since the GPU gets
-/// them by value; only they may touch the arrays.
+/// Each call sees the results of those before it. On the GPU, each `co_await` lets the other waves go on
+/// until the survivors are known. The CPU never waits.
 ///
-/// A `work` may come in three parts, with work(i) = finish(i, compute(fetch(i))), for the CPU to run
-/// `compute` on vectors. `fetch` only reads. `compute` is arithmetic: it follows no pointer and calls no
-/// library. What passes between the parts is made of 32-bit members.
+/// A `body` may come in parts as a work does, with body(i) = finish(i, compute(fetch(i))).
 namespace voxstage {
 
-constexpr std::size_t scratch_bytes_per_pixel(Shading shading) {
-    constexpr std::size_t kTraced = sizeof(Ray) + sizeof(WalkHit);
-    if (shading == Shading::path) return PathBuffers::kBytesPerPixel;
-    if (shading == Shading::lit) return 3 * kTraced + sizeof(std::uint32_t) + sizeof(LitPoint);
-    return is_heat_map(shading) ? 2 * kTraced + sizeof(std::uint32_t) + sizeof(RayStats) : kTraced;
+inline std::size_t wave_film_bytes_per_item(const SampleJob& job) {
+    return job.sample_bits > 0 ? FilmView::kBytesPerPixel - sizeof(float) : 0;
+}
+
+inline std::size_t scratch_bytes_per_item(const SampleJob& job) {
+    constexpr std::size_t kList = sizeof(std::uint32_t);
+    if (job.shading == Shading::path)
+        return PathArrays::kBytesPerItem + 3 * kList +
+               (job.has_glass ? GlassArrays::kBytesPerItem + kList : 0);
+    if (job.shading == Shading::lit) return LitArrays::kBytesPerItem + 2 * kList;
+    return is_heat_map(job.shading) ? sizeof(Ray) + sizeof(RayStats) + kList : 0;
+}
+
+/// The job of the wave that takes those pixels. With several samples, merge_samples() must end it.
+inline SampleJob wave_of(SampleJob job, Slice pixels, Scratch& scratch) {
+    job.pixels = pixels;
+    job.wave_film = job.film;
+    if (job.sample_bits == 0 || job.film.sums == nullptr) return job;
+    const std::uint32_t items = job.item_count();
+    job.wave_film = {scratch.take<Quad>(items), scratch.take<Quad>(items), scratch.take<Quad>(items)};
+    return job;
 }
 
 template <class Executor>
-void run_lit(Executor& executor, const SampleJob& job, CameraHits camera, Scratch& scratch) {
+void merge_samples(Executor& executor, const SampleJob& job) {
+    if (job.wave_film.sums != job.film.sums)
+        executor.for_each({StageKind::film}, Step::shade, job.pixels.count, MergeSamples{job});
+}
+
+inline constexpr Stage kCameraStage{StageKind::camera};
+
+template <class Executor>
+Task run_unlit(Executor& executor, const SampleJob& job) {
+    co_await executor.trace(kCameraStage, job.camera_query, {nullptr, job.item_count()}, ShadeUnlit{{job}});
+}
+
+template <class Executor>
+Task run_lit(Executor& executor, const SampleJob& job, Scratch scratch) {
     constexpr Stage kShadow{StageKind::shadow};
     constexpr Stage kOcclusion{StageKind::occlusion};
-
-    auto* kept = scratch.take<std::uint32_t>(camera.pixels.count);
-    const std::uint32_t count =
-        executor.select({StageKind::camera}, camera.pixels.count, ShadeSky{job, camera}, kept);
-    if (count == 0) return;
-    const LitQueues queues{scratch.take<LitPoint>(count), scratch.take<Ray>(count),
-                           scratch.take<WalkHit>(count), scratch.take<Ray>(count),
-                           scratch.take<WalkHit>(count)};
-    const bool draft = job.bounces == 0 && job.sky.environment.radiance == nullptr;
-    if (draft)
-        executor.for_each(kShadow, Step::generate, count, GenerateDraftRays{job, camera, kept, queues});
-    if (!draft)
-        executor.for_each(kShadow, Step::generate, count, GenerateLightRays{job, camera, kept, queues});
-    executor.trace(kShadow, job.scene, {Query::any, queues.shadow_rays, queues.shadow_hits, count});
-    if (!draft)
-        executor.trace(kOcclusion, job.scene,
-                       {Query::any, queues.occlusion_rays, queues.occlusion_hits, count});
-    executor.for_each(kOcclusion, Step::shade, count, ShadeLit{job, queues});
-}
-
-/// `kept` lists the pixels that the rays belong to, unless each has one.
-template <class Executor>
-void run_heat(Executor& executor, const SampleJob& job, Stage stage, const RayBatch& batch, PixelBatch pixels,
-              const std::uint32_t* kept, Scratch& scratch) {
-    auto* stats = scratch.take<RayStats>(batch.count);
-    executor.trace(stage, job.scene, batch, stats);
-    executor.for_each(stage, Step::shade, batch.count, RecordHeat{job, pixels, kept, stats});
+    const Queue all{nullptr, job.item_count()};
+    const LitArrays at{scratch.take<LitPoint>(all.count), scratch.take<Ray>(all.count),
+                       scratch.take<Ray>(all.count), scratch.take<std::uint8_t>(all.count)};
+    Kept kept{{scratch.take<std::uint32_t>(all.count)}};
+    if (is_draft(job)) {
+        co_await executor.trace(kCameraStage, job.camera_query, all, ShadeDraft{{job}, at}, &kept);
+        co_await executor.trace(kShadow, Query::any, kept.onward,
+                                FinishDraft{{at.shadow_rays}, job, at.points});
+        co_return;
+    }
+    kept.shadows.list = scratch.take<std::uint32_t>(all.count);
+    co_await executor.trace(kCameraStage, job.camera_query, all, ShadeLit{{job}, at}, &kept);
+    co_await executor.trace(kShadow, Query::any, kept.shadows, StoreFlags{{at.shadow_rays}, at.shadowed});
+    co_await executor.trace(kOcclusion, Query::any, kept.onward, FinishLit{{at.occlusion_rays}, job, at});
 }
 
 template <class Executor>
-void run_heat_of_bounce(Executor& executor, const SampleJob& job, CameraHits camera, Scratch& scratch) {
+Task run_heat(Executor& executor, const SampleJob& job, Scratch scratch) {
+    const Queue all{nullptr, job.item_count()};
+    Ray* rays = scratch.take<Ray>(all.count);
+    auto* stats = scratch.take<RayStats>(all.count);
+    if (!job.heat_of_bounce) {
+        executor.for_each(kCameraStage, Step::generate, all.count, GenerateCameraRays{job, rays});
+        co_await executor.measure(kCameraStage, job.camera_query, all, rays, stats);
+        co_return executor.for_each(kCameraStage, Step::shade, all.count, RecordHeat{job, all, stats});
+    }
     constexpr Stage kBounce{StageKind::bounce, 1};
-
-    auto* kept = scratch.take<std::uint32_t>(camera.pixels.count);
-    const std::uint32_t count =
-        executor.select({StageKind::camera}, camera.pixels.count, KeepHits{job, camera}, kept);
-    if (count == 0) return;
-    Ray* rays = scratch.take<Ray>(count);
-    executor.for_each(kBounce, Step::generate, count, GenerateDiffuseRays{job, camera, kept, rays});
-    run_heat(executor, job, kBounce, {Query::closest, rays, scratch.take<WalkHit>(count), count},
-             camera.pixels, kept, scratch);
+    Kept kept{{scratch.take<std::uint32_t>(all.count)}};
+    co_await executor.trace(kCameraStage, job.camera_query, all, BounceOnce{{job}, rays}, &kept);
+    co_await executor.measure(kBounce, Query::closest, kept.onward, rays, stats);
+    executor.for_each(kBounce, Step::shade, kept.onward.count, RecordHeat{job, kept.onward, stats});
 }
 
+/// Takes shadow rays through the panes in their way. It overwrites their list, and `spare`.
 template <class Executor>
-void run_sample(Executor& executor, const SampleJob& job, PixelBatch pixels, Scratch scratch) {
-    constexpr Stage kCamera{StageKind::camera};
-    if (job.shading == Shading::path) return PathTracer<Executor>(executor, job, pixels, scratch).run();
+Task trace_through_panes(Executor& executor, std::uint8_t depth, Queue queue, std::uint32_t* spare,
+                         GlassWork work) {
+    work.rays = work.at.shadow_rays;
+    for (int pane = 0; queue.count > 0; ++pane) {
+        Kept in_glass{{spare}};
+        co_await executor.trace({StageKind::shadow, depth}, Query::closest, queue, EnterPanes{work},
+                                &in_glass);
+        if (pane == kMaxPanes) break;
+        spare = std::exchange(queue, in_glass.onward).list;
+        co_await executor.trace({StageKind::medium, depth}, Query::leave, queue, LeavePanes{work});
+    }
+}
 
-    const CameraHits camera{pixels, scratch.take<Ray>(pixels.count), scratch.take<WalkHit>(pixels.count)};
-    const RayBatch batch{job.camera_query, camera.rays, camera.hits, pixels.count};
-    executor.for_each(kCamera, Step::generate, pixels.count, GenerateCameraRays{job, pixels, camera.rays});
-    if (is_heat_map(job.shading) && !job.heat_of_bounce)
-        return run_heat(executor, job, kCamera, batch, pixels, nullptr, scratch);
+/// All live paths are traced to their next vertex, and the survivors compacted, until none is left.
+template <class Executor>
+Task run_paths(Executor& executor, const SampleJob& job, Scratch scratch) {
+    const std::uint32_t items = job.item_count();
+    const auto new_list = [&] { return scratch.take<std::uint32_t>(items); };
+    const PathArrays at{scratch.take<Path>(items), scratch.take<Ray>(items), scratch.take<Ray>(items),
+                        scratch.take<std::uint8_t>(items)};
+    const std::array lists{new_list(), new_list()};
+    Kept kept{.shadows = {new_list()}};
+    const PathWork work{{at.rays}, job, at};
 
-    executor.trace(kCamera, job.scene, batch);
-    if (job.shading == Shading::lit) return run_lit(executor, job, camera, scratch);
-    if (is_heat_map(job.shading)) return run_heat_of_bounce(executor, job, camera, scratch);
-    executor.for_each(kCamera, Step::shade, pixels.count, ShadeUnlit{job, camera});
+    GlassWork glass{work, {}};
+    std::uint32_t* spare = nullptr;
+    if (job.has_glass) {
+        glass.glass = {scratch.take<WalkHit>(items), new_list(), scratch.take<Attribute>(items)};
+        spare = new_list();
+        executor.for_each(kCameraStage, Step::generate, items, StartPaths{job, at});
+    }
+
+    Queue live{nullptr, items};
+    for (std::uint8_t depth = 0; live.count > 0; ++depth) {
+        const Stage stage{depth == 0 ? StageKind::camera : StageKind::bounce, depth};
+        if (only_sky_matters(job, depth))
+            co_return co_await executor.trace(stage, Query::any, live, LastVertex{work});
+
+        kept.onward.list = lists[depth % 2];
+        if (job.has_glass) {
+            Kept in_glass{{spare}};
+            co_await executor.trace(stage, Query::closest, live, FindMedia{glass}, &in_glass);
+            co_await executor.trace({StageKind::medium, depth}, Query::leave, in_glass.onward,
+                                    CrossMedia{glass});
+            co_await executor.deliver(stage, live, VertexAfterMedia{glass}, glass.glass.hits, &kept);
+            co_await trace_through_panes(executor, depth, kept.shadows, spare, glass);
+        } else {
+            if (depth == 0)
+                co_await executor.trace(stage, Query::closest, live, FirstVertex{{job}, at}, &kept);
+            if (depth > 0) co_await executor.trace(stage, Query::closest, live, NextVertex{work}, &kept);
+            co_await executor.trace({StageKind::shadow, depth}, Query::any, kept.shadows,
+                                    StoreFlags{{at.shadow_rays}, at.shadowed});
+        }
+        live = kept.onward;
+    }
+}
+
+/// `job` is a wave's, and must outlive the task.
+template <class Executor>
+Task run_stages(Executor& executor, const SampleJob& job, Scratch scratch) {
+    if (job.shading == Shading::path) return run_paths(executor, job, scratch);
+    if (job.shading == Shading::lit) return run_lit(executor, job, scratch);
+    return is_heat_map(job.shading) ? run_heat(executor, job, scratch) : run_unlit(executor, job);
 }
 
 /// Runs over the whole image, and uses only for_each.

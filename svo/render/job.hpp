@@ -7,10 +7,17 @@
 #include "svo/render/light/sky.hpp"
 #include "svo/render/settings.hpp"
 #include "svo/scene/palette.hpp"
+#include "svo/schedule/slice.hpp"
 
 namespace voxstage {
 
-/// All that the stages read to add one sample to each pixel. Plain data: kernels get it by value.
+/// What an item of a wave stands for.
+struct PixelSample {
+    glm::ivec2 pixel;  // Of the film.
+    std::uint32_t sample;
+};
+
+/// All that the stages read to add some samples to each pixel. Plain data: kernels get it by value.
 struct SampleJob {
     TraceScene scene;
     Palette palette;
@@ -35,6 +42,11 @@ struct SampleJob {
     std::uint32_t sample_bits = 0;  // of 2^sample_bits.
     FilmView film;
 
+    // Of one wave, filled in by wave_of():
+    Slice pixels{};        // In the order of pixel_order.hpp.
+    FilmView wave_film{};  // Where its stages write: the film itself, or with several samples a place for
+                           // each item.
+
     SVO_HOST_DEVICE std::uint32_t sample_count() const { return 1U << sample_bits; }
     std::uint32_t pixel_count() const { return film.size.x * film.size.y; }
 
@@ -45,17 +57,31 @@ struct SampleJob {
         return job;
     }
 
-    /// The pixel of the film that a camera ray goes through.
-    SVO_HOST_DEVICE glm::ivec2 pixel(std::uint32_t ray) const { return pixel_of_ray(ray, film.size); }
+    SVO_HOST_DEVICE std::uint32_t item_count() const { return pixels.count << sample_bits; }
 
-    SVO_HOST_DEVICE FilmPixel film_at(glm::ivec2 pixel) const {
-        return {film, film.index(pixel), sample == 0};
+    /// The samples of a pixel are neighbours, so they share a warp: their rays hardly diverge until they
+    /// bounce.
+    SVO_HOST_DEVICE PixelSample sample_of(std::uint32_t item) const {
+        return {pixel_of_ray(pixels.first + (item >> sample_bits), film.size),
+                sample + (item & (sample_count() - 1))};
     }
 
-    /// A pixel's random numbers. They depend on its place in the whole image, so a window gets the same ones.
-    SVO_HOST_DEVICE Sampler sampler_at(glm::ivec2 pixel) const {
-        const glm::uvec2 place = film.origin + pixel;
-        return {mix_bits(seed ^ mix_bits(place.y << 16 | place.x)), sample};
+    /// An item's place in `wave_film`.
+    SVO_HOST_DEVICE std::uint32_t film_index(std::uint32_t item, glm::ivec2 pixel) const {
+        return sample_bits == 0 ? film.index(pixel) : item;
+    }
+    SVO_HOST_DEVICE std::uint32_t film_index(std::uint32_t item) const {
+        return sample_bits == 0 ? film.index(sample_of(item).pixel) : item;
+    }
+
+    SVO_HOST_DEVICE FilmPixel film_at(std::uint32_t index) const {
+        return {wave_film, index, sample == 0 || sample_bits != 0};
+    }
+
+    /// The random numbers depend on the pixel's place in the whole image, so a window gets the same ones.
+    SVO_HOST_DEVICE Sampler sampler_at(PixelSample at) const {
+        const glm::uvec2 place = film.origin + at.pixel;
+        return {mix_bits(seed ^ mix_bits(place.y << 16 | place.x)), at.sample};
     }
 };
 
@@ -80,12 +106,6 @@ struct DevelopJob {
     DenoiseBuffers denoise;
     Rgba8* pixels = nullptr;
     Quad* linear = nullptr;
-};
-
-/// The camera rays [first, first + count), in the order of pixel_order.hpp.
-struct PixelBatch {
-    std::uint32_t first = 0;
-    std::uint32_t count = 0;
 };
 
 }  // namespace voxstage

@@ -2,26 +2,24 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
 #include <utility>
 
-#include "svo/util/host_device.hpp"
+namespace voxstage {
 
 // The constants were tuned by sweeps of the benchmark that docs/performance.md describes.
-namespace voxstage {
 namespace {
 
-/// Pausing a ray costs as much as five steps, so only the long tail is worth it.
-constexpr float kSurvivorShare = 0.012F;
+/// Pausing a ray costs as much as five steps, so unless most lanes are idle, only the long tail is worth it.
+constexpr float kTailShare = 0.012F;
+constexpr float kEarlyShare = 0.2F;
 constexpr float kLeastBudget = 16;
 constexpr float kMostBudget = 1024;
+/// In times that the device is filled with rays.
+constexpr std::uint32_t kFewestFillsToPause = 5;
 
 /// Teams pay while each warp has few rays, and otherwise only waste instructions.
 constexpr std::uint32_t kBestRaysPerTeamWarp = 6;
 constexpr std::uint32_t kMostRaysPerTeamWarp = 16;
-
-/// A slice that fills the device this many times takes longer than a compaction and its last pass.
-constexpr std::uint32_t kWavesPerSlice = 8;
 
 /// Survivors of coherent rays come in runs, and share far fewer warps than chance would give them.
 constexpr double kDivergentBelow = 1.9;
@@ -29,76 +27,75 @@ constexpr double kCoherentAbove = 2.2;
 
 }  // namespace
 
-Planner::Planner(std::uint32_t resident_warps, Stage stage)
-    : resident_warps_(resident_warps), divergent_(stage.kind == StageKind::occlusion || stage.bounce > 0) {}
+Planner::Planner(const DeviceSize& device, Stage stage, Schedule schedule, Traffic traffic)
+    : resident_warps_(device.resident_warps),
+      kind_(stage.kind),
+      schedule_(schedule),
+      traffic_(traffic),
+      divergent_(stage.kind == StageKind::occlusion || stage.bounce > 0) {}
 
-Plan Planner::plan(Schedule schedule, const Engine& engine, std::uint32_t batch_count) const {
-    if (schedule == Schedule::single || schedule == Schedule::mega) return {};
-    if (schedule == Schedule::refill) return {.passes = {{{PassKind::refill}}}};
+Plan Planner::plan(const Engine& engine, std::uint32_t rays) const {
+    if (schedule_ == Schedule::single || schedule_ == Schedule::mega) return {};
+    if (schedule_ == Schedule::refill) return {.passes = {{{PassKind::refill}}}};
 
-    Plan plan;
-    choose_passes(plan, engine);
-    if (schedule == Schedule::host) {
-        choose_slices(plan, engine, batch_count);
-        plan.most_rays_for_teams = most_rays_for_teams();
-        return plan;
+    // Survivors have been compacted, so only the first pass has lanes to refill.
+    PassKind kind = refills(engine) ? PassKind::refill : PassKind::plain;
+    Plan plan{.pass_count = 0};
+    for (const std::uint32_t budget : engine.budgets.empty() ? own_budgets(kind) : engine.budgets) {
+        plan.passes[plan.pass_count++] = {std::exchange(kind, PassKind::plain), budget};
+        if (budget == kUnlimited) return plan;
     }
-    // Without a round trip there is nothing to hide. But the last pass is launched before its size is known.
-    plan.slice_count = std::max(engine.slices, 1);
-    const auto expected = static_cast<std::uint32_t>(last_pass_share_ * static_cast<float>(batch_count));
-    if (expected > most_rays_for_teams()) plan.most_rays_for_teams = 0;
+    plan.passes[plan.pass_count++] = {traffic_ == Traffic::frame ? PassKind::plain : PassKind::teams};
+    if (traffic_ == Traffic::frame && engine.budgets.empty())
+        plan.fewest_rays_to_pause = kFewestFillsToPause * resident_warps_ * kWarpSize;
+
+    // Teams break up the runs of coherent rays. Divergent ones have none to lose, and the longer tail.
+    const std::uint32_t most_for_teams = kMostRaysPerTeamWarp * resident_warps_ * (divergent_ ? 4 : 1);
+    if (schedule_ == Schedule::host) plan.most_rays_for_teams = most_for_teams;
+    // `device` launches its last pass before the size is known.
+    if (schedule_ == Schedule::device && expected_survivors(rays) > most_for_teams)
+        plan.most_rays_for_teams = 0;
     return plan;
 }
 
-std::uint32_t Planner::most_rays_for_teams() const {
-    // Teams break up the runs of coherent rays. Divergent ones have none to lose, and the longer tail.
-    return kMostRaysPerTeamWarp * resident_warps_ * (divergent_ ? 4 : 1);
+bool Planner::refills(const Engine& engine) const {
+    // Occlusion rays are short, so compaction does as well for them, and leaves their shading in the kernel.
+    return engine.refill.value_or(divergent_ && kind_ != StageKind::occlusion);
 }
 
-void Planner::choose_passes(Plan& plan, const Engine& engine) const {
-    const auto own_budget = static_cast<std::uint32_t>(std::lround(budget_));
-    const std::span budgets = engine.budgets.empty() ? std::span(&own_budget, 1) : std::span(engine.budgets);
-    // Survivors have been compacted, so only the first pass has lanes to refill.
-    PassKind kind = engine.refill.value_or(divergent_) ? PassKind::refill : PassKind::plain;
-    plan.pass_count = 0;
-    for (const std::uint32_t budget : budgets) {
-        plan.passes[plan.pass_count++] = {std::exchange(kind, PassKind::plain), budget};
-        if (budget == kUnlimited) return;
-    }
-    plan.passes[plan.pass_count++] = {PassKind::teams};
+std::vector<std::uint32_t> Planner::own_budgets(PassKind first) const {
+    if (compacts_early(first)) return {static_cast<std::uint32_t>(std::lround(early_budget_))};
+    return {traffic_ == Traffic::frame ? kUnlimited : static_cast<std::uint32_t>(std::lround(tail_budget_))};
 }
 
-void Planner::choose_slices(Plan& plan, const Engine& engine, std::uint32_t batch_count) const {
-    const std::uint32_t full_slice = kWavesPerSlice * resident_warps_ * kWarpSize;
-    const auto survivors = static_cast<std::uint32_t>(last_pass_share_ * static_cast<float>(batch_count));
-    const std::uint32_t wanted = std::max({2U, divide_up(batch_count, full_slice),
-                                           1 + divide_up(survivors, kMostRaysPerTeamWarp * resident_warps_)});
-    const bool can_slice = plan.pass_count > 1 && batch_count >= 2 * Plan::kSliceAlignment;
-    plan.slice_count =
-        engine.slices > 0 ? engine.slices : static_cast<int>(can_slice ? std::min(wanted, 4U) : 1);
-    plan.has_cover = engine.budgets.empty() && plan.slice_count > 1;
+std::uint32_t Planner::expected_survivors(std::uint32_t rays) const {
+    return static_cast<std::uint32_t>(last_pass_share_ * static_cast<float>(rays));
 }
 
-void Planner::observe(const Plan& plan, std::uint32_t batch_count, const Outcome& outcome) {
-    if (plan.pass_count == 1) return;
-    const auto staged = static_cast<float>(plan.staged_rays(batch_count));
-    if (staged == 0) return;
+void Planner::observe(const Plan& plan, const Outcome& outcome) {
+    if (plan.pass_count == 1 || outcome.rays == 0) return;
+    const auto rays = static_cast<float>(outcome.rays);
     const auto survivors = static_cast<float>(outcome.survivors[0]);
-    last_pass_share_ = static_cast<float>(outcome.survivors[plan.pass_count - 2]) / staged;
+    last_pass_share_ = static_cast<float>(outcome.survivors[plan.pass_count - 2]) / rays;
 
-    // Survivors fall off with about the fourth power of the budget.
-    const float wanted =
-        std::min(staged * kSurvivorShare, static_cast<float>(kBestRaysPerTeamWarp * resident_warps_));
-    const float correction = std::clamp(std::pow((survivors + 1) / (wanted + 1), 0.2F), 0.7F, 1.5F);
     if (plan.pass_count == 2) {
-        budget_ =
+        const bool is_early = compacts_early(plan.passes[0].kind);
+        float wanted = rays * (is_early ? kEarlyShare : kTailShare);
+        if (traffic_ == Traffic::lone_batch && !is_early)
+            wanted = std::min(wanted, static_cast<float>(kBestRaysPerTeamWarp * resident_warps_));
+        // Survivors fall off with about the fourth power of the budget.
+        const float correction = std::clamp(std::pow((survivors + 1) / (wanted + 1), 0.2F), 0.7F, 1.5F);
+        float& budget = is_early ? early_budget_ : tail_budget_;
+        budget =
             std::clamp(static_cast<float>(plan.passes[0].budget) * correction, kLeastBudget, kMostBudget);
     }
 
+    // A frame's stage is known by its kind. A batch shows whether it diverges by where its survivors lie.
     constexpr std::uint32_t kEnoughToJudge = 200;
-    if (outcome.survivors[0] < kEnoughToJudge || survivors > staged / 4) return;
-    const double by_chance = staged / kWarpSize * (1 - std::pow(1.0 - survivors / staged, kWarpSize));
-    divergent_ = by_chance / outcome.warps_with_survivors < (divergent_ ? kCoherentAbove : kDivergentBelow);
+    if (traffic_ == Traffic::frame || outcome.survivors[0] < kEnoughToJudge || survivors > rays / 3) return;
+    const double by_chance = rays / kWarpSize * (1 - std::pow(1.0 - survivors / rays, kWarpSize));
+    divergent_ = by_chance / static_cast<double>(outcome.warps_with_survivors) <
+                 (divergent_ ? kCoherentAbove : kDivergentBelow);
 }
 
 }  // namespace voxstage

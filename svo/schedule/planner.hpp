@@ -1,30 +1,48 @@
 #pragma once
 
-#include "svo/schedule/plan.hpp"
-#include "voxstage/profile.hpp"
+#include "svo/schedule/waves.hpp"
 
 namespace voxstage {
 
-/// Chooses the passes and slices for one stage of a frame, from what survived in the frames before.
+/// What else the GPU has to do while it traces a stage, which decides whether pausing rays pays.
+enum class Traffic : std::uint8_t {
+    frame,       // Other waves fill the gaps that long rays leave, and compaction follows the stage anyway.
+    batch,       // Rays of unknown kind that nothing else compacts: a large batch, or a heat map's.
+    lone_batch,  // The same with no other waves, so its longest ray sets its time.
+};
+
+inline Traffic batch_traffic(const DeviceSize& device, std::uint32_t rays) {
+    return is_lone_batch(device, rays) ? Traffic::lone_batch : Traffic::batch;
+}
+
+/// Chooses the passes for one stage, from what survived when it ran before.
 class Planner {
 public:
-    /// `resident_warps` is how many warps the device runs at once.
-    Planner(std::uint32_t resident_warps, Stage stage);
+    /// `schedule` is the engine's, or what `auto` picked.
+    Planner(const DeviceSize& device, Stage stage, Schedule schedule, Traffic traffic);
 
-    /// `schedule` is the engine's, or what `auto` picked. The engine's other settings override our own.
-    Plan plan(Schedule schedule, const Engine& engine, std::uint32_t batch_count) const;
+    /// The engine's budgets and refilling override our own. `rays` matters only for a lone batch.
+    Plan plan(const Engine& engine, std::uint32_t rays) const;
 
-    void observe(const Plan& plan, std::uint32_t batch_count, const Outcome& outcome);
+    /// How many of that many rays would come to the last pass.
+    std::uint32_t expected_survivors(std::uint32_t rays) const;
+
+    void observe(const Plan& plan, const Outcome& outcome);
 
 private:
-    std::uint32_t most_rays_for_teams() const;
-    void choose_passes(Plan& plan, const Engine& engine) const;
-    void choose_slices(Plan& plan, const Engine& engine, std::uint32_t batch_count) const;
+    bool refills(const Engine& engine) const;
+    /// Divergent rays in plain passes leave most lanes idle, so they are compacted early.
+    bool compacts_early(PassKind first) const { return divergent_ && first == PassKind::plain; }
+    std::vector<std::uint32_t> own_budgets(PassKind first) const;
 
     std::uint32_t resident_warps_;
+    StageKind kind_;
+    Schedule schedule_;
+    Traffic traffic_;
     bool divergent_;
-    float budget_ = 64;
-    float last_pass_share_ = 0;  // Of the staged rays, last time.
+    float early_budget_ = 24;
+    float tail_budget_ = 64;
+    float last_pass_share_ = 0;  // Of the rays that had a budget, last time.
 };
 
 }  // namespace voxstage

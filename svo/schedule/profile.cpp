@@ -37,6 +37,12 @@ void add_lanes(std::optional<LaneUse>& mean, const LaneUse& lanes) {
     mean->waiting += share * (lanes.waiting - mean->waiting);
 }
 
+void add_steps(FrameProfile& profile, const StepHistogram& histogram) {
+    auto sum = std::ranges::find(profile.histograms, histogram.stage, &StepHistogram::stage);
+    if (sum == profile.histograms.end()) sum = profile.histograms.insert(sum, {histogram.stage});
+    for (int bin = 0; bin < StepHistogram::kBins; ++bin) sum->rays[bin] += histogram.rays[bin];
+}
+
 std::optional<LaneUse> FrameProfile::mean_lanes(std::optional<Stage> stage) const {
     std::optional<LaneUse> mean;
     for (const StepRecord& record : modelled_passes.empty() ? steps : modelled_passes) {

@@ -1,15 +1,21 @@
 #include "svo/schedule/schedule_picker.hpp"
 
 #include <algorithm>
+#include <limits>
 
 namespace voxstage {
+
+SchedulePicker::SchedulePicker(Schedule usual) {
+    std::swap(candidates_.front(), *std::ranges::find(candidates_, usual));
+    cost_.fill(std::numeric_limits<double>::infinity());
+}
 
 int SchedulePicker::fastest() const {
     return static_cast<int>(std::ranges::min_element(cost_) - cost_.begin());
 }
 
 Schedule SchedulePicker::next() const {
-    return static_cast<Schedule>(trials_left_ > 0 ? on_trial_ : fastest());
+    return candidates_[trials_left_ > 0 ? on_trial_ : fastest()];
 }
 
 void SchedulePicker::observe(double cost) {

@@ -6,25 +6,31 @@
 
 namespace voxstage {
 
-/// The `auto` schedule of one stage: runs the fastest, and now and then times another, since views change.
+/// The `auto` schedule for one kind of work: runs the fastest, and now and then times another, since views
+/// change.
 class SchedulePicker {
 public:
+    /// A short job ends before the others are tried, so it begins with the one that usually wins.
+    explicit SchedulePicker(Schedule usual);
+
     Schedule next() const;
 
     /// The fastest so far, which next() is too unless another is on trial.
-    Schedule favourite() const { return static_cast<Schedule>(fastest()); }
+    Schedule favourite() const { return candidates_[fastest()]; }
 
-    /// Reports how long the schedule from next() took, per ray.
+    /// Reports how long the schedule from next() took, per item.
     void observe(double cost);
 
 private:
-    static constexpr int kCandidates = static_cast<int>(Schedule::automatic);
+    static constexpr int kCandidates = 5;
     static constexpr int kTrialRuns = 4;  // Enough for a planner to settle.
     static constexpr int kRunsBetweenTrials = 64;
 
     int fastest() const;
 
-    std::array<double, kCandidates> cost_{};
+    std::array<Schedule, kCandidates> candidates_{Schedule::host, Schedule::device, Schedule::refill,
+                                                  Schedule::single, Schedule::mega};
+    std::array<double, kCandidates> cost_;
     double trial_cost_ = 0;
     int trials_left_ = kCandidates;  // In a row: all at first, later one at a time.
     int on_trial_ = 0;

@@ -96,7 +96,7 @@ public:
         if constexpr (kQuery == Query::any) return {.t = ray_.caller_t(t_)};
         const std::uint32_t cell_shift = scene_.space.cell_shift;
         return {.t = ray_.caller_t(t_),
-                .voxel = kLeaving && !has_child(node_.mask, child_) ? kNoVoxel : voxel(),
+                .voxel = kLeaving && !has_child(node_.mask, 63 - lift_) ? kNoVoxel : voxel(),
                 .place = WalkHit::pack(glm::ivec3(position_) >> static_cast<int>(cell_shift),
                                        kQuery == Query::coarse ? shift_ - cell_shift : 0)};
     }
@@ -205,7 +205,9 @@ private:
     /// Of the occupied child that the position is in: a node, or a voxel. It is wide so that the - 1 can
     /// become part of an address.
     SVO_HOST_DEVICE std::size_t child_index() const {
-        return std::size_t{node_.link + count_bits(node_.mask << (63 - child_))} - 1;
+        const std::uint64_t up_to_child =
+            std::uint64_t{occupied_} << 32 | static_cast<std::uint32_t>(node_.mask << lift_);
+        return std::size_t{node_.link + count_bits(up_to_child)} - 1;
     }
 
     SVO_HOST_DEVICE std::uint32_t voxel() const { return static_cast<std::uint32_t>(child_index()); }
@@ -214,8 +216,8 @@ private:
     /// Finds the child that the position is in.
     SVO_HOST_DEVICE bool look() {
         const std::uint32_t digit = 3U << shift_;
-        child_ = ((position_.x & digit) + 4 * (position_.y & digit) + 16 * (position_.z & digit)) >> shift_;
-        occupied_ = bits_from(node_.mask, child_);
+        lift_ = ((~position_.x & digit) + 4 * (~position_.y & digit) + 16 * (~position_.z & digit)) >> shift_;
+        occupied_ = high_bits(node_.mask, lift_);
         return !kLeaving || is_occupied() || stop_in_empty_cell();
     }
 
@@ -223,10 +225,10 @@ private:
     /// the same in it: the rest of the node, a group of 2x2x2 children, or this child alone.
     SVO_HOST_DEVICE std::uint32_t empty_box() const {
         constexpr std::uint32_t kGroupCorner = 0b10'10'10;
-        constexpr std::uint32_t kGroup = 0x0033'0033;
+        constexpr std::uint32_t kGroup = 0xCC00'CC00;  // With its last child on top.
         if constexpr (kLeaving) return ~0U;
-        const std::uint32_t near = (bits_from(node_.mask, child_ & kGroupCorner) & kGroup) == 0 ? ~1U : ~0U;
-        return (node_.mask & memory_.ahead(child_)) == 0 ? ~3U : near;
+        const std::uint32_t near = (high_bits(node_.mask, lift_ & kGroupCorner) & kGroup) == 0 ? ~1U : ~0U;
+        return (node_.mask & memory_.ahead(63 - lift_)) == 0 ? ~3U : near;
     }
 
     SVO_HOST_DEVICE bool move() {
@@ -238,11 +240,11 @@ private:
                stop_in_empty_cell();
     }
 
-    SVO_HOST_DEVICE bool is_occupied() const { return (occupied_ & 1) != 0; }
+    SVO_HOST_DEVICE bool is_occupied() const { return static_cast<std::int32_t>(occupied_) < 0; }
 
     SVO_HOST_DEVICE bool stop_in_empty_cell() {
         node_.mask = 0;
-        occupied_ = 1;
+        occupied_ = 1U << 31;
         return false;
     }
 
@@ -276,11 +278,13 @@ private:
     Probe probe_;
     WalkRay ray_{};
     float t_ = 0;
-    glm::uvec3 position_{0};      // In quanta.
-    Node node_{};                 // The lowest node reached that holds the position.
-    std::uint32_t shift_ = 0;     // Its children are 2^shift_ quanta wide.
-    std::uint32_t child_ = 0;     // The one that holds the position,
-    std::uint32_t occupied_ = 0;  // and in bit 0, whether it bars the way.
+    glm::uvec3 position_{0};   // In quanta.
+    Node node_{};              // The lowest node reached that holds the position.
+    std::uint32_t shift_ = 0;  // Its children are 2^shift_ quanta wide.
+    // Lifting the mask until the position's child is its top bit tells whether that is occupied, by the sign,
+    // and leaves just the children to count for its index.
+    std::uint32_t lift_ = 0;      // 63 - the child.
+    std::uint32_t occupied_ = 0;  // The lifted mask's upper half. Negative if the child bars the way.
     std::uint8_t medium_ = 0;
 };
 

@@ -69,14 +69,17 @@ SVO_HOST_DEVICE std::uint32_t sign_mask(float value) {
     return static_cast<std::int32_t>(float_bits(value)) >> 31;
 }
 
-/// The 32 bits of `bits` from `first` up. One instruction on the GPU, where the compiler would rather shift
-/// the constant that the result is tested against, in two halves.
-SVO_HOST_DEVICE std::uint32_t bits_from(std::uint64_t bits, std::uint32_t first) {
+/// The upper half of `bits << lift`. One instruction on the GPU, where the compiler would rather shift the
+/// constant that the result is tested against, in two halves.
+SVO_HOST_DEVICE std::uint32_t high_bits(std::uint64_t bits, std::uint32_t lift) {
 #ifdef __CUDA_ARCH__
-    asm("shr.u64 %0, %0, %1;" : "+l"(bits) : "r"(first));
-    return static_cast<std::uint32_t>(bits);
+    std::uint32_t high;
+    asm("{ .reg .b64 all; .reg .b32 low; shl.b64 all, %1, %2; mov.b64 {low, %0}, all; }"
+        : "=r"(high)
+        : "l"(bits), "r"(lift));
+    return high;
 #else
-    return static_cast<std::uint32_t>(bits >> first);
+    return static_cast<std::uint32_t>((bits << lift) >> 32);
 #endif
 }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "cpu/cpu_backend.hpp"
@@ -15,10 +16,15 @@
 namespace voxstage::test {
 namespace {
 
+ModelledBatch model(const ModelledGpu& gpu, const TraceScene& scene, const std::vector<Ray>& rays,
+                    Query query) {
+    const Queue all{nullptr, static_cast<std::uint32_t>(rays.size())};
+    return model_batch(gpu, gpu.engine.schedule, scene,
+                       TracedRays::of({StageKind::raycast}, query, all, rays.data()));
+}
+
 ModelledBatch model(const ModelledGpu& gpu, const SceneData& scene, const std::vector<Ray>& rays) {
-    std::vector<WalkHit> hits(rays.size());
-    return model_batch(gpu, {}, host_view(scene),
-                       {Query::closest, rays.data(), hits.data(), static_cast<std::uint32_t>(rays.size())});
+    return model(gpu, host_view(scene), rays, Query::closest);
 }
 
 double cost(std::initializer_list<Phase> phases) {
@@ -120,7 +126,7 @@ TEST_CASE("one long ray among short ones costs what it does by hand") {
     SECTION("in a refilling warp, where it waits while the others take new rays") {
         rays.resize(63, kShort);
         const Engine engine{.budgets = {9}, .refill = true};
-        const LaneUse lanes = *model({engine, 1}, corners(), rays).passes[0].lanes;
+        const LaneUse lanes = *model({engine, {1}}, corners(), rays).passes[0].lanes;
         const double round = cost({Phase::refill, Phase::start, Phase::root, Phase::descend, Phase::finish});
         REQUIRE(lanes.issued == cost({Phase::launch}) + 2 * round + kLongLoop);
         CHECK(32 * lanes.issued * lanes.waiting == Approx(2 * descend + cost({Phase::start, Phase::root})));
@@ -129,12 +135,12 @@ TEST_CASE("one long ray among short ones costs what it does by hand") {
 
 TEST_CASE("every modelled schedule finds the hits of one plain walk") {
     const std::vector<ModelledGpu> gpus{{{Schedule::single}},
-                                        {{Schedule::refill}, 3},
-                                        {{Schedule::automatic}, 8},
+                                        {{Schedule::refill}, {3}},
+                                        {{Schedule::mega}, {8}},
                                         {{.budgets = {1}, .refill = false}},     // Teams of 32,
                                         {{.budgets = {2}, .refill = true}, 64},  // and smaller ones.
-                                        {{Schedule::device, {1, 2, 3}, 3}, 16},
-                                        {{.budgets = {3, kUnlimited}, .slices = 2}, 1}};
+                                        {{Schedule::device, {1, 2, 3}, 3}, {16}},
+                                        {{.budgets = {3, kUnlimited}, .slices = 2}, {1}}};
     const Query query = GENERATE(Query::closest, Query::any, Query::leave, Query::coarse);
     for (const OracleScene& scene : oracle_scenes()) {
         TraceScene view = host_view(*scene.scene);
@@ -146,22 +152,37 @@ TEST_CASE("every modelled schedule finds the hits of one plain walk") {
         });
         for (std::size_t gpu = 0; gpu < gpus.size(); ++gpu) {
             CAPTURE(query, scene.name, gpu);
-            std::vector hits(rays.size(), WalkHit{.t = -1});
-            model_batch(gpus[gpu], {}, view,
-                        {query, rays.data(), hits.data(), static_cast<std::uint32_t>(rays.size())});
+            const std::vector<WalkHit> hits = model(gpus[gpu], view, rays, query).hits;
             CHECK(std::ranges::mismatch(hits, expected).in1 - hits.begin() == std::ssize(hits));
         }
     }
 }
 
 TEST_CASE("the modelled auto schedule issues the fewest instructions") {
-    const std::vector<Ray> rays = centre_rays(island_view(Shading::flat));
-    std::vector<double> issued;
-    issued.reserve(kSchedules.size());
-    for (const ScheduleInfo& info : kSchedules)
-        issued.push_back(model({{info.schedule}, 16}, *island(), rays).issued());
-    CHECK(issued.back() == *std::min_element(issued.begin(), issued.end() - 1));
-    CHECK(issued.back() < std::ranges::max(issued));
+    std::map<Schedule, double> issued;
+    for (const ScheduleInfo& info : kSchedules) {
+        FrameProfile profile{.count_lanes = true};
+        render({info.schedule}, island_view(Shading::lit), &profile);
+        issued[info.schedule] = profile.mean_lanes()->issued;
+    }
+    const double picked = issued.extract(Schedule::automatic).mapped();
+    const auto [least, most] = std::ranges::minmax_element(issued, {}, &decltype(issued)::value_type::second);
+    CHECK(picked == least->second);
+    CHECK(picked < most->second);
+}
+
+TEST_CASE("without compaction, rays keep the lanes of their items") {
+    // Two warps with one long ray each, which compaction has put into one.
+    const TracedRays rays{{}, Query::closest, {kLong, kLong}, {5, 40}};
+    const Engine engine{.budgets = {1, kUnlimited}};
+    const std::vector<StepRecord> passes =
+        model_batch({engine}, Schedule::host, host_view(corners()), rays).passes;
+    REQUIRE(passes.size() == 2);
+    const double step = cost({Phase::turn, Phase::advance, Phase::pop});
+    CHECK(passes[0].uncompacted_lanes->issued ==
+          2 * (cost({Phase::launch, Phase::start, Phase::root}) + step));
+    CHECK(passes[1].uncompacted_lanes->issued == 2 * (step + cost({Phase::descend, Phase::finish})));
+    CHECK(passes[1].uncompacted_lanes->active == Approx(1.0 / 32));
 }
 
 TEST_CASE("a counted frame on the CPU accounts for every ray, and leaves the picture alone") {
@@ -195,17 +216,6 @@ TEST_CASE("a sample of a large frame gives nearly the figures of all its rays") 
     CHECK(profile.modelled_passes[0].rays_in == 800 * 450);
     CHECK(profile.mean_lanes()->active == Approx(all.active).margin(0.02));
     CHECK(profile.mean_lanes()->issued == Approx(all.issued).epsilon(0.05));
-}
-
-TEST_CASE("the model cuts a frame into the batches that the GPU takes") {
-    const auto replay = [](PixelBatch tile) {
-        return std::vector{TracedRays{.stage = {}, .rays = std::vector(tile.count, kShort)}};
-    };
-    FrameProfile profile;
-    model_lanes({{Schedule::single}}, host_view(corners()), kBatchPixels + 5, replay, profile);
-    REQUIRE(profile.modelled_passes.size() == 2);
-    CHECK(profile.modelled_passes[0].rays_in == kBatchPixels);
-    CHECK(profile.modelled_passes[1].rays_in == 5);
 }
 
 TEST_CASE("the CPU's heat maps give each pixel the figures of its own ray") {

@@ -1,4 +1,5 @@
 #include "cpu/cpu_backend.hpp"
+#include "svo/schedule/profile.hpp"
 #include "tests/gpu/gpu_test.hpp"
 #include "tests/support/pictures.hpp"
 
@@ -10,30 +11,96 @@ TEST_CASE("the GPU's pictures agree with the CPU's within their noise", "[large]
     CHECK_THAT(compare_backends(*make_gpu_backend(), *make_cpu_backend()), kNoFault);
 }
 
-TEST_CASE("a picture depends neither on the schedule nor on being measured") {
+/// With glass and without, since those take different stages.
+std::shared_ptr<const SceneData> scene_with(bool glass) {
+    return glass ? material_scene()
+                 : Blocks().add({0, 0, 0}, {24, 24, 1}).add({8, 8, 1}, {14, 14, 9}, {200, 60, 40}).build();
+}
+
+TEST_CASE("a picture depends neither on the schedule, nor on the waves, nor on being measured") {
     SKIP_WITHOUT_GPU();
     const auto gpu = make_gpu_backend();
-    Accumulator renderer(*gpu, material_scene());
-    for (const Shading shading : {Shading::normal, Shading::lit, Shading::path}) {
-        RenderSettings view = material_view(shading);
-        view.size = {123, 77};
-        gpu->configure({Schedule::single});
-        const std::vector<glm::vec4> expected = render(renderer, view, 2);
-        for (const ScheduleInfo& info : kSchedules) {
-            CAPTURE(shading, info.name);
-            gpu->configure({info.schedule, {2, 3}});
-            CHECK((render(renderer, view, 2) == expected));
+    const bool glass = GENERATE(true, false);
+    Accumulator renderer(*gpu, scene_with(glass));
+    RenderSettings view = material_view(GENERATE(Shading::normal, Shading::lit, Shading::path));
+    view.size = {123, 77};
+    view.bounces = GENERATE(0, 4);
+    view.level_of_detail = view.bounces == 0;
+    constexpr int kSamples = 7;
+    const DevelopSettings reads_every_sum{.denoise = true};
 
-            renderer.restart();
-            for (int sample = 0; sample < 2; ++sample) {
-                FrameProfile profile{.count_lanes = true};
-                renderer.add_samples(view, 1, &profile);
-                CHECK(profile.mean_lanes());
-            }
-            std::vector<glm::vec4> measured(expected.size());
-            renderer.read_linear({}, measured);
-            CHECK((measured == expected));
+    gpu->configure({.schedule = Schedule::single, .in_flight = 1});
+    for (int sample = 0; sample < kSamples; ++sample) renderer.add_samples(view, 1);
+    std::vector<glm::vec4> expected(renderer.pixel_count());
+    renderer.read_linear(reads_every_sum, expected);
+
+    for (const ScheduleInfo& info : kSchedules) {
+        CAPTURE(glass, view.shading, view.bounces, info.name);
+        for (const Engine& engine : {Engine{info.schedule}, Engine{info.schedule, {2, 3}, 8, 0, false, 3},
+                                     Engine{info.schedule, {1}, 5, 96, true, 8}}) {
+            gpu->configure(engine);
+            CHECK((render(renderer, view, kSamples, reads_every_sum) == expected));
         }
+        renderer.restart();
+        FrameProfile profile{.count_lanes = true};
+        renderer.add_samples(view, kSamples, &profile);
+        CHECK(profile.mean_lanes());
+        std::vector<glm::vec4> measured(expected.size());
+        renderer.read_linear(reads_every_sum, measured);
+        CHECK((measured == expected));
+    }
+}
+
+TEST_CASE("every ray of a frame goes through the CPU's compaction, which fills its lanes", "[racecheck]") {
+    SKIP_WITHOUT_GPU();
+    const auto gpu = make_gpu_backend();
+    gpu->configure({.budgets = {3}, .slices = 5, .refill = false, .in_flight = 2});
+    Accumulator renderer(*gpu, scene_with(false));
+    const RenderSettings view = material_view(Shading::path);
+    FrameProfile profile{.count_lanes = true};
+    renderer.add_samples(view, 2, &profile);
+
+    std::uint64_t scanned = 0;
+    std::optional<LaneUse> with;
+    std::optional<LaneUse> without;
+    for (const StepRecord& step : profile.steps) {
+        CHECK(step.slice < 2);
+        if (step.stage == Stage{} && step.step == Step::compact && step.where == Where::cpu)
+            scanned += step.rays_in;
+        if (step.step != Step::trace) continue;
+        REQUIRE((step.lanes && step.uncompacted_lanes));
+        CHECK((step.occupancy > 0 && step.occupancy <= 1));
+        if (step.stage.bounce < 2 || step.pass > 0) continue;
+        add_lanes(with, *step.lanes);
+        add_lanes(without, *step.uncompacted_lanes);
+    }
+    CHECK(scanned >= 2U * view.size.x * view.size.y);
+    REQUIRE(with);
+    CHECK(with->issued < without->issued);
+}
+
+TEST_CASE("a closed room stays black under every schedule") {
+    SKIP_WITHOUT_GPU();
+    // Its walls meet only along their edges.
+    Blocks room;
+    for (int axis = 0; axis < 3; ++axis) {
+        for (const int side : {0, 9}) {
+            glm::ivec3 low(1);
+            glm::ivec3 high(9);
+            low[axis] = side;
+            high[axis] = side + 1;
+            room.add(low, high);
+        }
+    }
+    room.add({4000, 0, 0}, {4001, 1, 1});  // A deep tree has coarse quanta.
+    const auto gpu = make_gpu_backend();
+    Accumulator renderer(*gpu, room.build());
+    const RenderSettings view{
+        .size = {128, 128}, .camera = {.eye = {5, 5, 5}, .target = {9, 9, 9}}, .shading = Shading::path};
+    for (const ScheduleInfo& info : kSchedules) {
+        CAPTURE(info.name);
+        gpu->configure({info.schedule});
+        CHECK(mean_of(render(renderer, view, 32)) == glm::vec4(0, 0, 0, 1));
     }
 }
 

@@ -130,6 +130,7 @@ TEST_CASE("and so for a batch of two slices", "[racecheck]") {
 TEST_CASE("and so for millions of rays", "[large]") {
     SKIP_WITHOUT_GPU();
     check_identical_hits(Query::closest, 3'000'001);
+    check_identical_hits(Query::any, 9'000'001);  // In flight.
 }
 
 TEST_CASE("a profile accounts for every ray and every lane", "[racecheck]") {
@@ -173,6 +174,11 @@ TEST_CASE("a backend goes on after running out of memory", "[fails-a-call]") {
     const auto gpu = make_gpu_backend();
     CHECK_THROWS_AS(gpu->allocate(std::size_t{1} << 46), GpuError);
     CHECK_THAT(check_shells(Query::any, tracer_for(*gpu)), kNoFault);
+}
+
+TEST_CASE("a device that is not there is refused") {
+    SKIP_WITHOUT_GPU();
+    CHECK_THROWS_AS(make_gpu_backend(static_cast<int>(survey_gpus().gpus.size())), UsageError);
 }
 
 TEST_CASE("without a GPU, asking for one says why") {

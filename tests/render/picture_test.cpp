@@ -201,11 +201,11 @@ TEST_CASE("a heat map runs from indigo for a cheap ray to yellow for a costly on
     std::array<Rgba8, 2> pixels{};
     SampleJob sample{};
     sample.shading = shading;
-    sample.film = {.sums = sums.data(), .size = {2, 1}};
+    sample.film = sample.wave_film = {.sums = sums.data(), .size = {2, 1}};
     const DevelopJob develop{sample.film, {}, 1, shading, false, {}, {}, pixels.data()};
     const HeatScale scale = heat_scale(shading, {});
     for (std::uint32_t i = 0; i < 2; ++i) {
-        RecordHeat{sample, {0, 2}, nullptr, stats.data()}(i);
+        RecordHeat{sample, {nullptr, 2}, stats.data()}(i);
         DevelopHeat{develop, scale.cold, scale.hot}(i);
     }
     CHECK(pixels[0] == Rgba8{18, 15, 69, 255});

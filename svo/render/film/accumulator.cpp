@@ -139,7 +139,7 @@ FilmView Accumulator::reserve_film(Window window) {
     void* block = film_block_.reserve(backend_, count * FilmView::kBytesPerPixel);
     return {carve<Quad>(block, count),
             carve<Quad>(block, count),
-            carve<glm::vec3>(block, count),
+            carve<Quad>(block, count),
             carve<float>(block, count),
             window.size,
             window.origin};

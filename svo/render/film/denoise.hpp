@@ -12,7 +12,7 @@ static_assert(kNoiseRadius + (1 << kDenoisePasses) - 1 <= kDenoiseMargin);
 
 /// The albedo that the light is divided by, kept above zero.
 SVO_HOST_DEVICE glm::vec3 mean_albedo(const DevelopJob& job, std::uint32_t i) {
-    return job.film.albedo[i] / static_cast<float>(job.samples) + 0.01F;
+    return job.film.albedo[i].xyz / static_cast<float>(job.samples) + 0.01F;
 }
 
 /// Writes the light and the mean square of its luminance, and where the pixel's surface is.

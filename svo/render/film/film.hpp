@@ -21,13 +21,13 @@ struct alignas(16) Quad {
 
 /// The sums of each pixel's samples, row by row, in the backend's memory.
 struct FilmView {
-    static constexpr std::size_t kBytesPerPixel = 2 * sizeof(Quad) + sizeof(glm::vec3) + sizeof(float);
+    static constexpr std::size_t kBytesPerPixel = 3 * sizeof(Quad) + sizeof(float);
 
     Quad* sums = nullptr;  // Colour, and 1 for each sample that met a surface.
 
     // For the denoiser, and filled only where the film holds light:
     Quad* geometry = nullptr;  // Normal and depth.
-    glm::vec3* albedo = nullptr;
+    Quad* albedo = nullptr;    // Padded, to move in one access.
     float* squares = nullptr;  // Of luminance.
 
     glm::ivec2 size{0};
@@ -65,7 +65,7 @@ public:
     }
 
     SVO_HOST_DEVICE void add_guides(glm::vec3 albedo, glm::vec3 normal, float depth) const {
-        add(film_.albedo, albedo);
+        add(film_.albedo, Quad{albedo, 0});
         add(film_.geometry, Quad{normal, depth});
     }
 

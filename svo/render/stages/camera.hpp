@@ -2,6 +2,7 @@
 
 #include "svo/render/camera/cutaway.hpp"
 #include "svo/render/job.hpp"
+#include "svo/render/stages/work.hpp"
 #include "svo/trace/surface.hpp"
 
 namespace voxstage {
@@ -10,54 +11,63 @@ namespace voxstage {
 struct Aim {
     glm::vec2 point;      // In the whole image.
     glm::vec3 direction;  // For a pinhole camera.
-    std::uint32_t seed;   // Of the pixel's Sampler.
+    Sampler sampler;
 };
 
-SVO_HOST_DEVICE Aim aim_at(const SampleJob& job, glm::ivec2 pixel) {
-    const Sampler sampler = job.sampler_at(pixel);
+SVO_HOST_DEVICE Aim aim_at(const SampleJob& job, PixelSample at) {
+    const Sampler sampler = job.sampler_at(at);
     // The first sample takes the pixel's centre, so that edges stand still while the camera moves.
-    const glm::vec2 jitter = job.sample == 0 ? glm::vec2(0.5F) : sampler.pair(Use::pixel);
-    const glm::vec2 point = glm::vec2(job.film.origin + pixel) + jitter;
-    return {point, job.camera.from_eye(point), sampler.seed};
+    const glm::vec2 jitter = at.sample == 0 ? glm::vec2(0.5F) : sampler.pair(Use::pixel);
+    const glm::vec2 point = glm::vec2(job.film.origin + at.pixel) + jitter;
+    return {point, job.camera.from_eye(point), sampler};
 }
 
 SVO_HOST_DEVICE Ray camera_ray(const SampleJob& job, const Aim& aim) {
     if (job.camera.is_pinhole())
         return clip(job.cutaway, {.origin = job.camera.eye, .direction = aim.direction});
-    const glm::vec2 lens = disc_point(Sampler{aim.seed, job.sample}.pair(Use::lens));
+    const glm::vec2 lens = disc_point(aim.sampler.pair(Use::lens));
     return clip(job.cutaway, job.camera.through(aim.point, lens));
 }
 
+SVO_HOST_DEVICE Ray camera_ray(const SampleJob& job, std::uint32_t item) {
+    return camera_ray(job, aim_at(job, job.sample_of(item)));
+}
+
+/// The base of work on camera rays. Its queue is the whole wave.
+struct CameraSource {
+    static constexpr std::array kQueries{Query::closest, Query::coarse};
+    static constexpr bool kOnlyStores = false;
+
+    SampleJob job;
+
+    SVO_HOST_DEVICE Ray ray(std::uint32_t item) const { return camera_ray(job, item); }
+};
+
+/// Stores those rays, for a walk that is not fused with their work.
 struct GenerateCameraRays {
     SampleJob job;
-    PixelBatch pixels;
     Ray* rays;
 
-    SVO_HOST_DEVICE void operator()(std::uint32_t i) const { finish(i, compute(fetch(i))); }
+    SVO_HOST_DEVICE void operator()(std::uint32_t item) const { finish(item, compute(fetch(item))); }
 
-    SVO_HOST_DEVICE glm::ivec2 fetch(std::uint32_t i) const {
-        const glm::ivec2 pixel = job.pixel(pixels.first + i);
-        job.film.prefetch(pixel, shows_light(job.shading));
-        return pixel;
+    SVO_HOST_DEVICE PixelSample fetch(std::uint32_t item) const {
+        const PixelSample at = job.sample_of(item);
+        job.film.prefetch(at.pixel, shows_light(job.shading));
+        return at;
     }
-
-    SVO_HOST_DEVICE Aim compute(glm::ivec2 pixel) const { return aim_at(job, pixel); }
-    SVO_HOST_DEVICE void finish(std::uint32_t i, const Aim& aim) const { rays[i] = camera_ray(job, aim); }
+    SVO_HOST_DEVICE Aim compute(PixelSample at) const { return aim_at(job, at); }
+    SVO_HOST_DEVICE void finish(std::uint32_t item, const Aim& aim) const {
+        rays[item] = camera_ray(job, aim);
+    }
 };
 
 /// All that find_entry() asks of a ray and its hit.
 struct Sighting {
     Ray ray;
     HitCube cube;
-};
 
-/// A batch of camera rays and what they hit.
-struct CameraHits {
-    PixelBatch pixels;
-    Ray* rays;
-    WalkHit* hits;
-
-    SVO_HOST_DEVICE Sighting sighting(std::uint32_t i) const { return {rays[i], HitCube::of(hits[i])}; }
+    SVO_HOST_DEVICE static Sighting of(const Ray& ray, const WalkHit& hit) { return {ray, HitCube::of(hit)}; }
+    SVO_HOST_DEVICE Entry entry(const OctreeView& tree) const { return find_entry(tree, ray, cube); }
 };
 
 }  // namespace voxstage

@@ -8,49 +8,61 @@
 // only decide how much of it counts.
 namespace voxstage {
 
-/// Finishes the pixels that see the sky, and keeps the others.
-struct ShadeSky {
-    SampleJob job;
-    CameraHits camera;
-
-    SVO_HOST_DEVICE bool operator()(std::uint32_t i) const {
-        if (camera.hits[i].found()) return true;
-        const Ray ray = camera.rays[i];
-        if (meets_ground(job, ray)) return true;
-        const FilmPixel pixel = job.film_at(job.pixel(camera.pixels.first + i));
-        pixel.add_light({see_background(job, pixel, ray), 0});
-        return false;
-    }
-};
-
 struct alignas(16) LitPoint {
     glm::vec3 certain;  // Whatever the two rays meet.
     std::uint32_t film_index;
     alignas(16) glm::vec3 sunlight;
     alignas(16) glm::vec3 skylight;
+
+    /// Otherwise it needs no shadow ray.
+    SVO_HOST_DEVICE bool faces_sun() const { return peak(sunlight) > 0; }
 };
 
-struct LitQueues {
+struct LitRays {
+    LitPoint point;
+    Ray shadow;
+    Ray occlusion;
+};
+
+/// By item.
+struct LitArrays {
+    static constexpr std::size_t kBytesPerItem = sizeof(LitPoint) + 2 * sizeof(Ray) + 1;
+
     LitPoint* points;
     Ray* shadow_rays;
-    WalkHit* shadow_hits;
     Ray* occlusion_rays;
-    WalkHit* occlusion_hits;
+    std::uint8_t* shadowed;
 };
 
 SVO_HOST_DEVICE float occlusion_reach(const OctreeView& tree) {
     return peak(tree.size) / 16;
 }
 
-struct GenerateLightRays {
-    SampleJob job;
-    CameraHits camera;
-    const std::uint32_t* kept;
-    LitQueues queues;
+/// Finishes an item that sees the sky. True if it sees a surface instead.
+SVO_HOST_DEVICE bool sees_surface(const SampleJob& job, std::uint32_t item, const Ray& ray,
+                                  const WalkHit& hit) {
+    if (hit.found() || meets_ground(job, ray)) return true;
+    const FilmPixel pixel = job.film_at(job.film_index(item));
+    pixel.add_light({see_background(job, pixel, ray), 0});
+    return false;
+}
+
+/// Finishes an item whose occlusion ray met a voxel at `open_until`, if at all.
+SVO_HOST_DEVICE void add_lit(const SampleJob& job, const LitPoint& point, bool sunlit, float open_until) {
+    // What hides the sky reflects some light itself, and more of it the farther away it is.
+    constexpr float kInCorners = 0.2F;
+    const float open = glm::min(open_until / occlusion_reach(job.scene.tree), 1.0F);
+    glm::vec3 light = point.certain + point.skylight * (kInCorners + (1 - kInCorners) * open * open);
+    if (sunlit) light += point.sunlight;
+    job.film_at(point.film_index).add_light({light, 1});
+}
+
+struct ShadeLit : CameraSource {
+    LitArrays to;
 
     struct Fetched {
         Sighting seen;
-        glm::ivec2 pixel;
+        PixelSample at;
     };
 
     struct Drawn {
@@ -61,32 +73,39 @@ struct GenerateLightRays {
         glm::vec3 local;   // The occlusion ray's direction, about the normal.
     };
 
-    SVO_HOST_DEVICE void operator()(std::uint32_t slot) const { finish(slot, compute(fetch(slot))); }
+    SVO_HOST_DEVICE bool arrive(std::uint32_t item, const Ray& ray, const WalkHit& hit) const {
+        return sees_surface(job, item, ray, hit);
+    }
 
-    SVO_HOST_DEVICE Fetched fetch(std::uint32_t slot) const {
-        return {camera.sighting(kept[slot]), job.pixel(camera.pixels.first + kept[slot])};
+    SVO_HOST_DEVICE Fetched fetch(std::uint32_t item, const Ray& ray, const WalkHit& hit) const {
+        return {Sighting::of(ray, hit), job.sample_of(item)};
     }
 
     SVO_HOST_DEVICE Drawn compute(const Fetched& in) const {
-        const Sampler sampler = job.sampler_at(in.pixel);
+        const Sampler sampler = job.sampler_at(in.at);
         const glm::vec2 light = sampler.pair(Use::light);
-        return {find_entry(job.scene.tree, in.seen.ray, in.seen.cube), in.pixel, light,
-                job.sky.sun_direction(light), cosine_direction(sampler.pair(Use::bounce))};
+        return {in.seen.entry(job.scene.tree), in.at.pixel, light, job.sky.sun_direction(light),
+                cosine_direction(sampler.pair(Use::bounce))};
     }
 
-    SVO_HOST_DEVICE void finish(std::uint32_t slot, const Drawn& drawn) const {
-        const std::uint32_t i = kept[slot];
-        const Ray ray = camera.rays[i];
-        const Vertex vertex = seen_vertex(job, ray, camera.hits[i], drawn.entry);
-        add_guides(job, job.film_at(drawn.pixel), vertex);
+    SVO_HOST_DEVICE Fate finish(std::uint32_t item, const Ray& ray, const WalkHit& hit,
+                                const Drawn& drawn) const {
+        const LitRays lit = light(item, ray, hit, drawn);
+        to.points[item] = lit.point;
+        to.occlusion_rays[item] = lit.occlusion;
+        if (lit.point.faces_sun()) to.shadow_rays[item] = lit.shadow;
+        return {.goes_on = true, .casts_shadow = lit.point.faces_sun()};
+    }
+
+    SVO_HOST_DEVICE LitRays light(std::uint32_t item, const Ray& ray, const WalkHit& hit,
+                                  const Drawn& drawn) const {
+        const Vertex vertex = seen_vertex(job, ray, hit, drawn.entry);
+        const std::uint32_t film_index = job.film_index(item, drawn.pixel);
+        add_guides(job, job.film_at(film_index), vertex);
 
         const Basis basis = Basis::around(vertex.normal);
         const LightSample sun = job.sky.sample_source(drawn.light, drawn.to_sun);
         const glm::vec3 bounce = basis.to_world(drawn.local);
-        queues.shadow_rays[slot] = clip(job.cutaway, {.origin = vertex.point, .direction = sun.direction});
-        queues.occlusion_rays[slot] =
-            clip(job.cutaway, {vertex.point, 0, bounce, occlusion_reach(job.scene.tree)});
-
         const float sun_pdf = glm::dot(vertex.normal, sun.direction) * (1 / kPi);
         const bool sunny = sun_pdf > 0 && sun.pdf > 0 && !meets_ground(job, {vertex.point, 0, sun.direction});
         const glm::vec3 sunlight = sunny ? sun.radiance * (1 / sun.pdf) : glm::vec3(0);
@@ -94,8 +113,7 @@ struct GenerateLightRays {
             lobes_of(vertex.colour, vertex.material, view_cosine(ray, vertex.normal), vertex.material.ior);
         // No ray goes into glass, so it shows its own colour, darkened as if by depth.
         const glm::vec3 matte = lobes.diffuse + vertex.colour * (0.6F * lobes.transmitted);
-        LitPoint point{vertex.colour * (vertex.material.emission * job.emission_strength),
-                       job.film.index(drawn.pixel),
+        LitPoint point{vertex.colour * (vertex.material.emission * job.emission_strength), film_index,
                        sunny ? matte * sunlight * (sun_pdf * mis_weight(sun.pdf, sun_pdf)) : glm::vec3(0),
                        matte * job.sky.beside_sample(bounce, drawn.local.z * (1 / kPi))};
         if (vertex.material.kind != MaterialKind::diffuse) {
@@ -106,7 +124,8 @@ struct GenerateLightRays {
                                   facets.pdf(basis.to_local(-ray.direction), basis.to_local(sun.direction));
             point.skylight += lobes.glossy * mirrored_sky(glm::reflect(ray.direction, vertex.normal));
         }
-        queues.points[slot] = point;
+        return {point, clip(job.cutaway, {.origin = vertex.point, .direction = sun.direction}),
+                clip(job.cutaway, {vertex.point, 0, bounce, occlusion_reach(job.scene.tree)})};
     }
 
     /// The sky that a surface mirrors. The sun is left out, since the highlight already counts it.
@@ -116,51 +135,17 @@ struct GenerateLightRays {
     }
 };
 
-/// The quick draft that `lit` gives with no bounces: a hard shadow, an open sky and no random numbers.
-struct GenerateDraftRays {
+/// On the occlusion rays, once the shadow rays have been traced.
+struct FinishLit : StoredRays {
+    static constexpr std::array kQueries{Query::any};
+
     SampleJob job;
-    CameraHits camera;
-    const std::uint32_t* kept;
-    LitQueues queues;
+    LitArrays from;
 
-    SVO_HOST_DEVICE void operator()(std::uint32_t slot) const { finish(slot, compute(fetch(slot))); }
-
-    SVO_HOST_DEVICE Sighting fetch(std::uint32_t slot) const { return camera.sighting(kept[slot]); }
-
-    SVO_HOST_DEVICE Entry compute(const Sighting& seen) const {
-        return find_entry(job.scene.tree, seen.ray, seen.cube);
-    }
-
-    SVO_HOST_DEVICE void finish(std::uint32_t slot, const Entry& entry) const {
-        const std::uint32_t i = kept[slot];
-        const Vertex vertex = seen_vertex(job, camera.rays[i], camera.hits[i], entry);
-        const glm::ivec2 pixel = job.pixel(camera.pixels.first + i);
-        add_guides(job, job.film_at(pixel), vertex);
-
-        const Sky& sky = job.sky;
-        queues.shadow_rays[slot] = clip(job.cutaway, {.origin = vertex.point, .direction = sky.sun.z});
-        queues.occlusion_hits[slot] = WalkHit{};
-        const float sunlit = 2 * sky.sun_height * glm::max(glm::dot(vertex.normal, sky.sun.z), 0.0F);
-        const glm::vec3 above = glm::mix(sky.nadir, sky.zenith, 0.5F + 0.5F * vertex.normal.z);
-        const float usually_open = 0.8F;
-        queues.points[slot] = {vertex.colour * (vertex.material.emission * job.emission_strength),
-                               job.film.index(pixel), vertex.colour * sky.sun_radiance * sunlit,
-                               vertex.colour * glm::mix(above, sky.horizon, 0.25F) * usually_open};
-    }
-};
-
-struct ShadeLit {
-    SampleJob job;
-    LitQueues queues;
-
-    SVO_HOST_DEVICE void operator()(std::uint32_t slot) const {
-        // What hides the sky reflects some light itself, and more of it the farther away it is.
-        constexpr float kInCorners = 0.2F;
-        const float open = glm::min(queues.occlusion_hits[slot].t / occlusion_reach(job.scene.tree), 1.0F);
-        const LitPoint point = queues.points[slot];
-        glm::vec3 light = point.certain + point.skylight * (kInCorners + (1 - kInCorners) * open * open);
-        if (!queues.shadow_hits[slot].found()) light += point.sunlight;
-        FilmPixel(job.film, point.film_index, job.sample == 0).add_light({light, 1});
+    SVO_HOST_DEVICE Fate operator()(std::uint32_t item, const Ray& /*ray*/, const WalkHit& hit) const {
+        const LitPoint point = from.points[item];
+        add_lit(job, point, point.faces_sun() && from.shadowed[item] == 0, hit.t);
+        return {};
     }
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "svo/render/light/bsdf.hpp"
-#include "svo/render/stages/path_shadow.hpp"
+#include "svo/render/stages/path_state.hpp"
 
 namespace voxstage {
 
@@ -30,31 +30,24 @@ struct Reflector {
     }
 };
 
-/// Shades the surviving paths and packs them into the next wave. Each leaves a beam, which may be dark.
+/// The second half of a vertex: gives a path its next ray, and a shadow ray with its beam, which may be dark.
 ///
 /// Two simplifications leave no caustics to become fireflies. After its first bounce a path goes straight
 /// through glass, as shadow rays do, so both kinds of ray see the same lights. And once a path has met a
 /// rough surface, later mirrors count as rough too.
 struct Scatter {
-    SampleJob job;
-    PixelBatch pixels;
-    Wave wave;
-    const std::uint32_t* survivors;
-    Wave next;
-    Ray* shadow_rays;
-    Beam* beams;
+    const SampleJob& job;
+    Path& path;
+    Ray& shadow_ray;  // Is left alone if the beam is dark.
 
     static constexpr int kMostRefractions = 6;  // Then the path goes straight, to be sure of getting out.
     static constexpr float kHazePerAlpha = 8;
     static constexpr float kMostHaze = 0.5F;
 
-    SVO_HOST_DEVICE void operator()(std::uint32_t slot) const {
-        const std::uint32_t i = survivors[slot];
-        Path path = wave.paths[i];
-        const Ray ray = wave.rays[i];
-        const std::uint32_t medium = wave.medium(i);
-        const Vertex vertex = path_vertex(job, ray, wave.hits[i], medium);
-        if (path.is_camera_ray()) add_guides(job, job.film_at(job.pixel(pixels.first + path.pixel)), vertex);
+    /// Returns the next ray.
+    SVO_HOST_DEVICE Ray operator()(const Ray& ray, const WalkHit& hit, std::uint32_t medium) const {
+        const Vertex vertex = path_vertex(job, ray, hit, medium);
+        if (path.is_camera_ray()) add_guides(job, job.film_at(path.film_index), vertex);
 
         const bool in_glass = medium != kNoVoxel;
         const bool spent = path.bounces >= job.bounces;
@@ -63,17 +56,17 @@ struct Scatter {
             vertex.material.ior / (in_glass ? job.palette.material(job.scene.attributes[medium]).ior : 1);
         if (straight) eta = straight_eta(eta);
 
-        const Sampler sampler = path.sampler(job);
+        const Sampler sampler = path.sampler();
         const Basis basis = Basis::around(vertex.normal);
         const glm::vec3 view(glm::vec2(basis.to_local(-ray.direction)), view_cosine(ray, vertex.normal));
         Lobes lobes = lobes_of(vertex.colour, vertex.material, view.z, eta);
         if (spent) lobes = {.transmitted = lobes.transmitted};
-        const Way way = choose_way(lobes, sampler, path);
+        const Way way = choose_way(lobes, sampler);
         const glm::vec2 random = sampler.pair(Use::bounce);
         const Microfacets facets = Microfacets::of(vertex.material.roughness);
 
         Ray onward{.origin = vertex.point, .direction = ray.direction};
-        Beam beam{glm::vec3(0), path.pixel};
+        path.beam = glm::vec3(0);
         if (way == Way::through) {
             onward.origin = spawn_point(job.scene.tree, ray, vertex.surface, Side::inside);
             if (!straight) onward.direction = basis.to_world(facets.refract(view, eta, random));
@@ -92,20 +85,18 @@ struct Scatter {
             ++path.bounces;
             if (job.light_sampling) {
                 path.pdf = glm::max(reflector.pdf(onward.direction), 1e-9F);
-                beam.light = aim_at_light(slot, path, vertex.point, reflector, sampler);
+                path.beam = aim_at_light(vertex.point, reflector, sampler);
             }
         }
         const float haze = glm::min(way == Way::matte ? 1 : kHazePerAlpha * facets.alpha, +kMostHaze);
         path.haze = glm::max(path.haze, static_cast<std::uint8_t>(haze * 256));
-        next.paths[slot] = path;
-        next.rays[slot] = clip(job.cutaway, onward);
-        beams[slot] = beam;
+        return clip(job.cutaway, onward);
     }
 
     enum class Way : std::uint8_t { matte, glossy, through };
 
     /// Picks one lobe, and weights the path's throughput for it.
-    SVO_HOST_DEVICE static Way choose_way(const Lobes& lobes, const Sampler& sampler, Path& path) {
+    SVO_HOST_DEVICE Way choose_way(const Lobes& lobes, const Sampler& sampler) const {
         const float matte = peak(lobes.diffuse);
         float glossy = peak(lobes.glossy);
         if (glossy + lobes.transmitted == 0) {
@@ -129,8 +120,8 @@ struct Scatter {
     }
 
     /// Aims the one shadow ray: samples the sky and a lamp, and picks at random, favouring the brighter.
-    SVO_HOST_DEVICE glm::vec3 aim_at_light(std::uint32_t slot, const Path& path, glm::vec3 point,
-                                           const Reflector& reflector, const Sampler& sampler) const {
+    SVO_HOST_DEVICE glm::vec3 aim_at_light(glm::vec3 point, const Reflector& reflector,
+                                           const Sampler& sampler) const {
         const glm::vec2 random = sampler.pair(Use::light);
         LightSample chosen = job.sky.sample_source(random);
         if (meets_ground(job, {point, 0, chosen.direction})) chosen.pdf = 0;
@@ -150,8 +141,7 @@ struct Scatter {
                 light *= total / sky_weight;
             }
         }
-        if (peak(light) > 0)
-            shadow_rays[slot] = clip(job.cutaway, {point, 0, chosen.direction, chosen.distance});
+        if (peak(light) > 0) shadow_ray = clip(job.cutaway, {point, 0, chosen.direction, chosen.distance});
         return light;
     }
 

@@ -11,10 +11,13 @@ inline constexpr int kMaxCrossings = 14;
 /// What a path carries beside its ray.
 struct alignas(16) Path {
     glm::vec3 throughput{1};
-    float pdf = 0;  // Of the ray's direction, if a shadow ray competed with it for the light; else 0.
-    std::uint32_t pixel = 0;  // In the batch.
-    std::uint32_t seed = 0;   // Of that pixel's Sampler.
-    float travelled = 0;      // From the last bounce to the ray's origin, straight through glass.
+    float pdf = 0;        // Of the ray's direction, if a shadow ray competed with it for the light; else 0.
+    glm::vec3 light{0};   // So far. It is summed in a fixed order, and the film gets it all at once.
+    float travelled = 0;  // From the last bounce to the ray's origin, straight through glass.
+    glm::vec3 beam{0};    // What the last vertex's shadow ray adds if nothing blocks it.
+    std::uint32_t seed = 0;  // Of its pixel's Sampler.
+    std::uint32_t sample = 0;
+    std::uint32_t film_index = 0;
     std::uint8_t bounces = 0;
     std::uint8_t crossings = 0;
     std::uint8_t face = 0;  // The normal at the last bounce, packed.
@@ -22,8 +25,10 @@ struct alignas(16) Path {
 
     SVO_HOST_DEVICE bool is_camera_ray() const { return bounces + crossings == 0; }
 
-    SVO_HOST_DEVICE Sampler sampler(const SampleJob& job) const {
-        return {seed, job.sample, static_cast<std::uint32_t>(bounces + crossings)};
+    SVO_HOST_DEVICE bool casts_shadow() const { return peak(beam) > 0; }
+
+    SVO_HOST_DEVICE Sampler sampler() const {
+        return {seed, sample, static_cast<std::uint32_t>(bounces + crossings)};
     }
 
     SVO_HOST_DEVICE void set_normal(glm::vec3 normal) {
@@ -33,22 +38,11 @@ struct alignas(16) Path {
 
     SVO_HOST_DEVICE glm::vec3 normal() const { return glm::ivec3(face & 3, (face >> 2) & 3, face >> 4) - 1; }
 };
-static_assert(sizeof(Path) == 32);
+static_assert(sizeof(Path) == 64);
 
-/// The live paths at one vertex, densely packed.
-struct Wave {
-    Path* paths;
-    Ray* rays;
-    WalkHit* hits;
-    std::uint32_t* media;  // The voxel of glass that each ray starts in, or kNoVoxel. Null without glass.
-
-    SVO_HOST_DEVICE std::uint32_t medium(std::uint32_t i) const {
-        return media != nullptr ? media[i] : kNoVoxel;
-    }
-};
-
-/// The vertex at the end of a ray that has a hit or meets the ground. The air beyond glass is itself a clear
-/// glass of index 1, with the finish of the glass that it touches.
+/// The vertex at the end of a ray that has a hit or meets the ground. `medium` is the voxel of glass that the
+/// ray started in, or kNoVoxel. The air beyond glass is itself a clear glass of index 1, with the finish of
+/// the glass that it touches.
 SVO_HOST_DEVICE Vertex path_vertex(const SampleJob& job, const Ray& ray, const WalkHit& hit,
                                    std::uint32_t medium) {
     if (!hit.found()) return ground_vertex(job, ray);
@@ -64,48 +58,14 @@ SVO_HOST_DEVICE Vertex path_vertex(const SampleJob& job, const Ray& ray, const W
     return vertex;
 }
 
-/// How far a ray of Query::leave went through its glass.
-SVO_HOST_DEVICE float length_in_glass(const Ray& ray, const WalkHit& hit) {
-    const float end = glm::min(hit.t, ray.t_max);
-    return end < kInfinity ? glm::max(end - ray.t_min, 0.0F) : 0;
+/// A path that is still its camera ray.
+SVO_HOST_DEVICE Path new_path(const SampleJob& job, std::uint32_t item) {
+    const PixelSample at = job.sample_of(item);
+    Path path;
+    path.seed = job.sampler_at(at).seed;
+    path.sample = at.sample;
+    path.film_index = job.film_index(item, at.pixel);
+    return path;
 }
-
-struct StartPaths {
-    SampleJob job;
-    PixelBatch pixels;
-    Path* paths;
-    Quad* light;
-    Ray* rays;
-
-    SVO_HOST_DEVICE void operator()(std::uint32_t i) const { finish(i, compute(fetch(i))); }
-
-    SVO_HOST_DEVICE glm::ivec2 fetch(std::uint32_t i) const { return job.pixel(pixels.first + i); }
-    SVO_HOST_DEVICE Aim compute(glm::ivec2 pixel) const { return aim_at(job, pixel); }
-
-    SVO_HOST_DEVICE void finish(std::uint32_t i, const Aim& aim) const {
-        rays[i] = camera_ray(job, aim);
-        paths[i] = {.pixel = i, .seed = aim.seed};
-        light[i] = {glm::vec3(0), 1};
-    }
-};
-
-/// A pixel has one path, which gathers its light in a fixed order; the film gets it all at once.
-struct FinishPaths {
-    SampleJob job;
-    PixelBatch pixels;
-    const Quad* light;
-
-    SVO_HOST_DEVICE void operator()(std::uint32_t i) const {
-        job.film_at(job.pixel(pixels.first + i)).add_light(light[i]);
-    }
-};
-
-struct GatherRays {
-    const Ray* from;
-    const std::uint32_t* kept;
-    Ray* to;
-
-    SVO_HOST_DEVICE void operator()(std::uint32_t slot) const { to[slot] = from[kept[slot]]; }
-};
 
 }  // namespace voxstage

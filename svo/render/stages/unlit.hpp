@@ -6,25 +6,22 @@
 namespace voxstage {
 
 /// `flat`, `normal` and `depth`, on black.
-struct ShadeUnlit {
-    SampleJob job;
-    CameraHits camera;
-
-    SVO_HOST_DEVICE void operator()(std::uint32_t i) const {
-        finish(i, camera.hits[i].found() ? compute(fetch(i)) : Entry{0, glm::ivec3(0), glm::vec3(0)});
+struct ShadeUnlit : CameraSource {
+    SVO_HOST_DEVICE bool arrive(std::uint32_t item, const Ray& /*ray*/, const WalkHit& hit) const {
+        if (!hit.found()) job.film_at(job.film_index(item)).add_colour({});
+        return hit.found();
     }
 
-    SVO_HOST_DEVICE Sighting fetch(std::uint32_t i) const { return camera.sighting(i); }
-
-    SVO_HOST_DEVICE Entry compute(const Sighting& seen) const {
-        return find_entry(job.scene.tree, seen.ray, seen.cube);
+    SVO_HOST_DEVICE static Sighting fetch(std::uint32_t /*item*/, const Ray& ray, const WalkHit& hit) {
+        return Sighting::of(ray, hit);
     }
 
-    SVO_HOST_DEVICE void finish(std::uint32_t i, const Entry& entry) const {
-        const WalkHit hit = camera.hits[i];
-        const Quad sample =
-            hit.found() ? Quad{colour(seen_vertex(job, camera.rays[i], hit, entry)), 1} : Quad{};
-        job.film_at(job.pixel(camera.pixels.first + i)).add_colour(sample);
+    SVO_HOST_DEVICE Entry compute(const Sighting& seen) const { return seen.entry(job.scene.tree); }
+
+    SVO_HOST_DEVICE Fate finish(std::uint32_t item, const Ray& ray, const WalkHit& hit,
+                                const Entry& entry) const {
+        job.film_at(job.film_index(item)).add_colour({colour(seen_vertex(job, ray, hit, entry)), 1});
+        return {};
     }
 
     SVO_HOST_DEVICE glm::vec3 colour(const Vertex& vertex) const {

@@ -1,0 +1,15 @@
+#include "gpu/trace/kernels.cuh"
+#include "svo/render/film/develop.hpp"
+#include "svo/render/film/merge.hpp"
+
+namespace voxstage {
+
+template Kernel for_each_kernel<MergeSamples>();
+template Kernel for_each_kernel<SeparateLight>();
+template Kernel for_each_kernel<EstimateNoise>();
+template Kernel for_each_kernel<SmoothLight>();
+template Kernel for_each_kernel<DevelopLinear>();
+template Kernel for_each_kernel<DevelopPixels>();
+template Kernel for_each_kernel<DevelopHeat>();
+
+}  // namespace voxstage

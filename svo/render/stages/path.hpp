@@ -1,0 +1,173 @@
+#pragma once
+
+#include "svo/render/stages/path_arrive.hpp"
+#include "svo/render/stages/path_glass.hpp"
+#include "svo/render/stages/path_scatter.hpp"
+
+// `path`: the work of its stages, around what happens at one vertex.
+namespace voxstage {
+
+/// Whether the rays of that depth can only add the sky's light, so that Query::any will do.
+SVO_HOST_DEVICE bool only_sky_matters(const SampleJob& job, int depth) {
+    return depth > 0 && depth >= job.bounces && !job.has_glass && !job.has_emission;
+}
+
+/// Ends a path whose ray meets nothing, or meets something that it will not go on from.
+SVO_HOST_DEVICE void end_path(const SampleJob& job, Path& path, const Ray& ray, bool escapes) {
+    if (escapes) Arrival{job, path, ray}.escape();
+    job.film_at(path.film_index).add_light({path.light, escapes && path.is_camera_ray() ? 0.0F : 1.0F});
+}
+
+SVO_HOST_DEVICE bool escapes(const SampleJob& job, const Ray& ray, const WalkHit& hit) {
+    return !hit.found() && !meets_ground(job, ray);
+}
+
+/// Takes a path through the vertex at the end of its `ray`. If it goes on, that becomes the next ray.
+SVO_HOST_DEVICE Fate pass_vertex(const SampleJob& job, Path& path, Ray& ray, const WalkHit& hit,
+                                 std::uint32_t medium, Ray& shadow_ray) {
+    const bool escaped = escapes(job, ray, hit);
+    if (escaped || !Arrival{job, path, ray}.goes_on(hit, medium)) {
+        end_path(job, path, ray, escaped);
+        return {};
+    }
+    ray = Scatter{job, path, shadow_ray}(ray, hit, medium);
+    return {.goes_on = true, .casts_shadow = path.casts_shadow()};
+}
+
+/// By item. A path never splits, and casts one shadow ray at a time.
+struct PathArrays {
+    static constexpr std::size_t kBytesPerItem = sizeof(Path) + 2 * sizeof(Ray) + 1;
+
+    Path* paths;
+    Ray* rays;
+    Ray* shadow_rays;
+    std::uint8_t* shadowed;
+
+    /// With the light of its last shadow ray, which has been traced since.
+    SVO_HOST_DEVICE Path load(std::uint32_t item) const {
+        Path path = paths[item];
+        const bool is_blocked = shadowed[item] != 0;
+        if (path.casts_shadow() && !is_blocked) path.light += path.beam;
+        return path;
+    }
+
+    SVO_HOST_DEVICE Fate pass(const SampleJob& job, std::uint32_t item, Path path, Ray ray,
+                              const WalkHit& hit, std::uint32_t medium = kNoVoxel) const {
+        const Fate fate = pass_vertex(job, path, ray, hit, medium, shadow_rays[item]);
+        if (!fate.goes_on) return fate;
+        paths[item] = path;
+        rays[item] = ray;
+        return fate;
+    }
+};
+
+struct FirstVertex : CameraSource {
+    static constexpr std::array kQueries{Query::closest};
+
+    PathArrays at;
+
+    SVO_HOST_DEVICE Fate operator()(std::uint32_t item, const Ray& ray, const WalkHit& hit) const {
+        return at.pass(job, item, new_path(job, item), ray, hit);
+    }
+};
+
+/// The base of the later stages' work.
+struct PathWork : StoredRays {
+    static constexpr std::array kQueries{Query::closest};
+
+    SampleJob job;
+    PathArrays at;
+};
+
+struct NextVertex : PathWork {
+    SVO_HOST_DEVICE Fate operator()(std::uint32_t item, const Ray& ray, const WalkHit& hit) const {
+        return at.pass(job, item, at.load(item), ray, hit);
+    }
+};
+
+/// Where only the sky matters.
+struct LastVertex : PathWork {
+    static constexpr std::array kQueries{Query::any};
+
+    SVO_HOST_DEVICE Fate operator()(std::uint32_t item, const Ray& ray, const WalkHit& hit) const {
+        Path path = at.load(item);
+        end_path(job, path, ray, escapes(job, ray, hit));
+        return {};
+    }
+};
+
+// With glass, a ray may have to be traced twice before its vertex is known, so hits are stored.
+
+struct GlassArrays {
+    static constexpr std::size_t kBytesPerItem = sizeof(WalkHit) + sizeof(std::uint32_t) + sizeof(Attribute);
+
+    WalkHit* hits;
+    std::uint32_t* media;  // As medium_of() gives them.
+    Attribute* panes;      // That the shadow rays are in.
+};
+
+struct StartPaths {
+    SampleJob job;
+    PathArrays at;
+
+    SVO_HOST_DEVICE void operator()(std::uint32_t item) const { finish(item, compute(fetch(item))); }
+
+    SVO_HOST_DEVICE PixelSample fetch(std::uint32_t item) const { return job.sample_of(item); }
+    SVO_HOST_DEVICE Aim compute(PixelSample sample) const { return aim_at(job, sample); }
+    SVO_HOST_DEVICE void finish(std::uint32_t item, const Aim& aim) const {
+        at.rays[item] = camera_ray(job, aim);
+        at.paths[item] = new_path(job, item);
+    }
+};
+
+struct GlassWork : PathWork {
+    GlassArrays glass;
+};
+
+/// Keeps the rays that start in glass.
+struct FindMedia : GlassWork {
+    SVO_HOST_DEVICE Fate operator()(std::uint32_t item, const Ray& ray, const WalkHit& hit) const {
+        const std::uint32_t medium = medium_of(job, ray, hit);
+        glass.hits[item] = hit;
+        glass.media[item] = medium;
+        return {.goes_on = medium != kNoVoxel};
+    }
+};
+
+/// Gives those rays their true ends, and the tint of the way there.
+struct CrossMedia : GlassWork {
+    static constexpr std::array kQueries{Query::leave};
+
+    SVO_HOST_DEVICE Fate operator()(std::uint32_t item, const Ray& ray, const WalkHit& exit) const {
+        glass.hits[item] = exit;
+        at.paths[item].throughput *= tint_until(job, job.scene.attributes[glass.media[item]], ray, exit);
+        return {};
+    }
+};
+
+struct VertexAfterMedia : GlassWork {
+    SVO_HOST_DEVICE Fate operator()(std::uint32_t item, const Ray& ray, const WalkHit& hit) const {
+        return at.pass(job, item, at.load(item), ray, hit, glass.media[item]);
+    }
+};
+
+/// Keeps the shadow rays that came to glass. They count as blocked until they are through.
+struct EnterPanes : GlassWork {
+    SVO_HOST_DEVICE Fate operator()(std::uint32_t item, Ray ray, const WalkHit& hit) const {
+        at.shadowed[item] = hit.found() ? 1 : 0;
+        if (!enter_pane(job, ray, hit, at.paths[item].beam, glass.panes[item])) return {};
+        at.shadow_rays[item] = ray;
+        return {.goes_on = true};
+    }
+};
+
+struct LeavePanes : GlassWork {
+    static constexpr std::array kQueries{Query::leave};
+
+    SVO_HOST_DEVICE Fate operator()(std::uint32_t item, const Ray& ray, const WalkHit& exit) const {
+        at.shadow_rays[item] = leave_pane(job, ray, exit, at.paths[item].beam, glass.panes[item]);
+        return {};
+    }
+};
+
+}  // namespace voxstage
