@@ -27,10 +27,12 @@ BackendInfo find_backend(BackendChoice choice, const Engine& engine, Progress* p
     return make_backend(choice, engine, progress)->info();
 }
 
-void require_on_gpu(Where where, const void* array, std::size_t alignment, std::string_view what) {
-    if (where != Where::gpu) throw wrong_call("a CUDA stream was given, but this runs on the CPU");
-    if (!is_visible_to_gpu(array))
-        throw wrong_call("with a CUDA stream, the {} must be in device memory", what);
+void require_on_gpu(const BackendInfo& backend, const void* array, std::size_t alignment,
+                    std::string_view what) {
+    if (backend.where != Where::gpu) throw wrong_call("a CUDA stream was given, but this runs on the CPU");
+    if (!is_visible_to_gpu(array, backend.cuda_device))
+        throw wrong_call("with a CUDA stream, the {} must be in device memory, on device {}", what,
+                         backend.cuda_device);
     if (reinterpret_cast<std::uintptr_t>(array) % alignment != 0)
         throw wrong_call("the {} must be aligned to {} bytes", what, alignment);
 }

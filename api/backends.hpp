@@ -21,7 +21,8 @@ private:
 };
 
 /// Guards an array that comes with a CUDA stream: a kernel that touched bad memory would spoil the caller's
-/// whole CUDA context. Throws UsageError, naming `what`, unless `where` is the GPU and kernels can use it.
-void require_on_gpu(Where where, const void* array, std::size_t alignment, std::string_view what);
+/// whole CUDA context. Throws UsageError, naming `what`, unless `backend` is the GPU and kernels can use it.
+void require_on_gpu(const BackendInfo& backend, const void* array, std::size_t alignment,
+                    std::string_view what);
 
 }  // namespace voxstage

@@ -56,8 +56,8 @@ struct RayCaster::State {
                         FrameProfile* profile) {
         require_one_each(rays.size(), results.size());
         if (rays.empty()) return;
-        require_on_gpu(pool.where(), rays.data(), alignof(Ray), "rays");
-        require_on_gpu(pool.where(), results.data(), alignof(Result), "answers");
+        require_on_gpu(pool.info(), rays.data(), alignof(Ray), "rays");
+        require_on_gpu(pool.info(), results.data(), alignof(Result), "answers");
         const WorkerPool::Loan worker = pool.borrow(stream);
         const StreamScope scope(*worker->backend, stream);
         cast_in_place(*worker->backend, rays, results.data(), profile);

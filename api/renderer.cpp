@@ -103,7 +103,7 @@ void Renderer::read_pixels(std::span<Rgba8> pixels, const DevelopSettings& devel
 void Renderer::read_pixels(std::span<Rgba8> pixels, CudaStream stream, const DevelopSettings& develop,
                            FrameProfile* profile) {
     Accumulator& film = state_->film_for(pixels.size());
-    require_on_gpu(state_->where, pixels.data(), alignof(Rgba8), "pixels");
+    require_on_gpu(backend(), pixels.data(), alignof(Rgba8), "pixels");
     const StreamScope scope(*state_->backend, stream);
     film.develop(develop, pixels.data(), profile);
 }

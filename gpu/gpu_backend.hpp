@@ -34,8 +34,9 @@ GpuSurvey survey_gpus();
 /// Throws GpuError without such a GPU.
 std::uint64_t free_gpu_memory(int device = 0);
 
-/// Whether kernels can use `memory`: CUDA has allocated or registered it.
-bool is_visible_to_gpu(const void* memory);
+/// Whether that device's kernels can use `memory`: CUDA has allocated or registered it, and not on another
+/// card.
+bool is_visible_to_gpu(const void* memory, int device);
 
 /// Throws GpuError, saying why, if there is no usable GPU.
 std::unique_ptr<Backend> make_gpu_backend(int device = 0);

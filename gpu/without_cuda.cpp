@@ -17,7 +17,7 @@ GpuSurvey survey_gpus() {
     return {.gpus = {}, .why_none = kWhy, .driver = {}, .toolkit = {}};
 }
 
-bool is_visible_to_gpu(const void* /*memory*/) {
+bool is_visible_to_gpu(const void* /*memory*/, int /*device*/) {
     return false;
 }
 

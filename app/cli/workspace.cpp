@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gpu/gpu_backend.hpp"
+#include "svo/schedule/waves.hpp"
 #include "svo/util/error_context.hpp"
 
 namespace voxstage {
@@ -11,8 +12,7 @@ namespace {
 /// Limits a scene to the GPU's free memory, less what rendering will need.
 LoadOptions within_gpu(LoadOptions load, int device) {
     constexpr std::uint64_t kForFilm = 600'000'000;  // Of one band, with the denoiser's arrays.
-    const std::uint64_t for_waves =
-        survey_gpus().gpus.at(device).memory_bytes / 8;  // The most that they take.
+    const std::uint64_t for_waves = most_wave_memory(survey_gpus().gpus.at(device).memory_bytes);
     const std::uint64_t free = free_gpu_memory(device);
     load.gpu_memory = free - std::min(kForFilm + for_waves, free / 2);
     return load;

@@ -11,6 +11,7 @@
 #include "api/internals.hpp"
 #include "app/common/hit_check.hpp"
 #include "svo/schedule/profile.hpp"
+#include "svo/schedule/schedule_picker.hpp"
 
 namespace voxstage {
 namespace {
@@ -20,7 +21,7 @@ constexpr int kMostStepTimings = 5;  // Each is a mean over many waves already.
 
 /// `auto` first tries each other schedule a few times, and those calls are not what it settles on.
 int warm_up_calls(const ComparisonPlan& plan, const Contender& contender) {
-    constexpr int kTrialCalls = 4 * static_cast<int>(kSchedules.size() - 1);
+    constexpr int kTrialCalls = SchedulePicker::kCandidates * SchedulePicker::kTrialRuns;
     return plan.warm_up + (contender.engine.schedule == Schedule::automatic ? kTrialCalls : 0);
 }
 

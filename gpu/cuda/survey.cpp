@@ -20,7 +20,8 @@ GpuSurvey look_for_gpus() {
         cudaDeviceProp card{};
         status = cudaGetDeviceProperties(&card, device);
         survey.gpus.push_back({card.name, fmt::format("{}.{}", card.major, card.minor),
-                               card.multiProcessorCount, card.totalGlobalMem, card.major * 10 + card.minor >= 75});
+                               card.multiProcessorCount, card.totalGlobalMem,
+                               card.major * 10 + card.minor >= 75});
     }
     if (status == cudaSuccess && count > 0) return survey;
 
@@ -44,9 +45,10 @@ GpuSurvey survey_gpus() {
     return survey;
 }
 
-bool is_visible_to_gpu(const void* memory) {
+bool is_visible_to_gpu(const void* memory, int device) {
     cudaPointerAttributes attributes{};
     cuda::check(cudaPointerGetAttributes(&attributes, memory), "asking where an array lies");
+    if (attributes.type == cudaMemoryTypeDevice) return attributes.device == device;
     return attributes.type != cudaMemoryTypeUnregistered;
 }
 

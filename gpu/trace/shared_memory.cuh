@@ -31,10 +31,14 @@ public:
                                   args.scene.space.cell_shift * kBytesPerShift);
     }
 
-    __device__ __forceinline__ void push(std::uint32_t shift, Node node) const {
-        asm volatile("st.shared.v4.u32 [%0], {%1, %2, %3, %4};" ::"r"(stack_ + shift * kBytesPerShift),
+    /// The step down a tier is written as the store's own offset. Left to fold it in by itself, CUDA 13.0's
+    /// assembler can apply it twice.
+    __device__ __forceinline__ void push(std::uint32_t parent_shift, Node node) const {
+        asm volatile("{ .reg .b32 unused; st.shared.v4.u32 [%0 + %4], {%1, %2, %3, unused}; }" ::"r"(
+                         stack_ + parent_shift * kBytesPerShift),
                      "r"(static_cast<std::uint32_t>(node.mask)),
-                     "r"(static_cast<std::uint32_t>(node.mask >> 32)), "r"(node.link), "r"(shift));
+                     "r"(static_cast<std::uint32_t>(node.mask >> 32)), "r"(node.link),
+                     "n"(-2 * static_cast<int>(kBytesPerShift)));
     }
 
     __device__ __forceinline__ Node pop(std::uint32_t shift) const {

@@ -24,23 +24,23 @@ SVO_HOST_DEVICE constexpr std::uint32_t instructions(Phase phase) {
         case Phase::launch:
             return 61;
         case Phase::start:
-            return 46;
+            return 68;
         case Phase::enter:
-            return 84;
+            return 74;
         case Phase::root:
-            return 90;
+            return 85;
         case Phase::turn:
-            return 10;
+            return 9;
         case Phase::advance:
             return 21;
         case Phase::pop:
-            return 25;
+            return 24;
         case Phase::descend:
             return 4;
         case Phase::push:
-            return 25;
+            return 22;
         case Phase::finish:
-            return 40;
+            return 42;
         case Phase::refill:
             return 51;
         case Phase::regroup:

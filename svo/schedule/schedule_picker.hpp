@@ -10,6 +10,9 @@ namespace voxstage {
 /// change.
 class SchedulePicker {
 public:
+    static constexpr int kCandidates = 5;
+    static constexpr int kTrialRuns = 4;  // Of each, which is enough for a planner to settle.
+
     /// A short job ends before the others are tried, so it begins with the one that usually wins.
     explicit SchedulePicker(Schedule usual);
 
@@ -22,8 +25,6 @@ public:
     void observe(double cost);
 
 private:
-    static constexpr int kCandidates = 5;
-    static constexpr int kTrialRuns = 4;  // Enough for a planner to settle.
     static constexpr int kRunsBetweenTrials = 64;
 
     int fastest() const;

@@ -14,8 +14,6 @@ constexpr std::uint64_t kMostFillsPerWave = 16;
 constexpr std::uint64_t kLeastFillsPerWave = 5;
 /// A lone batch's wave of this size takes longer than a compaction and its last pass.
 constexpr std::uint32_t kFillsPerLoneWave = 8;
-/// The waves together may take this share of the card's memory.
-constexpr std::uint64_t kMemoryShare = 8;
 /// Waves start on a block of pixels, and on a whole warp of rays.
 constexpr std::uint32_t kWaveAlignment = 64;
 
@@ -29,7 +27,9 @@ int most_in_flight(const Engine& engine) {
 }
 
 Waves cut_into(std::uint64_t count, std::uint32_t total, int in_flight) {
-    const auto size = divide_up<std::uint64_t>(std::max(total, 1U), count * kWaveAlignment) * kWaveAlignment;
+    const auto size =
+        divide_up<std::uint64_t>(std::max(total, 1U), std::max<std::uint64_t>(count, 1) * kWaveAlignment) *
+        kWaveAlignment;
     Waves waves{total, static_cast<std::uint32_t>(size)};
     waves.in_flight = static_cast<int>(std::clamp<std::uint32_t>(waves.count(), 1, in_flight));
     return waves;
@@ -66,8 +66,8 @@ Waves cut_image(const DeviceSize& device, const Engine& engine, std::uint32_t pi
                 std::uint32_t sample_bits, std::size_t bytes_per_item) {
     const int in_flight = most_in_flight(engine);
     const std::uint64_t items = std::uint64_t{pixels} << sample_bits;
-    const std::uint64_t largest = std::min(kMostFillsPerWave * fill(device),
-                                           device.memory_bytes / kMemoryShare / in_flight / bytes_per_item);
+    const std::uint64_t largest = std::min(
+        kMostFillsPerWave * fill(device), most_wave_memory(device.memory_bytes) / in_flight / bytes_per_item);
     const std::uint64_t to_overlap =
         std::min<std::uint64_t>(in_flight, divide_up(items, kLeastFillsPerWave * fill(device)));
     const std::uint64_t wanted = engine.slices > 0 ? engine.slices : to_overlap;

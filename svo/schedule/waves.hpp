@@ -17,6 +17,11 @@ struct DeviceSize {
     std::uint64_t memory_bytes = 80'000'000'000;
 };
 
+/// What the waves in flight may take together, of a card with that much memory.
+constexpr std::uint64_t most_wave_memory(std::uint64_t card_bytes) {
+    return card_bytes / 8;
+}
+
 /// How a call's pixels or rays are cut into waves. A wave goes through all its stages on one stream, and
 /// shares nothing with the others, so their number and order cannot change a result.
 struct Waves {

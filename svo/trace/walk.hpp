@@ -21,8 +21,8 @@ struct Node {
 /// A walk's stack and skip table on the CPU. Kernels keep theirs in shared memory.
 class LocalMemory {
 public:
-    /// The stack has a slot for each tier, found from the shift of that tier's children.
-    void push(std::uint32_t shift, Node node) { stack_[shift / 2] = node; }
+    /// A node's place on the stack is the shift of its children, which is two less than its parent's.
+    void push(std::uint32_t parent_shift, Node node) { stack_[parent_shift / 2 - 1] = node; }
     Node pop(std::uint32_t shift) const { return stack_[shift / 2]; }
 
     void set_octant(std::uint32_t octant) { ahead_ = kSkipTable.ahead + 64 * octant; }
@@ -68,7 +68,7 @@ public:
         memory_.set_octant((ray_.x.backward & 1) | (ray_.y.backward & 2) | (ray_.z.backward & 4));
         t_ = t;
         if (!move()) return false;
-        shift_ = scene_.space.root_shift;
+        shift_ = scene_.space.root_shift + 2;
         if (!push(0)) return false;
         while (is_occupied()) {
             if (!descend()) return false;
@@ -163,7 +163,7 @@ private:
             if (position_ == landing) return true;
             while (is_occupied() && !is_last_tier()) {
                 shift_ = opaque(shift_);  // Or the compiler spends registers on copies of it.
-                if (!push_child()) return false;
+                if (!push(child_index())) return false;
             }
             if (is_occupied() && !(kLeaving && is_in_medium())) return true;
         }
@@ -188,17 +188,13 @@ private:
             return kLeaving && !is_occupied();
         }
         probe_(Phase::push);
-        return push_child();
-    }
-
-    SVO_HOST_DEVICE bool push_child() {
-        shift_ -= 2;
         return push(child_index());
     }
 
     SVO_HOST_DEVICE bool push(std::size_t index) {
         node_ = {read_only(scene_.tree.masks + index), read_only(scene_.tree.links + index)};
         memory_.push(shift_, node_);
+        shift_ -= 2;
         return look();
     }
 

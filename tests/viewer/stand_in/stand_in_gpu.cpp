@@ -112,7 +112,7 @@ std::uint64_t free_gpu_memory(int /*device*/) {
     return std::uint64_t{1} << 36;
 }
 
-bool is_visible_to_gpu(const void* /*memory*/) {
+bool is_visible_to_gpu(const void* /*memory*/, int /*device*/) {
     return true;
 }
 
