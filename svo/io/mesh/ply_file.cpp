@@ -60,7 +60,9 @@ PlyFile::PlyFile(const ByteRange& bytes) : reader_(bytes) {
     const bool ends_lines_with_cr = reader_.peek(2).starts_with('\r') && !reader_.peek(2).starts_with("\r\n");
     for (bool ended = false; !ended;) {
         if (reader_.left() == 0) throw failure("the header has no end_header");
-        const std::string_view line = trim(reader_.take_until(is_line_end));
+        std::string text(reader_.take_until(is_line_end));
+        std::ranges::replace_if(text, is_gap, ' ');
+        const std::string_view line = trim(text);
         ended = lower_case(line) == "end_header";
         read_header_line(line);
         if (reader_.left() > 0)

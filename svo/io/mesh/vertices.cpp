@@ -77,7 +77,7 @@ float ColourRange::full() const {
 Rgba ColourRange::to_bytes(glm::vec3 colour) const {
     Rgba bytes(255);
     for (int channel = 0; channel < 3; ++channel)
-        bytes[channel] = static_cast<std::uint8_t>(unit_clamped(colour[channel] / full()) * 255 + 0.5F);
+        bytes[channel] = static_cast<std::uint8_t>(std::lround(unit_clamped(colour[channel] / full()) * 255));
     return bytes;
 }
 

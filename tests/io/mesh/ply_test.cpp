@@ -38,13 +38,14 @@ TEST_CASE("a PLY square reads the same however it is saved") {
     const std::string strip =
         header("ascii", "5", "element tristrips 1\nproperty list int int vertex_indices\n") + kSquare +
         "9 9 9\n5 0 1 3 2 -1\n";
+    const std::string faces_first =
+        "ply\nformat ascii 1.0\n" + kOneFace + header("ascii", "4", "").substr(21) + "4 0 1 2 3\n" + kSquare;
 
     Loader loader;
     for (const std::string& file :
          {text, replaced(text, "\n", "\r\n"), replaced(text, "\n", "\r"), replaced(text, "\n", " \n\n"),
-          "\xEF\xBB\xBF" + text, replaced(text, " ", "\t"), little, big, strip,
-          "ply\nformat ascii 1.0\n" + kOneFace + header("ascii", "4", "").substr(21) + "4 0 1 2 3\n" +
-              kSquare}) {
+          "\xEF\xBB\xBF" + text, replaced(text, " ", "\t"), replaced(text, "z\n", std::string("z\0\n", 3)),
+          little, big, strip, faces_first}) {
         CAPTURE(file);
         const SceneData scene = loader.load("a.PLY", file);
         CHECK(scene.tree.size() == glm::ivec3(8, 8, 1));
