@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <set>
 
 #include <stb_image.h>
 #if VOXSTAGE_WEBP
@@ -93,6 +94,50 @@ void inspect_pnm(std::string_view bytes, const ImageHeader& header, int channels
     ByteReader(bytes, "it").take(end + 1 + std::uint64_t{1} * channels * header.size.x * header.size.y);
 }
 
+/// stb aborts, or writes out of bounds, at a JPEG whose Huffman tables are missing or too long.
+void inspect_jpeg(std::string_view bytes) {
+    enum Marker : std::uint8_t {
+        kProgressiveFrame = 0xC2,
+        kTables = 0xC4,
+        kFirstRestart = 0xD0,
+        kEnd = 0xD9,
+        kScan = 0xDA
+    };
+    constexpr int kAcTable = 0x10;  // Added to a table's number.
+    std::set<int> tables;
+    bool progressive = false;
+    bool has_scan = false;
+    ByteReader file(bytes, "it");
+    for (int marker = 0; marker != kEnd;) {
+        file.take(file.rest().find('\xFF'));
+        file.take(file.rest().find_first_not_of('\xFF'));
+        marker = file.read<std::uint8_t>();
+        if (marker == 0 || (marker >= kFirstRestart && marker <= kEnd)) continue;  // These have no segment.
+        ByteReader segment(file.take(file.read_big_endian<std::uint16_t>() - 2), "it");
+        progressive = progressive || marker == kProgressiveFrame;
+        while (marker == kTables && !segment.at_end()) {
+            tables.insert(segment.read<std::uint8_t>());
+            int codes = 0;
+            for (const std::uint8_t count : segment.read<std::array<std::uint8_t, 16>>()) codes += count;
+            if (codes > 256) throw failure("it is damaged");
+            segment.take(codes);
+        }
+        if (marker != kScan) continue;
+        has_scan = true;
+        const std::string_view components = segment.take(segment.read<std::uint8_t>(), 2);
+        const auto [first_coefficient, last_coefficient, bits] = segment.read<std::array<std::uint8_t, 3>>();
+        const bool uses_dc = !progressive || (first_coefficient == 0 && bits >> 4 == 0);
+        const bool uses_ac = !progressive || first_coefficient != 0;
+        for (std::size_t i = 1; i < components.size(); i += 2) {
+            const auto numbers = static_cast<std::uint8_t>(components[i]);
+            if ((uses_dc && !tables.contains(numbers >> 4)) ||
+                (uses_ac && !tables.contains(kAcTable + numbers % 16)))
+                throw failure("it is damaged");
+        }
+    }
+    if (!has_scan) throw failure("it is damaged");
+}
+
 bool is_webp(std::string_view bytes) {
     return bytes.size() >= 12 && bytes.starts_with("RIFF") && bytes.substr(8, 4) == "WEBP";
 }
@@ -117,6 +162,7 @@ ImageHeader inspect_image(std::string_view bytes) {
     // stb spins for ever on a Radiance image that is cut short, and no mesh format asks for one.
     if (stbi_is_hdr_from_memory(unsigned_bytes(bytes), length) != 0)
         throw failure("a Radiance image cannot be a texture");
+    if (bytes.starts_with('\xFF')) inspect_jpeg(bytes);
     ImageHeader header;
     int channels = 0;
     if (stbi_info_from_memory(unsigned_bytes(bytes), length, &header.size.x, &header.size.y, &channels) == 0)

@@ -87,6 +87,28 @@ TEST_CASE("a texture that is cut anywhere is left out with one warning") {
     }
 }
 
+TEST_CASE("a JPEG whose Huffman tables are missing or too long is left out") {
+    // One grey texel: a quantisation table, a frame, a Huffman table of each kind with one code, and a scan.
+    const auto jpeg = [](char ac_table, int long_codes) {
+        using namespace std::string_literals;
+        const auto segment = [](char marker, const std::string& body) {
+            return std::string{'\xFF', marker, char((body.size() + 2) >> 8), char(body.size() + 2)} + body;
+        };
+        const std::string counts = "\1" + std::string(13, '\0') + std::string(2, char(long_codes));
+        const std::string table = counts + std::string(1 + 2 * long_codes, '\0');
+        return "\xFF\xD8" + segment('\xDB', '\0' + std::string(64, '\1')) +
+               segment('\xC0', "\10\0\1\0\1\1\1\x11\0"s) + segment('\xC4', '\0' + table + ac_table + table) +
+               segment('\xDA', "\1\1\0\0\x3F\0"s) + "\x3F\xFF\xD9";
+    };
+    Loader loader;
+    CHECK(colour_at(textured_square(loader, jpeg(0x10, 0)), {0, 0, 0}) == "808080");
+    for (const std::string& damaged : {jpeg(0x11, 0), jpeg(0x10, 200)}) {
+        loader.warnings.clear();
+        CHECK(colour_at(textured_square(loader, damaged), {0, 0, 0}) == "ff3300");
+        CHECK_THAT(loader.warnings, MENTIONS("it is damaged"));
+    }
+}
+
 TEST_CASE("WebP is read, or the warning says that this build cannot") {
     Loader loader;
     const SceneData scene = textured_square(loader, read_file(source_path("tests/io/faults/halves.webp")));
