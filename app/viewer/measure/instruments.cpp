@@ -24,7 +24,10 @@ void Instruments::add(FrameReport report) {
     while (recent_totals[1].until < totals.until - 1) recent_totals.pop_front();
     if (report.traced > 0) push(sample_ms, static_cast<float>(report.duration_ms / report.traced));
 
-    if (report.comparison) comparison = std::exchange(report.comparison, std::nullopt);
+    if (report.comparison) {
+        comparison = std::exchange(report.comparison, std::nullopt);
+        compared_view = report.request.render;
+    }
     if (report.profile && report.profile->count_lanes) {
         ++counted_frames;
         std::vector<StageSummary> stages = summarise_stages(*report.profile);

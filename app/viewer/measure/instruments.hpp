@@ -52,6 +52,7 @@ struct Instruments {
     LatencyMeter latency;
     std::optional<Measurement> measurement;
     std::optional<Comparison> comparison;
+    RenderSettings compared_view;
     bool comparing = false;  // One has been asked for.
     std::optional<Inspection> inspection;
 

@@ -49,16 +49,19 @@ void draw_headline(std::string_view what, const std::optional<LaneUse>& lanes, P
 }
 
 /// The measured counterpart of the estimate, once the schedules have been compared.
-std::string against_mega(const std::optional<Comparison>& comparison, const Engine& engine) {
+std::string against_mega(const Instruments& instruments) {
     constexpr const char* kAdvice = "Compare the schedules to measure the whole sample against mega.";
-    if (!comparison || comparison->modelled) return kAdvice;
-    const auto own = std::ranges::find(comparison->schedules, engine, &ScheduleResult::engine);
+    const Request& counted = instruments.measurement->frame.request;
+    const std::optional<Comparison>& comparison = instruments.comparison;
+    if (!comparison || comparison->modelled || instruments.compared_view != counted.render) return kAdvice;
+    const auto own = std::ranges::find(comparison->schedules, counted.engine, &ScheduleResult::engine);
     if (own == comparison->schedules.end()) return kAdvice;
-    return fmt::format("Measured when last compared: {} ms a sample, and mega {} ms.", format_ms(own->cost()),
-                       format_ms(comparison->reference().cost()));
+    return fmt::format("Measured on this view: {} ms a sample, against {} ms for mega.",
+                       format_ms(own->cost()), format_ms(comparison->reference().cost()));
 }
 
-void draw_verdict(const Measurement& measurement, const std::optional<Comparison>& comparison) {
+void draw_verdict(const Instruments& instruments) {
+    const Measurement& measurement = *instruments.measurement;
     const PassSummary& whole = measurement.whole;
     if (!whole.lanes || !whole.uncompacted) return;
     const UseFont small(Font::small);
@@ -69,7 +72,7 @@ void draw_verdict(const Measurement& measurement, const std::optional<Comparison
                         *whole.won_ms < 0 ? "lost" : "won");
     }
     wrapped(verdict + ".");
-    if (!measurement.modelled()) footnote(against_mega(comparison, measurement.frame.request.engine));
+    if (!measurement.modelled()) footnote(against_mega(instruments));
 }
 
 void cell(std::string_view words, Colour shade = colour::kText) {
@@ -190,26 +193,32 @@ void draw_explanation(const Measurement& measurement, PassPlace place) {
     const StageSummary& stage = *std::ranges::find(measurement.stages, place.first, &StageSummary::stage);
     const PassSummary& pass = stage.passes[place.second];
     const PerSample each(measurement);
+    ImGui::Separator();
     text(fmt::format("{}, pass {}", label(stage.stage), place.second), colour::kAccent);
     ImGui::SameLine();
-    text_right("point at a pass to have it explained", colour::kDim);
+    text(pass.rays_out > 0 ? each.rays(pass.rays_out) + " rays go on" : "all rays end here", colour::kDim);
+    ImGui::SameLine();
+    text_right("point at any pass below", colour::kDim);
     // Its height stays the same from pass to pass, so that nothing jumps under the mouse.
     const float bottom = ImGui::GetCursorPosY() + kExplanationLines * ImGui::GetTextLineHeight();
     wrapped(explain_pass(stage, place.second, measurement.stages.front().passes.front().rays_in));
     ImGui::SetCursorPosY(std::max(ImGui::GetCursorPosY(), bottom));
-
-    std::string facts = pass.rays_out > 0 ? each.rays(pass.rays_out) + " rays go on" : "All rays end here";
-    for (const Step step : {Step::trace, Step::download, Step::compact, Step::upload, Step::scatter}) {
-        if (pass.ms(step) > 0) facts += fmt::format("  ·  {} {}", name(step), each.ms(pass.ms(step)));
+    if (!measurement.modelled()) {
+        std::string times = "ms:";
+        for (const Step step : {Step::trace, Step::download, Step::compact, Step::upload, Step::scatter}) {
+            if (pass.ms(step) > 0) times += fmt::format("  {} {}", name(step), each.ms(pass.ms(step)));
+        }
+        text(times, colour::kDim);
+        tooltip("Steps that overlap on the GPU share that time equally");
     }
-    footnote(measurement.modelled() ? facts : facts + " ms");
-    if (!measurement.modelled()) tooltip("Steps that overlap on the GPU share that time equally");
+    ImGui::Separator();
 }
 
 void draw_passes(const Measurement& measurement, UiState& ui) {
     const bool modelled = measurement.modelled();
     const UseFont small(Font::small);
     const PassPlace explained = pass_to_explain(measurement.stages, ui.explained_pass);
+    draw_explanation(measurement, explained);  // Above the table, which may be longer than the panel.
     if (!ImGui::BeginTable(modelled ? "modelled" : "measured", modelled ? 7 : 9,
                            ImGuiTableFlags_NoClip | ImGuiTableFlags_PadOuterX))
         return;
@@ -223,11 +232,10 @@ void draw_passes(const Measurement& measurement, UiState& ui) {
         }
     }
     ImGui::EndTable();
-    draw_explanation(measurement, explained);
 }
 
-void draw_measurement(const Measurement& measurement, const std::optional<Comparison>& comparison,
-                      UiState& ui) {
+void draw_measurement(const Instruments& instruments, UiState& ui) {
+    const Measurement& measurement = *instruments.measurement;
     const PassSummary& whole = measurement.whole;
     if (ImGui::BeginTable("headline", whole.uncompacted ? 2 : 1, ImGuiTableFlags_SizingStretchSame)) {
         const PerSample each(measurement);
@@ -240,7 +248,7 @@ void draw_measurement(const Measurement& measurement, const std::optional<Compar
         ImGui::EndTable();
     }
     lane_legend();
-    draw_verdict(measurement, comparison);
+    draw_verdict(instruments);
     if (!measurement.stages.empty()) draw_passes(measurement, ui);
 }
 
@@ -263,7 +271,7 @@ void draw_history(const Instruments& instruments) {
 }  // namespace
 
 void draw_warps_panel(const Instruments& instruments, UiState& ui, Actions actions) {
-    if (instruments.measurement) draw_measurement(*instruments.measurement, instruments.comparison, ui);
+    if (instruments.measurement) draw_measurement(instruments, ui);
     if (!instruments.measurement) text("Counting lanes…", colour::kDim);
     draw_history(instruments);
     ImGui::AlignTextToFramePadding();
