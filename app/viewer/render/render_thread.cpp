@@ -1,6 +1,7 @@
 #include "app/viewer/render/render_thread.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "app/viewer/window/clock.hpp"
@@ -38,10 +39,10 @@ void RenderThread::lend(PictureBuffer& picture) {
 
 std::vector<PictureBuffer*> RenderThread::take_unsuitable() {
     const std::lock_guard lock(mutex_);
-    const auto rest = std::ranges::stable_partition(
-        unused_, [&](const PictureBuffer* picture) { return picture->suits(request_); });
-    std::vector<PictureBuffer*> taken(rest.begin(), rest.end());
-    unused_.erase(rest.begin(), rest.end());
+    const auto is_unsuitable = [&](const PictureBuffer* picture) { return !picture->suits(request_); };
+    std::vector<PictureBuffer*> taken;
+    std::ranges::copy_if(unused_, std::back_inserter(taken), is_unsuitable);
+    std::erase_if(unused_, is_unsuitable);
     return taken;
 }
 
