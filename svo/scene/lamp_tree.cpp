@@ -13,7 +13,7 @@
 namespace voxstage {
 namespace {
 
-constexpr std::size_t kMostGlowingVoxels = std::size_t{1} << 21;
+constexpr std::size_t kMostLamps = std::size_t{1} << 21;
 
 /// The faces of a glowing voxel that light gets out of: those that touch air, or glass of another material.
 std::uint32_t open_faces(const SceneData& scene, const OctreeView& tree, glm::ivec3 cell, Attribute lamp) {
@@ -30,6 +30,37 @@ std::uint32_t open_faces(const SceneData& scene, const OctreeView& tree, glm::iv
     return faces;
 }
 
+/// The leaf whose lowest cell is `low`, if all its cells are voxels.
+std::optional<Cursor> full_leaf(const OctreeView& tree, glm::ivec3 low) {
+    if (((low.x | low.y | low.z) >> tree.depth) != 0) return std::nullopt;
+    Cursor node(tree);
+    for (int shift = 2 * (tree.tiers - 1); shift > 0; shift -= 2) {
+        if (!has_child(node.mask(), child_bit(low, shift))) return std::nullopt;
+        node = node.child(child_bit(low, shift));
+    }
+    return node.mask() == ~std::uint64_t{0} ? std::optional(node) : std::nullopt;
+}
+
+/// Whether it and the six leaves beside it are full, and no light passes between their voxels. This spares
+/// the inside of a large lamp the test of each voxel's faces.
+bool is_buried(const SceneData& scene, const OctreeView& tree, const Cursor& leaf) {
+    const AttributeView attributes = scene.attributes.view();
+    const std::uint8_t first_material = attributes[leaf.first_slot()].material;
+    bool has_glass = false;
+    bool is_mixed = false;
+    for (const glm::ivec3 step :
+         {glm::ivec3(0), {-1, 0, 0}, {1, 0, 0}, {0, -1, 0}, {0, 1, 0}, {0, 0, -1}, {0, 0, 1}}) {
+        const std::optional<Cursor> beside = full_leaf(tree, leaf.low() + step * kLeafWidth);
+        if (!beside) return false;
+        for (std::uint32_t i = 0; i < 64; ++i) {
+            const std::uint8_t material = attributes[beside->first_slot() + i].material;
+            has_glass |= scene.materials[material].kind == MaterialKind::glass;
+            is_mixed |= material != first_material;
+        }
+    }
+    return !has_glass || !is_mixed;
+}
+
 /// A leaf for each voxel that has at least that emission and can be seen. Nothing if there are too many.
 std::optional<std::vector<LampNode>> find_lamps(const SceneData& scene, float least_emission) {
     const OctreeView tree = scene.tree.view();
@@ -39,20 +70,30 @@ std::optional<std::vector<LampNode>> find_lamps(const SceneData& scene, float le
     std::vector<Cursor> parts;
     root.for_each_node(root.width() / 16, [&](const Cursor& node) { parts.push_back(node); });
 
-    std::atomic<std::size_t> glowing = 0;
-    const auto has_room = [&](const Cursor&) { return glowing <= kMostGlowingVoxels; };
+    const auto glows = [&](std::uint32_t slot) {
+        return palette.material(attributes[slot]).emission >= least_emission;
+    };
+    std::atomic<std::size_t> count = 0;
+    const auto may_add_lamps = [&](const Cursor& node) {
+        if (count > kMostLamps) return false;
+        if (!node.is_leaf()) return true;
+        for (std::uint32_t i = 0; i < count_bits(node.mask()); ++i) {
+            if (glows(node.first_slot() + i)) return !is_buried(scene, tree, node);
+        }
+        return false;
+    };
     std::vector<std::vector<LampNode>> found(parts.size());
     parallel_for(parts.size(), [&](std::size_t i) {
-        parts[i].search(has_room, [&](glm::ivec3 cell, std::uint32_t slot) {
-            const Attribute attribute = attributes[slot];
-            if (palette.material(attribute).emission < least_emission) return;
-            ++glowing;
-            const std::uint32_t faces = open_faces(scene, tree, cell, attribute);
-            const float power = luminance(palette.emission(attribute));
-            if (faces != 0 && power > 0) found[i].push_back({cell, power, cell + 1, 0, faces & 63});
+        parts[i].search(may_add_lamps, [&](glm::ivec3 cell, std::uint32_t slot) {
+            if (!glows(slot)) return;
+            const std::uint32_t faces = open_faces(scene, tree, cell, attributes[slot]);
+            const float power = luminance(palette.emission(attributes[slot]));
+            if (faces == 0 || power <= 0) return;
+            found[i].push_back({cell, power, cell + 1, 0, faces & 63});
+            ++count;
         });
     });
-    if (glowing > kMostGlowingVoxels) return std::nullopt;
+    if (count > kMostLamps) return std::nullopt;
     std::vector<LampNode> lamps;
     for (const auto& part : found) lamps.insert(lamps.end(), part.begin(), part.end());
     return lamps;

@@ -22,8 +22,8 @@ struct alignas(16) LampNode {
 static_assert(sizeof(LampNode) == 32);
 
 /// Builds the tree in which the path tracer looks for lamps to aim shadow rays at. The root comes first, and
-/// it is empty if nothing glows. If over two million voxels glow, the dimmest materials are left out: bounce
-/// rays find so large a light by themselves.
+/// it is empty if nothing glows. If over two million glowing voxels have an open face, the dimmest materials
+/// are left out: bounce rays find so large a light by themselves.
 std::vector<LampNode> build_lamp_tree(const SceneData& scene);
 
 }  // namespace voxstage

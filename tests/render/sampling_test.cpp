@@ -1,6 +1,7 @@
 #include <functional>
 #include <set>
 
+#include "svo/build/builder.hpp"
 #include "svo/render/light/bsdf.hpp"
 #include "svo/scene/environment.hpp"
 #include "tests/support/pictures.hpp"
@@ -148,6 +149,24 @@ TEST_CASE("lamps are drawn by their density") {
     }
     CHECK(chi_square_excess(expected, seen) < kMostExcess);
     CHECK(missed < kDraws / 2.0);
+}
+
+TEST_CASE("only the skin of a solid lamp counts against the limit on lamps") {
+    const MaterialKind kind = GENERATE(MaterialKind::diffuse, MaterialKind::glass);
+    Progress progress;
+    const auto fill = [](std::size_t, Region& region) { region.set_box(glm::ivec3(0), glm::ivec3(129), {}); };
+    SceneData block = build_scene(regions_in_box(glm::ivec3(129)), fill, progress);
+    block.materials = {{.kind = kind, .emission = 1}};
+    CHECK(build_lamp_tree(block).size() == 2 * (129 * 129 * 129 - 127 * 127 * 127) - 1);
+}
+
+TEST_CASE("a lamp shines into glass deep inside it") {
+    const Material lamp{.emission = 1};
+    const auto scene = Blocks()
+                           .add({0, 0, 0}, {24, 24, 24}, glm::ivec3(255), lamp)
+                           .add({8, 8, 8}, {12, 12, 12}, glm::ivec3(255), {.kind = MaterialKind::glass})
+                           .build();
+    CHECK(build_lamp_tree(*scene).size() == 2 * (24 * 24 * 24 - 22 * 22 * 22 + 6 * 4 * 4) - 1);
 }
 
 TEST_CASE("the lamp next door is drawn more often than a thousand far away") {
