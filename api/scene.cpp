@@ -66,7 +66,11 @@ Scene Scene::from_triangles(TriangleMesh mesh, const LoadOptions& options, Progr
 }
 
 void Scene::save(const std::filesystem::path& path, Progress* progress) const {
-    save_scene(*state_->data, path, or_silent(progress));
+    save(path, Space::cells, progress);
+}
+
+void Scene::save(const std::filesystem::path& path, Space space, Progress* progress) const {
+    save_scene(*state_->data, path, or_silent(progress), space);
 }
 
 glm::ivec3 Scene::size() const {

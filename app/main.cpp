@@ -1,3 +1,4 @@
+#include <csignal>
 #include <cstdio>
 #include <exception>
 #include <new>
@@ -21,6 +22,7 @@ int fail(int status, const char* message) {
 
 int main(int argc, char** argv) {
     using namespace voxstage;
+    std::signal(SIGXFSZ, SIG_IGN);  // A write past `ulimit -f` then fails like any other, and is cleaned up.
     try {
         run_command_line({argv + 1, argv + argc});
         flush_standard_output();

@@ -9,6 +9,7 @@ struct ConvertOptions {
     SceneOptions scene;
     EngineOptions engine{.backend = BackendChoice::cpu, .engine = {}};
     std::filesystem::path output;
+    Space space = Space::cells;
 };
 
 void convert(const ConvertOptions& options) {
@@ -20,7 +21,7 @@ void convert(const ConvertOptions& options) {
     }
     Workspace workspace(options.scene, options.engine);
     workspace.progress.defer_signals();
-    workspace.scene.save(options.output, &workspace.progress);
+    workspace.scene.save(options.output, options.space, &workspace.progress);
 }
 
 }  // namespace
@@ -30,6 +31,7 @@ Command convert_command() {
     OptionGroup own{"Options"};
     own.add("OUT", "OUT", "The file to write: " + writable_extensions(), take_text(to->output)).count =
         Option::Count::required;
+    add_source_space(own, to->space);
     add_threads(own, to->engine.threads);
     return {
         "convert", "Save a scene in another format", {scene_options(to->scene), own}, [to] { convert(*to); }};

@@ -75,7 +75,10 @@ OptionGroup scene_options(SceneOptions& to, Option::Count scene) {
     OptionGroup group{"Scene"};
     group.add("SCENE", "SCENE", scene_help(), take_text(to.source)).count = scene;
     group.add("--resolution", "N", "Meshes, points, built-ins: cells on the longest side (1024)",
-              take_integer(load.resolution, 1, kMaxSide));
+              [&load](std::string_view text) {
+                  take_integer(load.resolution, 1, kMaxSide)(text);
+                  load.resolution_was_given = true;
+              });
     group
         .add("--voxel-size", "S", "Or the side of a cell, in the file's units",
              take(load.voxel_size, parse_positive))

@@ -115,7 +115,7 @@ void write_report(const ProfileReport& report, const std::filesystem::path& path
 Baseline read_baseline(const std::filesystem::path& path) {
     try {
         require_file(path);
-        return baseline_of(Json::parse(MappedFile(path).bytes()));
+        return baseline_of(Json::parse(WholeFile(path).bytes()));
     } catch (const Json::exception& error) {
         throw failure("{}: not written by `voxstage profile --json`: {}", path.string(), json_cause(error));
     } catch (const Error&) {

@@ -92,7 +92,7 @@ CameraPath read_document(const json& document) {
 
 CameraPath read_camera_path(const std::filesystem::path& path) {
     try {
-        return read_document(json::parse(without_byte_order_mark(MappedFile(path).bytes())));
+        return read_document(json::parse(without_byte_order_mark(WholeFile(path).bytes())));
     } catch (const json::exception& error) {
         throw failure("{}: {}", path.string(), json_cause(error));
     } catch (const Error&) {

@@ -1,6 +1,7 @@
 #include "app/files/ray_csv.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "svo/io/core/text.hpp"
 #include "svo/util/error_context.hpp"
@@ -8,60 +9,46 @@
 namespace voxstage {
 namespace {
 
-constexpr std::size_t kMaxLineBytes = 1 << 16;
-constexpr std::size_t kBlockBytes = 1 << 18;
 constexpr std::array<std::string_view, 6> kColumnNames{"ox", "oy", "oz", "dx", "dy", "dz"};
 
-/// Names such as "x1" pass; a row of numbers with a mistake in it does not.
-bool is_name(std::string_view field) {
-    return !parse_number<double>(field) && field.find_first_of("0123456789+-.") != 0;
+/// "ox" for such as "OX", "Origin X" or "origin_x (m)". Empty if it names none of the six.
+std::string column_name(std::string_view field) {
+    std::string name = lower_case(field.substr(0, field.find_first_of("([")));
+    std::erase_if(name, [](char c) { return c == ' ' || c == '_' || c == '.' || c == '-'; });
+    if (name.empty() || name.back() < 'x' || name.back() > 'z') return {};
+    for (const std::string_view word : {"o", "orig", "origin", "d", "dir", "direction"}) {
+        if (name.substr(0, name.size() - 1) == word) return {word.front(), name.back()};
+    }
+    return {};
 }
 
 }  // namespace
 
 bool RayCsvParser::next(PreciseRay& ray) {
-    for (std::string_view line; next_line(line);) {
+    for (std::string_view line; reader_.next_line(line);) {
         try {
             if (parse_line(line, ray)) return true;
         } catch (const Error&) {
-            rethrow_with_context(fmt::format("line {}", line_number_));
+            rethrow_with_context(fmt::format("line {}", reader_.line_number()));
         }
     }
+    if (!in_table_ && !unless_rays_follow_.empty()) throw Error(unless_rays_follow_);
     return false;
 }
 
-bool RayCsvParser::next_line(std::string_view& line) {
-    // With this much in hand, neither a line nor its CRLF is split between two reads.
-    if (rest_.size() < kMaxLineBytes + 2 && stream_) refill();
-    if (rest_.empty()) return false;
-    line = take_line(rest_);
-    if (++line_number_ == 1) line = without_byte_order_mark(line);
-    if (line.size() > kMaxLineBytes)
-        throw failure("line {} is over {} bytes long", line_number_, kMaxLineBytes);
-    return true;
-}
-
-void RayCsvParser::refill() {
-    const std::size_t kept = rest_.size();
-    buffer_.erase(0, buffer_.size() - kept);
-    buffer_.resize(kept + kBlockBytes);
-    stream_.read(&buffer_[kept], kBlockBytes);
-    if (stream_.bad()) throw failure("cannot read");
-    buffer_.resize(kept + stream_.gcount());
-    bytes_read_ += stream_.gcount();
-    rest_ = buffer_;
-}
-
 bool RayCsvParser::parse_line(std::string_view line, PreciseRay& ray) {
-    const bool is_first = separator_ == 0;
     if (is_comment(trim(line))) {
-        if (is_first) parse_comment(trim(line).substr(1));
+        if (!in_table_) parse_comment(trim(line).substr(1));
         return false;
     }
-    const char separator = is_first ? find_separator(line) : separator_;
+    if (!in_table_ && line.size() > 4 && lower_case(line.substr(0, 4)) == "sep=") {
+        separator_ = line[4];
+        return false;
+    }
+    const char separator = separator_ != 0 ? separator_ : find_separator(line);
     split_fields(line, separator, fields_);
     if (fields_.empty()) {
-        if (has_rays_ && empty_row_ == 0 && !trim(line).empty()) empty_row_ = line_number_;
+        if (has_rays_ && empty_row_ == 0 && !trim(line).empty()) empty_row_ = reader_.line_number();
         return false;
     }
     // An empty row is a spreadsheet's padding, or pandas' ray of NaNs. A wrong guess would shift all hits.
@@ -70,15 +57,25 @@ bool RayCsvParser::parse_line(std::string_view line, PreciseRay& ray) {
             "line {} before it has only empty cells: delete it, or write nan in them for a ray that misses",
             empty_row_);
     }
-    separator_ = separator;
-    if (is_first && std::all_of(fields_.begin(), fields_.end(), is_name)) {
-        parse_header();
+    const auto unexpected = [&] {
+        return fmt::format("expected {} columns, found {} in \"{}\"", column_count_, fields_.size(),
+                           excerpt(line));
+    };
+    const bool is_above_rays = !in_table_ && is_heading(fields_, separator, kColumnNames.size());
+    if (is_above_rays && !parse_header()) {
+        // Six other names are a title or a header, which makes no difference: the columns are taken in order.
+        unless_rays_follow_ = fields_.size() == kColumnNames.size()
+                                  ? ""
+                                  : fmt::format("line {}: {}", reader_.line_number(), unexpected());
         return false;
     }
-    if (fields_.size() > column_count_ ||
-        fields_.size() <= *std::max_element(columns_.begin(), columns_.end())) {
-        throw failure("expected {} columns, found {} in \"{}\"", column_count_, fields_.size(),
-                      excerpt(line));
+    in_table_ = true;
+    separator_ = separator;
+    if (is_above_rays) return false;
+    if (fields_.size() > column_count_ || fields_.size() <= *std::ranges::max_element(columns_)) {
+        const bool may_lack_names = !has_rays_ && fields_.size() > column_count_;
+        throw failure("{}{}", unexpected(),
+                      may_lack_names ? "; a header can say which are ox,oy,oz,dx,dy,dz" : "");
     }
     for (int axis = 0; axis < 3; ++axis) {
         ray.origin[axis] = parse_field(fields_[columns_[axis]]);
@@ -91,17 +88,18 @@ bool RayCsvParser::parse_line(std::string_view line, PreciseRay& ray) {
 /// NumPy's savetxt writes its header as a comment.
 void RayCsvParser::parse_comment(std::string_view text) {
     split_fields(text, find_separator(text), fields_);
-    if (std::is_permutation(fields_.begin(), fields_.end(), kColumnNames.begin(), kColumnNames.end()))
-        parse_header();
+    const auto is_column = [](std::string_view field) { return !column_name(field).empty(); };
+    if (fields_.size() == kColumnNames.size() && std::ranges::all_of(fields_, is_column)) parse_header();
 }
 
-void RayCsvParser::parse_header() {
-    std::vector<std::string> names;
-    names.reserve(fields_.size());
-    for (const std::string_view field : fields_) names.push_back(lower_case(field));
+/// False if too few of the fields name a column for this to be a header.
+bool RayCsvParser::parse_header() {
+    std::vector<std::string> names(fields_.size());
+    std::ranges::transform(fields_, names.begin(), column_name);
+    if (std::ssize(names) - std::ranges::count(names, "") < (names.size() == 6 ? 1 : 3)) return false;
     column_count_ = names.size();
 
-    bool is_plain = names.size() == 6;  // Six columns under other names are taken in order.
+    bool is_plain = names.size() == 6;  // Such as x,y,z,dx,dy,dz.
     std::string_view missing;
     for (std::size_t i = 0; i < 6; ++i) {
         const auto found = std::find(names.begin(), names.end(), kColumnNames[i]);
@@ -115,16 +113,28 @@ void RayCsvParser::parse_header() {
     }
     if (!missing.empty() && !is_plain)
         throw failure("the header lacks {}; expected ox,oy,oz,dx,dy,dz", missing);
+    return true;
 }
 
-double RayCsvParser::parse_field(std::string_view field) const {
-    if (const auto value = parse_number<double>(field)) return *value;
-    if (separator_ == ';') {  // Spreadsheets use semicolons where the comma is the decimal mark.
+double RayCsvParser::parse_field(std::string_view field) {
+    std::optional<double> value = parse_number<double>(field);
+    if (separator_ == ';' && value) {
+        const bool may_be_grouped = field.size() > 4 && field[field.size() - 4] == '.' &&
+                                    std::abs(*value) >= 1 && std::abs(*value) < 1000;
+        if (may_be_grouped) grouped_ = field;
+    } else if (separator_ == ';') {  // Spreadsheets use semicolons where the comma is the decimal mark.
         std::string with_point(field);
         std::replace(with_point.begin(), with_point.end(), ',', '.');
-        if (const auto value = parse_number<double>(with_point)) return *value;
+        value = parse_number<double>(with_point);
+        has_decimal_comma_ = true;
     }
-    throw failure("\"{}\" is not a number", excerpt(field));
+    if (!value) throw failure("\"{}\" is not a number", excerpt(field));
+    if (has_decimal_comma_ && !grouped_.empty()) {
+        throw failure(
+            "the table has decimal commas, so \"{}\" is ambiguous: save it without marks for thousands",
+            excerpt(grouped_));
+    }
+    return *value;
 }
 
 }  // namespace voxstage

@@ -1,43 +1,43 @@
 #pragma once
 
 #include <array>
-#include <istream>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "app/files/ray_io.hpp"
+#include "svo/io/core/stream_reader.hpp"
 
 namespace voxstage {
 
-/// Parses rows "ox,oy,oz,dx,dy,dz" from a stream of any length. The first row settles the separator. If it
-/// holds those six names, they say which columns to take. Errors give the line but not the file.
+/// Parses rows "ox,oy,oz,dx,dy,dz" from a stream of any length. Titles and a spreadsheet's "sep=" line may
+/// come first. A header that holds those six names says which columns to take. Errors give the line but not
+/// the file.
 class RayCsvParser {
 public:
-    explicit RayCsvParser(std::istream& stream) : stream_(stream) {}
+    explicit RayCsvParser(const InputFile& file) : reader_(file) {}
+    explicit RayCsvParser(std::istream& stream) : reader_(stream) {}
 
     /// False at the end.
     bool next(PreciseRay& ray);
 
-    std::uint64_t bytes_parsed() const { return bytes_read_ - rest_.size(); }
+    std::uint64_t bytes_parsed() const { return reader_.position(); }
 
 private:
-    bool next_line(std::string_view& line);
-    void refill();
     bool parse_line(std::string_view line, PreciseRay& ray);
     void parse_comment(std::string_view text);
-    void parse_header();
-    double parse_field(std::string_view field) const;
+    bool parse_header();
+    double parse_field(std::string_view field);
 
-    std::istream& stream_;
-    std::string buffer_;
-    std::string_view rest_;  // The part of the buffer that is not parsed yet.
-    std::uint64_t bytes_read_ = 0;
-    std::uint64_t line_number_ = 0;
+    StreamReader reader_;
 
+    bool in_table_ = false;           // A header or a ray has been read, so no more titles can come.
+    std::string unless_rays_follow_;  // What is wrong with the last title.
     bool has_rays_ = false;
     std::uint64_t empty_row_ = 0;  // The first line after a ray that has separators and nothing else.
     char separator_ = 0;
+    bool has_decimal_comma_ = false;
+    std::string grouped_;  // A number such as 1.500, whose point may set off the thousands.
     std::size_t column_count_ = 6;
     std::array<std::size_t, 6> columns_{0, 1, 2, 3, 4, 5};
     std::vector<std::string_view> fields_;

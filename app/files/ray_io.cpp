@@ -58,16 +58,18 @@ RayReader::RayReader(const std::filesystem::path& path)
     : name_(path == "-" ? "standard input" : path.string()) {
     with_context(name_, [&] {
         if (path == "-") {
-            csv_ = std::make_unique<RayCsvParser>(text_.emplace(path));
+            csv_ = std::make_unique<RayCsvParser>(pipe_.emplace(path));
         } else if (is_npy(path)) {
             const NpyHeader& header = npy_.emplace(path).header();
             if (header.shape.size() != 2 || header.shape[1] != 6) {
                 throw failure("rays must have the shape (N, 6), not {}", header.shape_text());
             }
+        } else if (std::error_code absent; std::filesystem::is_regular_file(path, absent) &&
+                                           !std::filesystem::is_empty(path, absent)) {
+            csv_ = std::make_unique<RayCsvParser>(text_.emplace(path));
         } else {
             require_file(path);
-            if (std::filesystem::is_regular_file(path)) text_bytes_ = std::filesystem::file_size(path);
-            csv_ = std::make_unique<RayCsvParser>(text_.emplace(path));
+            csv_ = std::make_unique<RayCsvParser>(pipe_.emplace(path));
         }
     });
 }
@@ -90,7 +92,7 @@ bool RayReader::read(std::vector<PreciseRay>& rays, std::size_t max_count, const
 
 double RayReader::fraction_read() const {
     const std::uint64_t done = npy_ ? npy_->rows_read() : csv_->bytes_parsed();
-    const std::uint64_t total = npy_ ? npy_->header().shape[0] : text_bytes_;
+    const std::uint64_t total = npy_ ? npy_->header().shape[0] : (text_ ? text_->size() : 0);
     return total == 0 ? 0 : static_cast<double>(done) / static_cast<double>(total);
 }
 

@@ -32,8 +32,8 @@ public:
 private:
     std::string name_;
     std::optional<NpyReader> npy_;
-    std::optional<InterruptibleStream> text_;
-    std::uint64_t text_bytes_ = 0;
+    std::optional<InputFile> text_;
+    std::optional<InterruptibleStream> pipe_;
     std::unique_ptr<RayCsvParser> csv_;
 };
 

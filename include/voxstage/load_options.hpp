@@ -19,6 +19,9 @@ struct LoadOptions {
 
     /// The bytes that the finished scene may take on the GPU. Meshes, points and built-ins check it first.
     std::optional<std::uint64_t> gpu_memory{};
+
+    /// A source that has no use for `resolution` warns if it is not the default, or if this is set.
+    bool resolution_was_given = false;
 };
 
 }  // namespace voxstage

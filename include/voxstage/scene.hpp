@@ -13,6 +13,7 @@
 #include "voxstage/image.hpp"
 #include "voxstage/load_options.hpp"
 #include "voxstage/progress.hpp"
+#include "voxstage/ray.hpp"
 #include "voxstage/voxel.hpp"
 
 namespace voxstage {
@@ -43,6 +44,10 @@ public:
 
     /// Writes .svo, .vox, .txt or .ply, by the extension. On any failure `path` is left as it was.
     void save(const std::filesystem::path& path, Progress* progress = nullptr) const;
+
+    /// With Space::source, a .ply has its points in the source's units and axes, as doubles. The other
+    /// formats hold cells, and warn of that.
+    void save(const std::filesystem::path& path, Space space, Progress* progress = nullptr) const;
 
     /// The voxels lie in the cells [0, size).
     glm::ivec3 size() const;

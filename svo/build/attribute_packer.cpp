@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "svo/util/memory.hpp"
 #include "svo/util/parallel.hpp"
 
 namespace voxstage {
@@ -87,7 +88,8 @@ Attributes join_attributes(std::span<AttributeRun> runs) {
         } else {
             copy_indices(runs[i], &palette.indices[first_entry[i]], &joined.indices[first_voxel[i]]);
         }
-        runs[i] = {};
+        give_back(runs[i].attributes.table);
+        give_back(runs[i].attributes.indices);
     });
     return joined;
 }

@@ -14,27 +14,32 @@ namespace voxstage {
 namespace {
 
 template <Parser parse>
-SceneData mapped(const std::filesystem::path& path, const LoadOptions& options, Progress& progress) {
-    return parse(MappedFile(path).bytes(), options, progress);
+SceneData whole(const std::filesystem::path& path, const LoadOptions& options, Progress& progress) {
+    return parse(WholeFile(path).bytes(), options, progress);
 }
 
-constexpr OptionUse kMeshOptions{.voxel_size = true, .solid = true};
+template <StreamParser parse>
+SceneData streamed(const std::filesystem::path& path, const LoadOptions& options, Progress& progress) {
+    return parse(InputFile(path), options, progress);
+}
+
+constexpr OptionUse kMeshOptions{.resolution = true, .voxel_size = true, .solid = true};
 
 constexpr std::array kFormats{
-    Format{".svo", UpAxis::z, mapped<read_svo>, write_svo},
-    Format{".vox", UpAxis::z, mapped<read_vox>, write_vox},
-    Format{".txt", UpAxis::z, mapped<read_txt>, write_txt},
-    Format{".binvox", UpAxis::y, mapped<read_binvox>},
-    Format{".qb", UpAxis::y, mapped<read_qb>},
-    Format{".schem", UpAxis::y, mapped<read_schem>},
-    Format{".litematic", UpAxis::y, mapped<read_litematic>},
-    Format{".npy", UpAxis::z, mapped<read_npy>, nullptr, {.threshold = true}},
-    Format{".vdb", UpAxis::y, read_vdb, nullptr, {.grid = true, .threshold = true}},
+    Format{".svo", UpAxis::z, whole<read_svo>, write_svo, {.up = false}},
+    Format{".vox", UpAxis::z, whole<read_vox>, write_vox},
+    Format{".txt", UpAxis::z, streamed<read_txt>, write_txt},
+    Format{".binvox", UpAxis::y, streamed<read_binvox>},
+    Format{".qb", UpAxis::y, streamed<read_qb>},
+    Format{".schem", UpAxis::y, whole<read_schem>},
+    Format{".litematic", UpAxis::y, whole<read_litematic>},
+    Format{".npy", UpAxis::z, streamed<read_npy>, nullptr, {.threshold = true}},
+    Format{".vdb", UpAxis::y, whole<read_vdb>, nullptr, {.grid = true, .threshold = true}},
     Format{".obj", UpAxis::y, read_mesh, nullptr, kMeshOptions},
     Format{".stl", UpAxis::z, read_mesh, nullptr, kMeshOptions},
     Format{".gltf", UpAxis::y, read_mesh, nullptr, kMeshOptions},
     Format{".glb", UpAxis::y, read_mesh, nullptr, kMeshOptions},
-    Format{".ply", UpAxis::y, read_ply, write_ply, kMeshOptions},
+    Format{".ply", UpAxis::y, read_ply, write_ply, kMeshOptions, write_source_ply},
 };
 
 std::string list_extensions(bool writable_only) {
@@ -50,7 +55,11 @@ void warn_of_unused_options(const std::string& source, const LoadOptions& option
                             Progress& progress) {
     std::string flags;
     const auto add = [&](const char* flag) { flags.append(flags.empty() ? "" : ", ").append(flag); };
+    const bool has_resolution =
+        options.resolution_was_given || options.resolution != LoadOptions().resolution;
+    if (has_resolution && !uses.resolution) add("--resolution");
     if (options.voxel_size && !uses.voxel_size) add("--voxel-size");
+    if (options.up && !uses.up) add("--up");
     if (options.solid && !uses.solid) add("--solid");
     if (!options.grid.empty() && !uses.grid) add("--grid");
     if (options.threshold != LoadOptions().threshold && !uses.threshold) add("--threshold");
@@ -60,7 +69,7 @@ void warn_of_unused_options(const std::string& source, const LoadOptions& option
 SceneData read_source(const std::string& source, LoadOptions options, Progress& progress) {
     if (constexpr std::string_view kPrefix = "builtin:"; source.starts_with(kPrefix)) {
         if (options.voxel_size) throw wrong_call("a built-in scene takes --resolution, not --voxel-size");
-        warn_of_unused_options(source, options, {}, progress);
+        warn_of_unused_options(source, options, {.resolution = true, .up = false}, progress);
         return build_builtin(source.substr(kPrefix.size()), options.resolution, options.gpu_memory, progress);
     }
     require_file(source);
@@ -105,10 +114,17 @@ SceneData load_scene(const std::string& source, const LoadOptions& options, Prog
     }
 }
 
-void save_scene(const SceneData& scene, const std::filesystem::path& path, Progress& progress) {
+void save_scene(const SceneData& scene, const std::filesystem::path& path, Progress& progress, Space space) {
     require_writable(path);
+    const Format& format = *find_format(path);
+    auto write = space == Space::source ? format.write_in_source_space : format.write;
+    if (write == nullptr) {
+        progress.warn(fmt::format("{}: this kind of file is written in cells, and ignores --source-space",
+                                  path.string()));
+        write = format.write;
+    }
     OutputFile file(path);
-    find_format(path)->write(scene, file, progress);
+    write(scene, file, progress);
     file.commit();
 }
 

@@ -7,6 +7,7 @@
 #include "svo/scene/scene_data.hpp"
 #include "voxstage/load_options.hpp"
 #include "voxstage/progress.hpp"
+#include "voxstage/ray.hpp"
 
 namespace voxstage {
 
@@ -14,7 +15,9 @@ class OutputFile;
 
 /// The LoadOptions that only some formats have a use for.
 struct OptionUse {
+    bool resolution = false;
     bool voxel_size = false;
+    bool up = true;
     bool solid = false;
     bool grid = false;
     bool threshold = false;
@@ -28,6 +31,8 @@ struct Format {
     /// Null if the format is only read. The caller commits the file.
     void (*write)(const SceneData& scene, OutputFile& file, Progress& progress) = nullptr;
     OptionUse uses{};
+    /// Null if the format can only hold cells.
+    decltype(write) write_in_source_space = nullptr;
 };
 
 /// The format that the extension of `path` names, in any letter case, or null.
@@ -45,6 +50,7 @@ void require_writable(const std::filesystem::path& path);
 SceneData load_scene(const std::string& source, const LoadOptions& options, Progress& progress);
 
 /// Writes the format that the extension names. On any failure `path` is left as it was.
-void save_scene(const SceneData& scene, const std::filesystem::path& path, Progress& progress);
+void save_scene(const SceneData& scene, const std::filesystem::path& path, Progress& progress,
+                Space space = Space::cells);
 
 }  // namespace voxstage

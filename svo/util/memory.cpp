@@ -5,9 +5,12 @@
 #include <filesystem>
 #include <fstream>
 #include <limits>
+#include <memory>
 #include <optional>
 
+#include <sys/mman.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include "svo/util/error.hpp"
 
@@ -94,6 +97,11 @@ void require_memory(double bytes, std::string_view what) {
         throw failure("{} needs {} of memory, but only {} is available", what, format_bytes(bytes),
                       format_bytes(available));
     }
+}
+
+void discard_pages(void* bytes, std::size_t count) {
+    static const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+    if (std::align(page, page, bytes, count) != nullptr) madvise(bytes, count - count % page, MADV_DONTNEED);
 }
 
 std::string format_bytes(double bytes) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace voxstage {
 
@@ -16,6 +17,17 @@ std::uint64_t peak_memory();
 /// Throws an Error, "`what` needs 12.0 GB of memory, but ...", unless `bytes` are available. The count is a
 /// double so that products of a file's claims cannot overflow.
 void require_memory(double bytes, std::string_view what);
+
+/// Returns to the system the whole pages among those bytes, whose content is lost.
+void discard_pages(void* bytes, std::size_t count);
+
+/// Frees plain data so that it stops counting as resident. The heap alone would keep it for reuse, and moving
+/// many pieces into one array would then peak at twice their size.
+template <class T, class Allocator>
+void give_back(std::vector<T, Allocator>& items) {
+    discard_pages(items.data(), items.capacity() * sizeof(T));
+    items = std::vector<T, Allocator>();
+}
 
 /// Such as "512 B" or "1.5 GB".
 std::string format_bytes(double bytes);

@@ -1,9 +1,12 @@
+#include <algorithm>
+#include <array>
 #include <cstring>
 #include <limits>
 #include <map>
 #include <span>
 
 #include <fmt/format.h>
+#include <sys/resource.h>
 
 #include "svo/io/scene_io.hpp"
 #include "svo/io/volume/npy.hpp"
@@ -236,6 +239,47 @@ TEST_CASE("raycast agrees with brute force") {
             if (!fault.empty()) FAIL(oracle.name << ": " << fault);
         }
     }
+}
+
+TEST_CASE("convert --source-space keeps a survey in its place, to the millimetre") {
+    const Sandbox sandbox;
+    sandbox.write(
+        "survey.ply",
+        "ply\nformat ascii 1.0\nelement vertex 2\nproperty double x\nproperty double y\nproperty double z\n"
+        "end_header\n500000.123 5000000.456 78.9\n500000.143 5000000.486 78.94\n");
+    const std::string up = GENERATE("y", "z");
+    sandbox.succeed("convert survey.ply survey.svo --voxel-size 0.01 --up " + up);
+    sandbox.succeed("convert survey.svo out.ply --source-space");
+    const std::string file = sandbox.read("out.ply");
+    REQUIRE(has(file, "element vertex 2\nproperty double x"));
+    constexpr std::size_t kRecordBytes = 27;
+    std::array<std::array<double, 3>, 2> points{};
+    for (std::size_t i = 0; i < 2; ++i)
+        std::memcpy(points[i].data(), &file[file.size() - (i + 1) * kRecordBytes], sizeof points[i]);
+    std::ranges::sort(points);
+    const std::array expected{500000.123, 5000000.456, 78.9, 500000.143, 5000000.486, 78.94};
+    for (std::size_t i = 0; i < 6; ++i) CHECK(std::abs(points[i / 3][i % 3] - expected[i]) < 1e-6);
+
+    const Outcome cells = sandbox.run("convert survey.svo out.txt --source-space --resolution 1024");
+    CHECK((cells.status == 0 && has(cells.err, "ignores --source-space") &&
+           has(cells.err, "ignores --resolution")));
+}
+
+TEST_CASE("a limit on the size of files is an error that leaves nothing behind") {
+    const std::string command =
+        GENERATE("convert builtin:menger --resolution 27 out.txt",
+                 "render scene.txt --backend cpu --shading flat --size 128x128 -o out.exr");
+    const Sandbox sandbox;
+    const auto before = sandbox.files();
+    rlimit usual{};
+    REQUIRE(getrlimit(RLIMIT_FSIZE, &usual) == 0);
+    const rlimit small{512, usual.rlim_max};
+    setrlimit(RLIMIT_FSIZE, &small);  // The program inherits it.
+    const Outcome outcome = sandbox.run(command);
+    setrlimit(RLIMIT_FSIZE, &usual);
+    CAPTURE(command, outcome.err);
+    CHECK((outcome.status == 1 && has(outcome.err, "File too large")));
+    CHECK(sandbox.files() == before);
 }
 
 TEST_CASE("the option --source-space uses the file's axes and units for rays, cameras, normals and depths") {

@@ -137,7 +137,7 @@ Image<double> Sandbox::read_exr(const std::string& name, const std::string& chan
 
 Image<double> Sandbox::read_npy(const std::string& name) const {
     const std::string bytes = read(name);
-    const NpyHeader header = parse_npy_header(bytes, bytes.size());
+    const NpyHeader header = read_npy_header(InputFile(*this / name));
     const auto side = [&](std::size_t i) {
         return i < header.shape.size() ? static_cast<int>(header.shape[i]) : 1;
     };

@@ -1,5 +1,7 @@
 #include "app/files/ray_io.hpp"
 
+#include <fstream>
+
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -37,13 +39,20 @@ std::string write_hits(std::string_view name, const std::vector<PreciseHit>& hit
 }  // namespace
 
 TEST_CASE("CSV rays read the same however they were saved") {
-    const std::string text =
-        GENERATE("0.5,-2,3,0,0,1\n4,5,6,1e-3,0,0\n",
-                 "\xEF\xBB\xBFOX,OY,OZ,DX,DY,DZ\r\n0.5,-2,3,0,0,1\r\n\r\n4,5,6,1E-03,0,0\r\n,,,,,",
-                 "# ox oy oz\n\n .5  -2 +3 0 0 1\r4 5 6 0.001 0 0\r", "0,5;-2;3;0;0;1;\n4;5;6;0,001;0;0;\n",
-                 "x\ty\tz\tu\tv\tw\n\"0.5\"\t-2\t3\t0\t0\t1\n4\t5\t6\t0.001\t0\t0\n",
-                 "# dx dy dz ox oy oz\n0 0 1 0.5 -2 3\n0.001 0 0 4 5 6\n",
-                 ",dx,dy,dz,ox,oy,oz,note\n0,0,0,1,0.5,-2,3,a\n1,0.001,0,0,4,5,6,\n");
+    const std::string text = GENERATE(
+        "0.5,-2,3,0,0,1\n4,5,6,1e-3,0,0\n",
+        "\xEF\xBB\xBFOX,OY,OZ,DX,DY,DZ\r\n0.5,-2,3,0,0,1\r\n\r\n4,5,6,1E-03,0,0\r\n,,,,,",
+        "# ox oy oz\n\n .5  -2 +3 0 0 1\r4 5 6 0.001 0 0\r", "0,5;-2;3;0;0;1;\n4;5;6;0,001;0;0;\n",
+        "x\ty\tz\tu\tv\tw\n\"0.5\"\t-2\t3\t0\t0\t1\n4\t5\t6\t0.001\t0\t0\n",
+        "# dx dy dz ox oy oz\n0 0 1 0.5 -2 3\n0.001 0 0 4 5 6\n",
+        "Rays for the north wall survey\n0.5,-2,3,0,0,1\n4,5,6,1e-3,0,0\n",
+        "\"Scan 3, "
+        "north\",,,,,\nExported,2024-01-05\n,,,,,\ndx,dy,dz,ox,oy,oz\n0,0,1,0.5,-2,3\n1e-3,0,0,4,5,6\n",
+        "\xEF\xBB\xBFsep=;\r\n2024 survey\r\nx;y;z;u;v;w\r\n0,5;-2;3;0;0;1\r\n4;5;6;0,001;0;0\r\n",
+        "sep=:\n0.5:-2:3:0:0:1\n4:5:6:0.001:0:0\n",
+        "Dir X,Dir Y,Dir Z,origin_x (m),origin_y (m),origin_z (m)\n0,0,1,0.5,-2,3\n1e-3,0,0,4,5,6\n",
+        "note,ox,oy,oz,dx,dy,dz,id\n\"a \"\",7\",0.5,-2,3,0,0,1,\nb,4,5,6,1e-3,0,0,\n",
+        ",dx,dy,dz,ox,oy,oz,note\n0,0,0,1,0.5,-2,3,a\n1,0.001,0,0,4,5,6,\n");
     CAPTURE(text);
     CHECK(read_numbers("r.csv", text) == std::vector<double>{0.5, -2, 3, 0, 0, 1, 4, 5, 6, 0.001, 0, 0});
 }
@@ -75,6 +84,12 @@ TEST_CASE("bad rays are refused with the file, the line and the cause") {
         {"r.csv", "1,5,2,3,4,5,6\n", "line 1: expected 6 columns, found 7"},
         {"r.csv", "1,,3,4,5,6\n", "line 1: \"\" is not a number"},
         {"r.csv", "1,2,3,4,5,6\n#N/A,2,3,4,5,6\n", "line 2: \"#N/A\" is not a number"},
+        {"r.csv", "#N/A,#N/A,#N/A,#N/A,#N/A,#N/A\n1,2,3,4,5,6\n", "line 1: \"#N/A\" is not a number"},
+        {"r.csv", "x,2,3,4,5,6\n1,2,3,4,5,6\n", "line 1: \"x\" is not a number"},
+        {"r.csv", "1,2,x\n1,2,3,4,5,6\n", "line 1: expected 6 columns, found 3"},
+        {"r.csv", "A title\nand no rays\n", "line 2: expected 6 columns, found 3"},
+        {"r.csv", "1,2,3,4,5,6\nTotal\n", "line 2: expected 6 columns, found 1"},
+        {"r.csv", "1.500;2;3;4;5;6\n0,5;2;3;4;5;6\n", "line 2: the table has decimal commas, so \"1.500\""},
         {"r.csv", "dx,dy,dz,x,y,z\n", "line 1: the header lacks ox"},
         {"r.csv", std::string(100'000, '1'), "line 1 is over"},
         {"r.npy", npy_file("<f4", "6,", std::string(24, 0)), "rays must have the shape (N, 6), not (6,)"},
@@ -102,6 +117,19 @@ TEST_CASE(".npy rays are read in either order, width and endianness") {
         expected.push_back(0.5 + i);
     }
     CHECK(read_numbers("r.NPY", npy_file(type, "5, 6", data, fortran)) == expected);
+}
+
+TEST_CASE("rays that are saved again while they are read are refused") {
+    std::string rows;
+    for (int row = 0; row < 50'000; ++row) rows += "1,2,3,4,5,6\n";
+    const bool is_npy = GENERATE(false, true);
+    const char* name = is_npy ? "r.npy" : "r.csv";
+    const TempFolder folder;
+    RayReader reader(folder.write(name, is_npy ? npy_file("|u1", "100000, 6", rows) : rows));
+    std::vector<PreciseRay> rays;
+    REQUIRE(reader.read(rays, 10));
+    std::ofstream(folder / name) << "1,2,3,4,5,6\n";  // In place: a new file would leave the open one whole.
+    CHECK_THROWS_WITH(reader.read(rays, 100'000), MENTIONS("the file changed while it was being read"));
 }
 
 TEST_CASE("hits are written as CSV or .npy") {

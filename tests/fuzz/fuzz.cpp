@@ -1,17 +1,21 @@
 // A libFuzzer program for the parser that $VOXSTAGE_FUZZ names. See docs/formats.md.
 
+#include <cmath>
 #include <cstdlib>
 #include <fstream>
-#include <sstream>
+#include <map>
 
+#include <sys/mman.h>
 #include <unistd.h>
 
+#include "app/files/camera_path.hpp"
 #include "app/files/ray_csv.hpp"
 #include "svo/build/voxelizer.hpp"
 #include "svo/io/core/formats.hpp"
 #include "svo/io/mesh/mesh_file.hpp"
 #include "svo/io/minecraft/nbt.hpp"
 #include "svo/io/native/svo_sections.hpp"
+#include "svo/io/volume/vdb_file.hpp"
 #include "svo/util/error.hpp"
 #include "svo/util/parallel.hpp"
 
@@ -21,11 +25,40 @@ namespace {
 
 using namespace voxstage;
 
-SceneData read_rays(std::string_view bytes, const LoadOptions& /*options*/, Progress& /*progress*/) {
-    std::istringstream stream{std::string(bytes)};
-    RayCsvParser parser(stream);
+/// The path of a file in memory that now holds `bytes`.
+std::filesystem::path file_of(std::string_view bytes) {
+    static const int file = memfd_create("input", 0);
+    if (ftruncate(file, 0) != 0 || pwrite(file, bytes.data(), bytes.size(), 0) != std::ssize(bytes))
+        std::abort();
+    return fmt::format("/proc/self/fd/{}", file);
+}
+
+template <StreamParser parse>
+SceneData through_file(std::string_view bytes, const LoadOptions& options, Progress& progress) {
+    return parse(InputFile(file_of(bytes)), options, progress);
+}
+
+SceneData read_rays(const InputFile& file, const LoadOptions& /*options*/, Progress& /*progress*/) {
+    RayCsvParser parser(file);
     for (PreciseRay ray; parser.next(ray);) continue;
     return {};
+}
+
+/// A path that is accepted must give a camera at every frame.
+SceneData read_camera(std::string_view bytes, const LoadOptions& /*options*/, Progress& /*progress*/) {
+    const CameraPath path = read_camera_path(file_of(bytes));
+    for (const Keyframe& key : path.keyframes) {
+        const Camera camera = path.at(key.frame - 0.5);
+        const glm::dvec3 sum = camera.eye + camera.target;
+        if (!std::isfinite(sum.x + sum.y + sum.z + camera.fov_degrees + camera.ortho_height)) std::abort();
+    }
+    return {};
+}
+
+/// Our walk over each grid and then, in a build that has it, OpenVDB on the first.
+SceneData check_and_read_vdb(std::string_view bytes, const LoadOptions& options, Progress& progress) {
+    for (const vdb::Grid& grid : vdb::parse_file(bytes).grids) vdb::check_tree(grid);
+    return read_vdb(bytes, options, progress);
 }
 
 /// Models lie, as it were, in a folder with a material library and an image, so that those are reached too.
@@ -81,19 +114,21 @@ SceneData read_texture(std::string_view bytes, const LoadOptions& options, Progr
 
 Parser chosen_parser() {
     static const Parser chosen = [] {
-        const std::map<std::string_view, Parser> parsers{{"binvox", read_binvox},
-                                                         {"litematic", read_litematic},
+        const std::map<std::string_view, Parser> parsers{{"binvox", through_file<read_binvox>},
+                                                         {"camera", read_camera},
                                                          {"gltf", read_small_mesh<parse_gltf>},
+                                                         {"litematic", read_litematic},
                                                          {"obj", read_obj_and_mtl},
-                                                         {"stl", read_small_mesh<parse_stl>},
-                                                         {"texture", read_texture},
-                                                         {"npy", read_npy},
+                                                         {"npy", through_file<read_npy>},
                                                          {"ply", read_small_mesh<parse_ply>},
-                                                         {"qb", read_qb},
-                                                         {"rays", read_rays},
+                                                         {"qb", through_file<read_qb>},
+                                                         {"rays", through_file<read_rays>},
                                                          {"schem", read_schem},
+                                                         {"stl", read_small_mesh<parse_stl>},
                                                          {"svo", read_svo},
-                                                         {"txt", read_txt},
+                                                         {"texture", read_texture},
+                                                         {"txt", through_file<read_txt>},
+                                                         {"vdb", check_and_read_vdb},
                                                          {"vox", read_vox}};
         const char* name = std::getenv("VOXSTAGE_FUZZ");
         if (name != nullptr && parsers.contains(name)) return parsers.at(name);

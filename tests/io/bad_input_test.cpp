@@ -1,3 +1,6 @@
+#include <fstream>
+
+#include "svo/util/parallel.hpp"
 #include "tests/io/samples.hpp"
 #include "tests/io/scenes.hpp"
 #include "tests/support/test.hpp"
@@ -22,6 +25,15 @@ std::string vox_doublings(int levels) {
     for (int id = 0; id < levels; ++id) chunks += vox_group(id, {id + 1, id + 1});
     return chunks;
 }
+
+/// Saves a file again in place, as an editor may, as soon as its reader reports progress.
+struct Editor : Progress {
+    void show(std::string_view /*task*/, double /*fraction*/) override {
+        if (!std::exchange(has_saved, true)) std::ofstream(path) << "new";
+    }
+    std::filesystem::path path;
+    bool has_saved = false;
+};
 
 }  // namespace
 
@@ -51,6 +63,31 @@ TEST_CASE("a binary file that is cut anywhere is refused") {
     }));
     REQUIRE(load_bytes(name, bytes).tree.voxel_count() > 0);
     for (std::size_t size = 1; size < bytes.size(); ++size) check_refused(name, bytes.substr(0, size), "");
+}
+
+TEST_CASE("a file that is saved again while it is read gives its old scene or an error") {
+    std::string lines;
+    for (int i = 0; i < 100'000; ++i) lines += "0 0 0 ffffff\n";
+    const auto [name, bytes, is_read_in_pieces] = GENERATE_REF(table<std::string, std::string, bool>({
+        {"a.vox", vox_file(kDot), false},
+        {"a.svo", saved(random_scene(1, 70, 300), "a.svo"), false},
+        {"a.txt", lines, true},
+        {"a.binvox", "#binvox 1\ndim 2 2 2\ndata\n\1\3\2\5", true},
+        {"a.qb", qb_header({}, 1) + qb_matrix({2, 1, 1}, {}, {~0U, ~0U}), true},
+        {"a.npy", npy_file("|u1", "200, 9, 9", std::string(16'200, 1)), true},
+    }));
+    CAPTURE(name);
+    const ThreadLimit one_thread(1);
+    const TempFolder folder;
+    Editor editor;
+    editor.path = folder.write(name, bytes);
+    if (is_read_in_pieces) {
+        CHECK_THROWS_WITH(load_scene(editor.path, {}, editor),
+                          MENTIONS(name + ": the file changed while it was being read"));
+    } else {
+        CHECK((listing(load_scene(editor.path, {}, editor)) == listing(load_bytes(name, bytes))));
+    }
+    CHECK(editor.has_saved);
 }
 
 TEST_CASE("a .vox whose scene graph is broken or explodes is refused") {
@@ -126,6 +163,9 @@ TEST_CASE("a bad line of a .txt is quoted with its number") {
     check_refused("a.txt", "1 2 3 80", "\"80\" is not a colour");
     check_refused("a.txt", "1 2 3 255 0 0", "expected");
     check_refused("a.txt", "y x z colour\n1 2 3 ffffff", "line 1");
+    check_refused("a.txt", "A title\n1 2 3 ffffff\nAnother title", "line 3: expected");
+    check_refused("a.txt", "1 2 3 ffffff #REF! #REF! #REF! #REF! #REF! #REF!", "expected");
+    check_refused("a.txt", "1,2,3,&nbsp;\n4,5,6,ffffff", "line 1: expected");
     check_refused("a.txt", "1 2 1e300 ffffff", "limit");
     check_refused("a.txt", "\xFF\xFE" + little('1', '\0'), "UTF-16");
 }

@@ -1,6 +1,5 @@
 // faults/cases.json lists small files as people's tools write them, each beside a plain twin.
 
-#include <set>
 #include <sstream>
 
 #include <nlohmann/json.hpp>
@@ -44,17 +43,11 @@ int largest_colour_difference(const SceneData& a, const SceneData& b) {
 }  // namespace
 
 TEST_CASE("each awkward file loads as its plain twin does, or is refused by its line") {
-    // Kinds of file whose readers do not pass yet.
-    const std::set<std::string> pending{
-        ".schem",
-        ".vox",
-    };
     const std::filesystem::path folder = source_path("tests/io/faults");
     const auto cases = nlohmann::json::parse(read_file(folder / "cases.json"));
     REQUIRE(!cases.empty());
     for (const auto& entry : cases) {
         const std::filesystem::path file = folder / entry.at("file").get<std::string>();
-        if (pending.contains(file.extension())) continue;
         if (!VOXSTAGE_WEBP && file.stem() == "webp") continue;
         DYNAMIC_SECTION(file.filename().string() << ": " << entry.at("fault").get<std::string>()) {
             const LoadOptions options = options_of_flags(entry.at("args"));

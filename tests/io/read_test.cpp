@@ -94,6 +94,35 @@ TEST_CASE(".vox takes entry i - 1 of its palette, and skips unknown chunks of an
     CHECK(vox_listing(model, Detail::colours) == "0 0 0 255 255 255\n1 0 0 17 17 17\n");
 }
 
+TEST_CASE("a short .vox palette replaces only the colours that it has") {
+    const std::string model = vox_model({2, 1, 1}, {{0, 0, 0, 1}, {1, 0, 0, 255}});
+    const std::string red = vox_chunk("RGBA", little(0xFF0000FF));
+    CHECK(vox_listing(model + red, Detail::colours) == "0 0 0 255 0 0\n1 0 0 17 17 17\n");
+    CHECK(warnings_of("a.vox", vox_file(model + red))
+              .starts_with("the palette ends at colour 1, and voxels use up to 255"));
+    CHECK(warnings_of("a.vox", vox_file(kDot + red)).empty());
+    CHECK_THROWS_WITH(vox_listing(kDot + vox_chunk("RGBA", "12345")), MENTIONS("RGBA chunk ends early"));
+}
+
+TEST_CASE("what a voxel reader leaves out gets one warning") {
+    std::string with_entity = schem_file(2, {1, 1, 1}, {"minecraft:stone"}, {0});
+    with_entity.insert(with_entity.size() - 1, nbt_tag(9, "Entities", '\12' + big(1) + '\0'));
+    const std::string two_frames = vox_chunk("nSHP", little(0, 0, 2, 0, 0, 1) + vox_dict({{"_f", "1"}}));
+    const auto [name, bytes, warning] = GENERATE_COPY(table<std::string, std::string, std::string>({
+        {"a.vox", vox_file(kDot + kDot), "animation"},
+        {"b.vox", vox_file(kDot + kDot + two_frames), "animation"},
+        {"c.vox", vox_file(vox_model({1, 1, 1}, {{0, 0, 0, 1}, {0, 1, 0, 1}})), "outside their model's size"},
+        {"d.vox", vox_file(kDot) + kDot, "after the MAIN chunk"},
+        {"a.qb", qb_header({}, 1) + qb_matrix({1, 1, 1}, {}, {~0U, ~0U}), "the 4 bytes after matrix 1"},
+        {"a.binvox", "#binvox 1\ndim 1 1 1\ndata\n\1\1\1\1\1\1", "the 4 bytes after the grid"},
+        {"a.schem", with_entity, "entities"},
+    }));
+    const std::string lines = warnings_of(name, bytes);
+    CHECK_THAT(lines, MENTIONS(warning));
+    CHECK(std::ranges::count(lines, '\n') == 1);
+    CHECK(load_bytes(name, bytes).tree.voxel_count() == 1);
+}
+
 TEST_CASE(".vox materials of each generation are read") {
     const auto material = [](const std::string& chunk) {
         return material_at(load_bytes("a.vox", vox_file(kDot + chunk)), {0, 0, 0});
@@ -127,11 +156,12 @@ TEST_CASE("only .vox cameras that look at the scene are offered") {
 }
 
 TEST_CASE(".txt reads the same however it was saved") {
-    const std::string text = GENERATE("# Goxel 0.8\n-1 0 5 ff0000\n1 2 5 0000FF\n",
-                                      "\xEF\xBB\xBF-1 0 5 ff0000\r\n\r\n1 2 5 0000ff",
-                                      "-1\t0\t5\tff0000\r  1  2 5 #0000ff # blue; a, b\r",
-                                      "x,y,z,colour\n-1,0,5,ff0000,\n,,,\n\"1\";2.0;5;0000ff\n",
-                                      "-1 0 5 00ff00\n+1 2e0 5 0000ff\n-1 0 5 ff0000\n");
+    const std::string text = GENERATE(
+        "# Goxel 0.8\n-1 0 5 ff0000\n1 2 5 0000FF\n", "\xEF\xBB\xBF-1 0 5 ff0000\r\n\r\n1 2 5 0000ff",
+        "-1\t0\t5\tff0000\r  1  2 5 #0000ff # blue; a, b\r",
+        "x,y,z,colour\n-1,0,5,ff0000,\n,,,\n\"1\";2.0;5;0000ff\n",
+        "sep=;\nHouse 3, north wall;;;\n\nX;Y;Z;Colour\n-1;0;5;ff0000\n1;2;5;0000ff\n",
+        "2024 survey\n-1|0|5|ff0000\n1|2|5|0000ff\n", "-1 0 5 00ff00\n+1 2e0 5 0000ff\n-1 0 5 ff0000\n");
     CAPTURE(text);
     const SceneData scene = load_bytes("Größe 1.TXT", text);
     CHECK(listing(scene, Detail::colours) == "0 0 0 255 0 0\n2 2 0 0 0 255\n");
@@ -219,6 +249,22 @@ TEST_CASE("Minecraft blocks have materials, and unknown ones share a warning") {
     CHECK(warnings.messages[0].ends_with("create:cogwheel, unheard_of"));
 }
 
+TEST_CASE("blocks that Minecraft does not draw are empty, or the water in them") {
+    const std::vector<std::string> palette{"minecraft:barrier",      "minecraft:light_gray_wool",
+                                           "minecraft:light",        "minecraft:structure_void",
+                                           "minecraft:__reserved__", "minecraft:structure_block"};
+    const std::vector blocks{0, 1, 2, 3, 4, 5};
+    CHECK(listing(load_bytes("a.schem", schem_file(3, {6, 1, 1}, palette, blocks))) == "0 0 0\n4 0 0\n");
+    CHECK(listing(load_bytes("a.litematic", litematic_file({}, {6, 1, 1}, palette, blocks))) ==
+          "0 0 0\n4 0 0\n");
+    const SceneData wet = load_bytes("a.schem", schem_file(2, {2, 1, 1},
+                                                           {"minecraft:light[level=15,waterlogged=true]",
+                                                            "minecraft:barrier[waterlogged=false]"},
+                                                           {0, 1}));
+    CHECK(wet.tree.voxel_count() == 1);
+    CHECK(material_at(wet, {0, 0, 0}).ior == 1.33F);
+}
+
 TEST_CASE(".npy is indexed [x, y, z] in either order and of any type") {
     const bool fortran = GENERATE(false, true);
     const auto [type, one] = GENERATE(table<std::string, std::string>({{"|b1", "\1"},
@@ -251,11 +297,21 @@ TEST_CASE("options that a kind of scene has no use for share a warning, and chan
     const TempFolder folder;
     const std::string path = folder.write(name, bytes);
     Warnings warnings;
-    const SceneData plain = load_scene(path, {.resolution = 7}, warnings);
+    const SceneData plain = load_scene(path, {}, warnings);
     CHECK(warnings.messages.empty());
     const LoadOptions all{.voxel_size = 2, .solid = true, .grid = "fog", .threshold = 0.5};
     CHECK(listing(load_scene(path, all, warnings)) == listing(plain));
     CHECK(warnings.messages == std::vector{path + ": this kind of scene ignores " + ignored});
+}
+
+TEST_CASE("the options --resolution and --up warn where they do nothing") {
+    const std::string dot = vox_file(kDot);
+    CHECK(warnings_of("a.vox", dot, {.resolution = 7}).ends_with("ignores --resolution\n"));
+    CHECK(warnings_of("a.vox", dot, {.resolution_was_given = true}).ends_with("ignores --resolution\n"));
+    CHECK(warnings_of("a.vox", dot, {.up = UpAxis::y}).empty());
+    CHECK(warnings_of("a.svo", saved(load_bytes("a.vox", dot), "a.svo"), {.up = UpAxis::y})
+              .ends_with("ignores --up\n"));
+    CHECK(warnings_of("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", {.resolution = 7}).empty());
 }
 
 TEST_CASE("a built-in scene warns that it ignores the option --solid") {

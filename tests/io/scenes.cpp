@@ -31,6 +31,15 @@ std::string load_error(std::string_view name, std::string_view bytes, const Load
     return "no error";
 }
 
+std::string warnings_of(std::string_view name, std::string_view bytes, const LoadOptions& options) {
+    const TempFolder folder;
+    Warnings warnings;
+    load_scene(folder.write(name, bytes), options, warnings);
+    std::string lines;
+    for (const std::string& message : warnings.messages) lines += message + '\n';
+    return lines;
+}
+
 std::string saved(const SceneData& scene, std::string_view name) {
     const TempFolder folder;
     Progress progress;

@@ -21,6 +21,9 @@ SceneData load_bytes(std::string_view name, std::string_view bytes, const LoadOp
 /// The message of the Error that this throws, or "no error".
 std::string load_error(std::string_view name, std::string_view bytes, const LoadOptions& options = {});
 
+/// The warnings that this gives, a line each.
+std::string warnings_of(std::string_view name, std::string_view bytes, const LoadOptions& options = {});
+
 /// The bytes that `scene` is saved as, in a file called `name`.
 std::string saved(const SceneData& scene, std::string_view name);
 

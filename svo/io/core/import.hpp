@@ -44,6 +44,7 @@ struct Box {
     double volume() const {
         return empty() ? 0 : double(high.x - low.x) * (high.y - low.y) * (high.z - low.z);
     }
+    bool operator==(const Box&) const = default;
     Box operator&(const Box& other) const { return {glm::max(low, other.low), glm::min(high, other.high)}; }
     Box operator|(const Box& other) const { return {glm::min(low, other.low), glm::max(high, other.high)}; }
 

@@ -2,7 +2,11 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <span>
 #include <string_view>
+#include <utility>
+
+#include "svo/util/raw_vector.hpp"
 
 namespace voxstage {
 
@@ -14,19 +18,38 @@ void require_file(const std::filesystem::path& path);
 /// The same, and also refuses what has no size, such as a pipe.
 std::uint64_t regular_file_size(const std::filesystem::path& path);
 
-/// A file's bytes, paged in as they are read.
-class MappedFile {
+/// A regular file as it was when it was opened. It is copied from and never mapped: a mapping would change
+/// under its parser, or raise SIGBUS, when an editor saves the file again.
+class InputFile {
 public:
-    explicit MappedFile(const std::filesystem::path& path);
-    MappedFile(const MappedFile&) = delete;
-    MappedFile& operator=(const MappedFile&) = delete;
-    ~MappedFile();
+    /// Refuses what regular_file_size() does, and an empty file.
+    explicit InputFile(const std::filesystem::path& path);
+    InputFile(const InputFile&) = delete;
+    InputFile& operator=(const InputFile&) = delete;
+    ~InputFile();
 
-    std::string_view bytes() const { return {static_cast<const char*>(address_), size_}; }
+    std::uint64_t size() const { return stamp_.first; }
+
+    /// Fills `to`, on any thread. Throws Error if the file has been written to since it was opened.
+    void read(std::uint64_t offset, std::span<char> to) const;
 
 private:
-    void* address_ = nullptr;
-    std::size_t size_ = 0;
+    using Stamp = std::pair<std::uint64_t, std::pair<std::int64_t, std::int64_t>>;  // Size, time of writing.
+    Stamp stamp() const;
+
+    int descriptor_ = -1;
+    Stamp stamp_;
+};
+
+/// All of a file, copied into memory.
+class WholeFile {
+public:
+    explicit WholeFile(const std::filesystem::path& path);
+
+    std::string_view bytes() const { return {bytes_.data(), bytes_.size()}; }
+
+private:
+    RawVector<char> bytes_;
 };
 
 }  // namespace voxstage

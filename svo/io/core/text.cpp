@@ -16,6 +16,33 @@ std::string_view unquote(std::string_view field) {
     return quoted ? trim(field.substr(1, field.size() - 2)) : field;
 }
 
+/// How far the quotes reach that open `line`'s first field, or 0. A quote within them is written twice.
+std::size_t quoted_length(std::string_view line, char separator) {
+    std::size_t open = 0;
+    while (open < line.size() && is_blank(line[open]) && line[open] != separator) ++open;
+    if (open == line.size() || line[open] != '"') return 0;
+    std::size_t close = line.find('"', open + 1);
+    while (close != std::string_view::npos && line.substr(close).starts_with("\"\""))
+        close = line.find('"', close + 2);
+    return close == std::string_view::npos ? 0 : close;
+}
+
+/// A number, what was meant as one, or what tools write for a missing one.
+bool is_value(std::string_view field) {
+    return field.find_first_of("0123456789+-.#") == 0 || parse_number<double>(field) || field == "NA" ||
+           field == "None" || lower_case(field) == "null";
+}
+
+/// Whatever separates them.
+bool opens_with_three_numbers(std::string_view text) {
+    for (int i = 0; i < 3; ++i) {
+        const std::string_view word = text.substr(0, text.find_first_of(",; \t|"));
+        if (!parse_number<double>(word)) return false;
+        text = trim(text.substr(std::min(word.size() + 1, text.size())));
+    }
+    return true;
+}
+
 }  // namespace
 
 std::string lower_case(std::string_view text) {
@@ -71,7 +98,7 @@ bool is_comment(std::string_view text) {
 }
 
 char find_separator(std::string_view line) {
-    for (const char separator : {';', ',', '\t'}) {
+    for (const char separator : {';', ',', '\t', '|'}) {
         if (line.find(separator) != std::string_view::npos) return separator;
     }
     return ' ';
@@ -81,12 +108,21 @@ void split_fields(std::string_view line, char separator, std::vector<std::string
     fields.clear();
     while (!line.empty()) {
         if (separator == ' ') line = trim(line);
-        const auto end = separator == ' ' ? std::find_if(line.begin(), line.end(), is_blank)
-                                          : std::find(line.begin(), line.end(), separator);
+        const std::string_view::const_iterator from = line.begin() + quoted_length(line, separator);
+        const auto end = separator == ' ' ? std::find_if(from, line.end(), is_blank)
+                                          : std::find(from, line.end(), separator);
         fields.push_back(unquote(trim({line.begin(), end})));
         line = {end == line.end() ? end : end + 1, line.end()};
     }
     while (!fields.empty() && fields.back().empty()) fields.pop_back();
+}
+
+bool is_heading(const std::vector<std::string_view>& fields, char separator, std::size_t columns) {
+    const auto values = static_cast<std::size_t>(std::ranges::count_if(fields, is_value));
+    const bool opens_with_number = parse_number<double>(fields.front()).has_value();
+    if ((opens_with_number && separator != ' ') || opens_with_three_numbers(fields.front())) return false;
+    if (!opens_with_number && fields.size() < columns) return true;
+    return 2 * values < fields.size() + (fields.size() < columns ? 1 : 0);
 }
 
 }  // namespace voxstage

@@ -28,12 +28,16 @@ std::string_view take_line(std::string_view& text);
 /// Whether `text` starts with a # that is not a spreadsheet's error value, such as #N/A.
 bool is_comment(std::string_view text);
 
-/// The first of semicolon, comma and tab that `line` holds; else a space.
+/// The first of semicolon, comma, tab and bar that `line` holds; else a space.
 char find_separator(std::string_view line);
 
 /// Fields lose their padding and quotes, and empty ones at the end are dropped. A space as the separator
-/// stands for any run of spaces and tabs.
+/// stands for any run of spaces and tabs. Within quotes, a separator is text.
 void split_fields(std::string_view line, char separator, std::vector<std::string_view>& fields);
+
+/// Whether the fields of a line above a table of `columns` numbers are a title or names, such as "Scan 3". A
+/// row with a mistake in it, such as "1,2,x", is not, since skipping that would hide the mistake.
+bool is_heading(const std::vector<std::string_view>& fields, char separator, std::size_t columns);
 
 /// The number that is all of `text`. Integers may name a base.
 template <class T, class... Base>

@@ -103,7 +103,7 @@ Environment read_exr(const std::filesystem::path& path) try {
 std::shared_ptr<const Environment> load_environment(const std::filesystem::path& path) {
     constexpr std::string_view kExrMagic = "v/1\x01";
     try {
-        const MappedFile file(path);
+        const WholeFile file(path);
         if (file.bytes().starts_with(kExrMagic)) {
             require_openexr();
 #if VOXSTAGE_OPENEXR

@@ -1,5 +1,6 @@
 #include "svo/io/minecraft/blocks.hpp"
 
+#include <algorithm>
 #include <array>
 #include <span>
 
@@ -23,6 +24,10 @@ constexpr std::array<std::pair<std::string_view, Material>, 7> kMaterials{{
     {"glow", {.emission = 1.5F}},
     {"lamp", {.emission = 3}},
 }};
+
+/// The last is what FastAsyncWorldEdit writes where it copied nothing.
+constexpr std::array<std::string_view, 7> kUndrawn{"air",   "cave_air",       "void_air",    "barrier",
+                                                   "light", "structure_void", "__reserved__"};
 
 template <class T>
 struct Rule {
@@ -75,14 +80,17 @@ std::optional<T> first_match(const std::vector<Rule<T>>& rules, std::string_view
 
 }  // namespace
 
-std::optional<Attribute> BlockTable::look_up(std::string_view name, bool is_off) {
+std::optional<Attribute> BlockTable::look_up(std::string_view name, BlockState state) {
     constexpr std::string_view kNamespace = "minecraft:";
     constexpr std::size_t kLongestName = 64;
     constexpr std::size_t kMaxLookUps = 2 * kMaxBlockStates;
     static const Rules rules = parse_rules(kTableText);
     if (++look_ups_ > kMaxLookUps) throw failure("the palettes have over {} entries", kMaxLookUps);
     if (name.starts_with(kNamespace)) name.remove_prefix(kNamespace.size());
-    if (name == "air" || name == "cave_air" || name == "void_air") return std::nullopt;
+    if (std::ranges::count(kUndrawn, name) > 0) {
+        if (!state.is_waterlogged) return std::nullopt;
+        name = "water";
+    }
 
     const bool is_modded = name.size() > kLongestName || name.find(':') != std::string_view::npos;
     std::optional<Attribute> attribute = is_modded ? std::nullopt : first_match(rules.colours, name);
@@ -91,7 +99,7 @@ std::optional<Attribute> BlockTable::look_up(std::string_view name, bool is_off)
         return from_rgb(0x808080);
     }
     const std::uint8_t material = first_match(rules.materials, name).value_or(0);
-    if (!is_off || kMaterials[material].second.emission == 0) attribute->material = material;
+    if (!state.is_off || kMaterials[material].second.emission == 0) attribute->material = material;
     return attribute;
 }
 
@@ -111,6 +119,12 @@ void BlockTable::warn_of_unknown_blocks(Progress& progress) const {
         names += (i > 0 ? ", " : "") + *name++;
     if (unknown_.size() > kMaxNamed) names += fmt::format(" and {} more", unknown_.size() - kMaxNamed);
     progress.warn("these blocks are not known, and are drawn grey: " + names);
+}
+
+void warn_of_entities(std::size_t count, Progress& progress) {
+    if (count > 0)
+        progress.warn(
+            fmt::format("entities, such as mobs and paintings, are left out: the file has {}", count));
 }
 
 }  // namespace voxstage

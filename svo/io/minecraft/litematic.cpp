@@ -27,12 +27,15 @@ BlockPalette read_palette(const nbt::Tag& list, BlockTable& table) {
     BlockPalette palette;
     list.for_each_item([&](const nbt::Tag& item) {
         const nbt::Compound state(item);
-        bool is_off = false;
+        BlockState look;
         if (const nbt::Tag* tag = state.find("Properties")) {
             const nbt::Compound properties(*tag);
-            is_off = properties.find("lit") != nullptr && properties["lit"].text() == "false";
+            const auto has = [&](std::string_view name, std::string_view value) {
+                return properties.find(name) != nullptr && properties[name].text() == value;
+            };
+            look = {has("lit", "false"), has("waterlogged", "true")};
         }
-        palette.push_back(table.look_up(state["Name"].text(), is_off));
+        palette.push_back(table.look_up(state["Name"].text(), look));
     });
     return palette;
 }
@@ -89,8 +92,13 @@ SceneData read_litematic(std::string_view bytes, const LoadOptions& options, Pro
     BlockTable table;
     std::vector<BlockRegion> regions;
     std::vector<Box> boxes;
-    for (const nbt::Tag& tag : tags.members())
-        boxes.push_back(regions.emplace_back(nbt::Compound(tag), table).box());
+    std::size_t entities = 0;
+    for (const nbt::Tag& tag : tags.members()) {
+        const nbt::Compound region(tag);
+        boxes.push_back(regions.emplace_back(region, table).box());
+        entities += region.count_items("Entities");
+    }
+    warn_of_entities(entities, progress);
 
     const auto draw = [&](std::size_t region, Canvas& canvas) { regions[region].draw(canvas); };
     SceneData scene = import_parts(boxes, draw, options, progress);

@@ -120,6 +120,13 @@ const Tag& Compound::operator[](std::string_view name) const {
     return *member;
 }
 
+std::size_t Compound::count_items(std::string_view name) const {
+    std::size_t count = 0;
+    if (const Tag* list = find(name); list != nullptr && list->type == Type::list)
+        list->for_each_item([&](const Tag&) { ++count; });
+    return count;
+}
+
 std::string unpack(std::string_view file) {
     if (file.size() > kMaxBytes) throw failure("the file is past the limit of {}", format_bytes(kMaxBytes));
     if (!file.starts_with("\x1F\x8B") || file.size() < 8) return std::string(file);

@@ -48,6 +48,9 @@ public:
     const Tag* find(std::string_view name) const;
     const Tag& operator[](std::string_view name) const;
 
+    /// The length of a list, or 0 if there is no list of that name.
+    std::size_t count_items(std::string_view name) const;
+
 private:
     std::vector<Tag> members_;
 };

@@ -22,8 +22,11 @@ Palette read_palette(const nbt::Compound& states, BlockTable& table) {
         if (index >= kMaxBlockStates) throw failure("the palette has the number {}", state.integer());
         palette.blocks.resize(std::max(palette.blocks.size(), index + 1));
         palette.is_listed.resize(palette.blocks.size());
-        const bool is_off = state.name.find("lit=false") != std::string_view::npos;
-        palette.blocks[index] = table.look_up(state.name.substr(0, state.name.find('[')), is_off);
+        const auto has = [&](std::string_view text) {
+            return state.name.find(text) != std::string_view::npos;
+        };
+        palette.blocks[index] = table.look_up(state.name.substr(0, state.name.find('[')),
+                                              {has("lit=false"), has("waterlogged=true")});
         palette.is_listed[index] = true;
     }
     return palette;
@@ -67,6 +70,7 @@ SceneData read_schem(std::string_view bytes, const LoadOptions& options, Progres
         return tag.type == nbt::Type::int16 ? std::uint16_t(tag.integer()) : tag.integer();
     };
     const Box grid{glm::ivec3(0), checked_size({side("Width"), side("Height"), side("Length")})};
+    warn_of_entities(schematic.count_items("Entities"), progress);
     if (grid.empty() || (version == 3 && schematic.find("Blocks") == nullptr)) return {};
 
     const nbt::Compound blocks = version == 3 ? nbt::Compound(schematic["Blocks"]) : schematic;

@@ -250,8 +250,7 @@ private:
 
 }  // namespace
 
-SceneData read_svo(std::string_view bytes, const LoadOptions& options, Progress& progress) {
-    if (options.up == UpAxis::y) progress.warn("--up has no effect on a .svo file, which is always Z-up");
+SceneData read_svo(std::string_view bytes, const LoadOptions& /*options*/, Progress& progress) {
     const svo::Sections sections(bytes);
     const Head head = parse_head(sections.unpack_only("HEAD"));
     SceneData scene;

@@ -5,6 +5,7 @@
 
 #include "svo/io/core/formats.hpp"
 #include "svo/io/core/import.hpp"
+#include "svo/io/core/stream_reader.hpp"
 #include "svo/io/core/text.hpp"
 #include "svo/io/points/voxel_records.hpp"
 #include "svo/util/error_context.hpp"
@@ -30,36 +31,53 @@ Attribute parse_colour(std::string_view field) {
     return from_rgb(*rgb);
 }
 
-/// Splits a line without its comment, which may hold any separator.
-void split_voxel_line(std::string_view line, std::vector<std::string_view>& fields) {
-    for (std::size_t hash = line.find('#');; hash = line.find('#', hash + 1)) {
+/// Splits a line without its comment, which may hold any separator. Returns the separator.
+char split_voxel_line(std::string_view line, std::vector<std::string_view>& fields) {
+    constexpr int kMostHashes = 5;  // Past one in each field, it can only be a comment.
+    std::size_t hash = line.find('#');
+    for (int tried = 1;; hash = line.find('#', hash + 1), ++tried) {
         const std::string_view data = line.substr(0, hash);
-        const char separator = find_separator(data);
-        split_fields(data, separator == '\t' ? ' ' : separator, fields);
-        if (hash == std::string_view::npos) return;
+        const char found = find_separator(data);
+        const char separator = found == '\t' ? ' ' : found;
+        split_fields(data, separator, fields);
+        if (hash == std::string_view::npos || tried == kMostHashes) return separator;
         const bool starts_colour = fields.size() == 3;
-        if (!starts_colour && is_comment(line.substr(hash))) return;
+        if (!starts_colour && is_comment(line.substr(hash))) return separator;
     }
 }
 
-bool is_header(const std::vector<std::string_view>& fields) {
-    return fields.size() == 4 &&
-           lower_case(fmt::format("{} {} {}", fields[0], fields[1], fields[2])) == "x y z";
+/// Names say nothing, unless they put the axes in another order.
+void check_heading(const std::vector<std::string_view>& fields) {
+    for (std::size_t i = 0; i < fields.size() && fields.size() == 4; ++i) {
+        const std::string name = lower_case(fields[i]);
+        if (name.size() == 1 && name >= "x" && name <= "z" && name[0] != "xyz "[i])
+            throw failure("the columns must be in the order x, y, z, colour");
+    }
 }
 
 }  // namespace
 
-SceneData read_txt(std::string_view bytes, const LoadOptions& options, Progress& progress) {
+SceneData read_txt(const InputFile& file, const LoadOptions& options, Progress& progress) {
     std::vector<Voxel> voxels;
     std::vector<std::string_view> fields;
-    std::string_view rest = without_byte_order_mark(bytes);
-    for (std::size_t number = 1; !rest.empty(); ++number) {
-        if (number % 65536 == 0) progress.report("reading", 1 - double(rest.size()) / double(bytes.size()));
-        const std::string_view line = take_line(rest);
-        split_voxel_line(line, fields);
-        if (fields.empty() || (voxels.empty() && is_header(fields))) continue;
+    std::string unless_voxels_follow;  // What is wrong with the last title.
+    StreamReader reader(file);
+    for (std::string_view line; reader.next_line(line);) {
+        const std::uint64_t number = reader.line_number();
+        if (number % 65536 == 0) progress.report("reading", double(reader.position()) / double(file.size()));
+        const char separator = split_voxel_line(line, fields);
+        if (fields.empty()) continue;
+        const auto unexpected = [&] {
+            return fmt::format(R"(expected "x y z rrggbb", found "{}")", excerpt(line));
+        };
         try {
-            if (fields.size() != 4) throw failure(R"(expected "x y z rrggbb", found "{}")", excerpt(line));
+            if (voxels.empty() && is_heading(fields, separator, 4)) {
+                check_heading(fields);
+                const bool is_header = fields.size() == 4 && lower_case(fields[0]) == "x";
+                unless_voxels_follow = is_header ? "" : fmt::format("line {}: {}", number, unexpected());
+                continue;
+            }
+            if (fields.size() != 4) throw Error(unexpected());
             voxels.push_back(
                 {{parse_coordinate(fields[0]), parse_coordinate(fields[1]), parse_coordinate(fields[2])},
                  parse_colour(fields[3])});
@@ -67,6 +85,7 @@ SceneData read_txt(std::string_view bytes, const LoadOptions& options, Progress&
             rethrow_with_context(fmt::format("line {}", number));
         }
     }
+    if (voxels.empty() && !unless_voxels_follow.empty()) throw Error(unless_voxels_follow);
     return import_voxels(std::move(voxels), options, progress);
 }
 

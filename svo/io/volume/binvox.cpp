@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "svo/io/core/bytes.hpp"
 #include "svo/io/core/formats.hpp"
+#include "svo/io/core/stream_reader.hpp"
 #include "svo/io/core/text.hpp"
 #include "svo/io/volume/run_list.hpp"
 
@@ -14,20 +14,19 @@ struct BinvoxHeader {
     glm::ivec3 size{0};
     glm::dvec3 translation{0};
     double scale = 0;  // The length of the grid's longest side, or 0 if the file does not say.
+    std::uint64_t data_offset = 0;
 };
 
-/// Removes the header from `bytes`.
-BinvoxHeader take_header(std::string_view& bytes) {
-    if (!bytes.starts_with("#binvox"))
+BinvoxHeader read_binvox_header(const InputFile& file) {
+    constexpr std::string_view kSignature = "#binvox";
+    StreamReader reader(file);
+    if (file.size() < kSignature.size() || reader.take(kSignature.size()) != kSignature)
         throw failure("not a .binvox file: it does not start with \"#binvox\"");
     BinvoxHeader header;
     std::vector<std::string_view> fields;
     while (true) {
-        const std::size_t end = bytes.find('\n');
-        if (end == std::string_view::npos) throw failure("the header has no \"data\" line");
-        std::string_view ended_line = bytes.substr(0, end);
-        const std::string_view line = take_line(ended_line);
-        bytes.remove_prefix(end + 1);
+        std::string_view line;
+        if (!reader.next_line(line)) throw failure("the header has no \"data\" line");
         split_fields(line, ' ', fields);
         const auto number = [&](std::size_t i) {
             const auto value = i < fields.size() ? parse_number<double>(fields[i]) : std::nullopt;
@@ -43,26 +42,37 @@ BinvoxHeader take_header(std::string_view& bytes) {
         if (fields[0] == "scale") header.scale = number(1);
     }
     if (Box{glm::ivec3(0), header.size}.empty()) throw failure("the header has no \"dim\" line with a size");
+    header.data_offset = reader.position();
     return header;
 }
 
 }  // namespace
 
-SceneData read_binvox(std::string_view bytes, const LoadOptions& options, Progress& progress) {
-    const BinvoxHeader header = take_header(bytes);
+SceneData read_binvox(const InputFile& file, const LoadOptions& options, Progress& progress) {
+    const BinvoxHeader header = read_binvox_header(file);
     const Box grid{glm::ivec3(0), header.size};
     const auto cells = static_cast<std::uint64_t>(grid.volume());
-    RunList runs;
-    runs.start_grid(grid, {1, 2, 0});
-    ByteReader reader(bytes, "the file");
-    for (std::uint64_t cell = 0; cell < cells;) {
-        const auto [value, count] = reader.read<std::array<std::uint8_t, 2>>();
-        if (count > cells - cell) throw failure("the data holds more than the {} cells of the grid", cells);
-        if (value != 0) runs.add(cell, count, label_colour(value));
-        cell += count;
-    }
+    std::array<std::optional<Attribute>, 256> colours;
+    for (std::size_t value = 1; value < colours.size(); ++value) colours[value] = label_colour(value);
 
-    SceneData scene = runs.import(options, progress);
+    std::uint64_t unread = 0;
+    const auto read = [&](RunList& runs) {
+        StreamReader reader(file, header.data_offset);
+        runs.start_grid(grid);
+        for (std::uint64_t left = cells, pairs = 0; left > 0; ++pairs) {
+            if (pairs % 65536 == 0) progress.report("reading", 1 - double(left) / double(cells));
+            const auto [value, count] = reader.read<std::array<std::uint8_t, 2>>();
+            if (count > left) throw failure("the data holds more than the {} cells of the grid", cells);
+            runs.add(count, colours[value]);
+            left -= count;
+        }
+        unread = file.size() - reader.position();
+    };
+    SceneData scene = RunList::import({1, 2, 0}, read, options, progress);
+    // Two bytes may be a line's ending, or a run of no cells.
+    if (unread > 2)
+        progress.warn(fmt::format("the {} bytes after the grid's last cell are left out", unread));
+
     const double cell_size = header.scale / std::max({header.size.x, header.size.y, header.size.z});
     glm::dmat4 source_from_grid(cell_size > 1e-30 ? cell_size : 1);
     source_from_grid[3] = {header.translation, 1};

@@ -4,7 +4,6 @@
 #include <limits>
 
 #include "svo/io/core/bytes.hpp"
-#include "svo/io/core/input_file.hpp"
 #include "svo/io/core/text.hpp"
 
 namespace voxstage {
@@ -108,9 +107,12 @@ std::string NpyHeader::shape_text() const {
     return tuple_text(shape);
 }
 
-NpyHeader parse_npy_header(std::string_view start, std::uint64_t file_size) {
+NpyHeader read_npy_header(const InputFile& file) {
+    const std::uint64_t file_size = file.size();
+    std::string start(std::min<std::uint64_t>(file_size, kMaxHeaderBytes), 0);
+    file.read(0, start);
     if (!start.starts_with(kMagic)) throw failure("not a NumPy .npy file");
-    ByteReader reader(start.substr(kMagic.size()), "the header");
+    ByteReader reader(std::string_view(start).substr(kMagic.size()), "the header");
     const auto version = reader.read<std::uint8_t>();
     reader.take(1);
     if (version < 1 || version > 3) throw failure("version {} of the .npy format is not supported", version);
@@ -132,13 +134,7 @@ NpyHeader parse_npy_header(std::string_view start, std::uint64_t file_size) {
     return header;
 }
 
-NpyReader::NpyReader(const std::filesystem::path& path) {
-    const std::uint64_t size = regular_file_size(path);
-    stream_.open(path, std::ios::binary);
-    bytes_.resize(std::min<std::uint64_t>(size, kMaxHeaderBytes));
-    stream_.read(bytes_.data(), std::ssize(bytes_));
-    header_ = parse_npy_header(bytes_, size);
-}
+NpyReader::NpyReader(const std::filesystem::path& path) : file_(path), header_(read_npy_header(file_)) {}
 
 std::span<const double> NpyReader::read_rows(std::size_t max_rows) {
     const std::uint64_t total = header_.shape.at(0);
@@ -160,8 +156,7 @@ std::span<const double> NpyReader::read_rows(std::size_t max_rows) {
 
 void NpyReader::read_items(std::uint64_t first, std::span<double> values) {
     bytes_.resize(values.size() * header_.item_size);
-    stream_.seekg(static_cast<std::streamoff>(header_.data_offset + first * header_.item_size));
-    if (!stream_.read(bytes_.data(), std::ssize(bytes_))) throw failure("cannot read the array");
+    file_.read(header_.data_offset + first * header_.item_size, bytes_);
     header_.decode(bytes_.data(), values);
 }
 

@@ -2,12 +2,12 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <fstream>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "svo/io/core/input_file.hpp"
 #include "svo/util/output_file.hpp"
 
 namespace voxstage {
@@ -28,8 +28,8 @@ struct NpyHeader {
     std::string shape_text() const;
 };
 
-/// `start` is the first bytes of a file of `file_size` bytes. Throws Error unless all of the data is there.
-NpyHeader parse_npy_header(std::string_view start, std::uint64_t file_size);
+/// Throws Error unless all of the data is there.
+NpyHeader read_npy_header(const InputFile& file);
 
 /// Reads an array from first row to last, whatever its type and order. Errors do not name the file.
 class NpyReader {
@@ -46,7 +46,7 @@ public:
 private:
     void read_items(std::uint64_t first, std::span<double> values);
 
-    std::ifstream stream_;
+    InputFile file_;
     NpyHeader header_;
     std::uint64_t rows_read_ = 0;
     std::string bytes_;

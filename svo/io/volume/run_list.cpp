@@ -1,59 +1,162 @@
 #include "svo/io/volume/run_list.hpp"
 
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "svo/build/region_bins.hpp"
+#include "svo/io/core/bytes.hpp"
 #include "svo/util/error.hpp"
+#include "svo/util/memory.hpp"
 
 namespace voxstage {
+namespace {
 
-void RunList::start_grid(const Box& box, glm::ivec3 axes) {
-    grid_ = box;
-    axes_ = axes;
-    end_of_last_ = UINT64_MAX;
+constexpr std::uint32_t kHasSkip = 1;
+constexpr std::uint32_t kHasRows = 2;
+constexpr std::uint32_t kHasColour = 4;
+constexpr int kFlagBits = 3;
+constexpr std::uint32_t kRegionCells = 1 << (3 * kRegionShift);
+
+void append_byte(RawVector<char>& code, std::uint32_t byte) {
+    if (code.size() == code.capacity()) {  // The heap would keep the outgrown buffers: as much again.
+        RawVector<char> larger;
+        larger.reserve(2 * code.size() + 16);
+        larger.assign(code.begin(), code.end());
+        give_back(code);
+        code = std::move(larger);
+    }
+    code.push_back(static_cast<char>(byte));
 }
 
-void RunList::add(std::uint64_t first, std::uint64_t count, Attribute attribute) {
-    voxel_count_ += count;
-    if (voxel_count_ > kMaxVoxels) throw failure("the scene is past the limit of {} voxels", kMaxVoxels);
+void append_varint(RawVector<char>& code, std::uint32_t value) {
+    for (; value >= 0x80; value >>= 7) append_byte(code, value | 0x80);
+    append_byte(code, value);
+}
+
+}  // namespace
+
+void RunList::start_grid(const Box& box, bool mirror_z) {
+    grid_ = box;
+    mirror_z_ = mirror_z;
+    next_ = glm::ivec3(0);
+}
+
+void RunList::add(std::uint64_t count, std::optional<Attribute> colour) {
     const glm::ivec3 size = grid_.high - grid_.low;
-    const std::uint64_t width = size[axes_[0]];
-    const std::uint64_t height = size[axes_[1]];
+    const int width = size[axes_[0]];
+    const int height = size[axes_[1]];
     while (count > 0) {
-        const std::uint64_t column = first % width;
-        const std::uint64_t row = first / width % height;
-        const std::uint64_t length = std::min(count, width - column);
-        const std::uint64_t rows = length == width ? std::min(count / width, height - row) : 1;
-        if (first == end_of_last_ && column > 0 && attribute == attributes_.back()) {
-            boxes_.back().high[axes_[0]] += static_cast<int>(length);
-        } else {
-            const glm::ivec3 low(column, row, first / width / height);
-            const glm::ivec3 extent(length, rows, 1);
-            Box& box = boxes_.emplace_back(grid_);
-            for (int i = 0; i < 3; ++i) {
-                box.low[axes_[i]] += low[i];
-                box.high[axes_[i]] = box.low[axes_[i]] + extent[i];
-            }
-            attributes_.push_back(attribute);
-        }
-        first += length * rows;
-        count -= length * rows;
-        end_of_last_ = first;
+        const auto length = static_cast<int>(std::min<std::uint64_t>(count, width - next_.x));
+        const auto rows =
+            static_cast<int>(length == width ? std::min<std::uint64_t>(count / width, height - next_.y) : 1);
+        if (colour) add_rectangle(length, rows, *colour);
+        count -= std::uint64_t(length) * rows;
+        next_.x += length;
+        if (next_.x == width) next_ = {0, next_.y + rows, next_.z};
+        if (next_.y == height) next_ = {0, 0, next_.z + 1};
     }
 }
 
-void RunList::mirror_z() {
-    for (Box& box : boxes_) box.high.z = -std::exchange(box.low.z, -box.high.z);
+void RunList::add_rectangle(int length, int rows, Attribute colour) {
+    const glm::ivec3 extent(length, rows, 1);
+    Box box = grid_;
+    for (int i = 0; i < 3; ++i) {
+        box.low[axes_[i]] += next_[i];
+        box.high[axes_[i]] = box.low[axes_[i]] + extent[i];
+    }
+    if (mirror_z_) box.high.z = -std::exchange(box.low.z, -box.high.z);
+
+    totals_.bounds = totals_.bounds | box;
+    totals_.voxels += std::uint64_t(length) * rows;
+    if (totals_.voxels > kMaxVoxels) throw failure("the scene is past the limit of {} voxels", kMaxVoxels);
+    is_uniform_ = is_uniform_ && std::exchange(last_colour_, colour).value_or(colour) == colour;
+    if (!origin_) return;
+
+    const Box regions{(box.low - *origin_) >> kRegionShift, ((box.high - 1 - *origin_) >> kRegionShift) + 1};
+    regions.for_each_cell([&](glm::ivec3 region) {
+        const glm::ivec3 low = *origin_ + region * kRegionSide;
+        if (last_cube_ == nullptr || last_cube_->low != low) last_cube_ = &cubes_[region_key(region)];
+        last_cube_->low = low;
+        store(box & Box{low, low + kRegionSide}, colour);
+    });
 }
 
-SceneData RunList::import(const LoadOptions& options, Progress& progress) const {
-    const bool is_uniform =
-        std::adjacent_find(attributes_.begin(), attributes_.end(), std::not_equal_to()) == attributes_.end();
-    const Box bounds = bounds_of(boxes_);
+void RunList::store(const Box& box, Attribute colour) {
+    Cube& cube = *last_cube_;
+    const glm::ivec3 inside = box.low - cube.low;
+    const glm::ivec3 extent = box.high - box.low;
+    const std::uint32_t start =
+        inside[axes_[0]] | inside[axes_[1]] << kRegionShift | inside[axes_[2]] << 2 * kRegionShift;
+    const std::uint32_t skip = (start - cube.end_of_last) % kRegionCells;  // Going back is going round.
+    const std::uint32_t length = extent[axes_[0]];
+    const std::uint32_t rows = extent[axes_[1]];
+    const std::uint32_t flags =
+        (skip != 0 ? kHasSkip : 0) | (rows != 1 ? kHasRows : 0) | (colour != cube.colour ? kHasColour : 0);
+
+    append_varint(cube.code, (length - 1) << kFlagBits | flags);
+    if ((flags & kHasSkip) != 0) append_varint(cube.code, skip);
+    if ((flags & kHasRows) != 0) append_byte(cube.code, rows);
+    if ((flags & kHasColour) != 0) {
+        for (const std::uint8_t channel : {colour.r, colour.g, colour.b}) append_byte(cube.code, channel);
+    }
+    cube.end_of_last = start + length;
+    cube.colour = colour;
+}
+
+void RunList::draw(const Cube& cube, Canvas& canvas) const {
+    std::uint32_t start = 0;
+    Attribute colour;
+    for (ByteReader code({cube.code.data(), cube.code.size()}, "a region's runs"); !code.at_end();) {
+        const std::uint32_t head = code.read_varint();
+        if ((head & kHasSkip) != 0) start += code.read_varint();
+        glm::ivec3 extent(1);
+        extent[axes_[0]] += static_cast<int>(head >> kFlagBits);
+        if ((head & kHasRows) != 0) extent[axes_[1]] = code.read<std::uint8_t>();
+        if ((head & kHasColour) != 0) {
+            const auto [r, g, b] = code.read<std::array<std::uint8_t, 3>>();
+            colour = {r, g, b};
+        }
+        glm::ivec3 low = cube.low;
+        for (int i = 0; i < 3; ++i) low[axes_[i]] += int((start >> i * kRegionShift) % kRegionSide);
+        if (extent == glm::ivec3(1)) {
+            canvas.set(low, colour);
+        } else {
+            canvas.fill({low, low + extent}, colour);
+        }
+        start += extent[axes_[0]];
+    }
+}
+
+SceneData RunList::import(glm::ivec3 axes, const std::function<void(RunList&)>& read,
+                          const LoadOptions& options, Progress& progress) {
+    RunList runs(axes);
+    read(runs);
+    const auto [bounds, voxel_count] = std::exchange(runs.totals_, {});
     if (bounds.empty()) return {};
-    const auto voxels = static_cast<double>(voxel_count_);
+    const auto voxels = static_cast<double>(voxel_count);
     const double fullest_block = (bounds & Box{bounds.low, bounds.low + 4}).volume();
+    checked_size(bounds.high - bounds.low);
     refuse_endless_overlap(bounds, voxels);
-    require_room_for_voxels(voxels, voxels / fullest_block, is_uniform ? 0 : 1);
-    const auto draw = [&](std::size_t run, Canvas& canvas) { canvas.fill(boxes_[run], attributes_[run]); };
-    return import_parts(boxes_, draw, options, progress);
+    require_room_for_voxels(voxels, voxels / fullest_block, runs.is_uniform_ ? 0 : 1);
+
+    runs.origin_ = bounds.low;
+    if (options.up == UpAxis::y) runs.origin_->z = bounds.high.z - kMaxSide;  // The turn reverses z.
+    read(runs);
+    // Only with the same box is each cube drawn once, which lets it be freed then.
+    if (runs.totals_.bounds != bounds) throw failure("the file changed while it was being read");
+
+    std::vector<Cube*> cubes;
+    std::vector<Box> boxes;
+    for (auto& [key, cube] : runs.cubes_) {
+        cubes.push_back(&cube);
+        boxes.push_back(bounds & Box{cube.low, cube.low + kRegionSide});
+    }
+    const auto draw = [&](std::size_t part, Canvas& canvas) {
+        runs.draw(*cubes[part], canvas);
+        give_back(cubes[part]->code);
+    };
+    return import_parts(boxes, draw, options, progress);
 }
 
 }  // namespace voxstage

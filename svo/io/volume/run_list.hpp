@@ -1,30 +1,64 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <unordered_map>
+
 #include "svo/io/core/import.hpp"
+#include "svo/util/raw_vector.hpp"
 
 namespace voxstage {
 
-/// Collects what a run-length code describes, as boxes of one colour.
+/// Builds a scene from run-length coded grids, in a few bytes a voxel. The file runs through whole slices,
+/// and the builder wants one region at a time. So a first reading finds the voxels' box, which places the
+/// regions, and a second sorts the runs into a short code for each region.
 class RunList {
 public:
-    /// Starts a grid that fills `box`. `axes` lists the axes from the one that changes fastest.
-    void start_grid(const Box& box, glm::ivec3 axes);
+    /// `axes` lists the grids' axes from the one that changes fastest. `read` is called twice.
+    static SceneData import(glm::ivec3 axes, const std::function<void(RunList&)>& read,
+                            const LoadOptions& options, Progress& progress);
 
-    /// Colours `count` cells of the grid from the one numbered `first`. They must be inside it.
-    void add(std::uint64_t first, std::uint64_t count, Attribute attribute);
+    /// Starts a grid that fills `box`, over any earlier ones. `mirror_z` turns each cell's z into -1 - z.
+    void start_grid(const Box& box, bool mirror_z = false);
 
-    /// Turns each cell's z into -1 - z.
-    void mirror_z();
-
-    SceneData import(const LoadOptions& options, Progress& progress) const;
+    /// Gives the next `count` cells, which the grid must have, a colour or none.
+    void add(std::uint64_t count, std::optional<Attribute> colour);
 
 private:
+    /// What falls into one region. For each rectangle of one colour, `code` has a varint of its length less 1
+    /// above three flags. These say which of the following come next: a varint of the cells skipped since the
+    /// last rectangle, a byte for a number of rows other than 1, and three bytes for a new colour.
+    struct Cube {
+        glm::ivec3 low{0};
+        RawVector<char> code;
+        std::uint32_t end_of_last = 0;
+        Attribute colour;
+    };
+
+    struct Totals {
+        Box bounds;
+        std::uint64_t voxels = 0;
+    };
+
+    explicit RunList(glm::ivec3 axes) : axes_(axes) {}
+
+    void add_rectangle(int length, int rows, Attribute colour);
+    void store(const Box& box, Attribute colour);
+    void draw(const Cube& cube, Canvas& canvas) const;
+
+    glm::ivec3 axes_;
     Box grid_;
-    glm::ivec3 axes_{0};
-    std::uint64_t end_of_last_ = 0;
-    std::uint64_t voxel_count_ = 0;
-    std::vector<Box> boxes_;
-    std::vector<Attribute> attributes_;
+    bool mirror_z_ = false;
+    glm::ivec3 next_{0};  // The grid's next cell: its column, row and slice.
+
+    Totals totals_;
+    std::optional<Attribute> last_colour_;
+    bool is_uniform_ = true;
+
+    std::optional<glm::ivec3> origin_;  // The corner of a region, once the first reading has found one.
+    std::unordered_map<std::uint32_t, Cube> cubes_;
+    Cube* last_cube_ = nullptr;
 };
 
 }  // namespace voxstage

@@ -36,36 +36,41 @@ glm::dmat4 unpack_rotation(double packed) {
     return rotation;
 }
 
-void parse_transform(ByteReader& chunk, Node& node) {
-    constexpr double kIdentityRotation = 4;
-    node.children = {chunk.read<std::int32_t>()};
-    chunk.take(4);  // Reserved.
-    node.layer = chunk.read<std::int32_t>();
-    double earliest = std::numeric_limits<double>::infinity();
-    for (auto count = chunk.read<std::uint32_t>(); count > 0; --count) {
-        const Dict keyframe(chunk);
-        if (keyframe.number("_f") >= earliest) continue;
-        earliest = keyframe.number("_f");
-        node.parent_from_node = unpack_rotation(keyframe.number("_r", kIdentityRotation));
-        node.parent_from_node[3] = {keyframe.vector("_t"), 1};
-    }
-}
-
 void parse_group(ByteReader& chunk, Node& node) {
     for (auto count = chunk.read<std::uint32_t>(); count > 0; --count) {
         node.children.push_back(chunk.read<std::int32_t>());
     }
 }
 
-void parse_shape(ByteReader& chunk, Node& node) {
+/// These two keep the earliest frame, and return whether there are others.
+bool parse_transform(ByteReader& chunk, Node& node) {
+    constexpr double kIdentityRotation = 4;
+    node.children = {chunk.read<std::int32_t>()};
+    chunk.take(4);  // Reserved.
+    node.layer = chunk.read<std::int32_t>();
     double earliest = std::numeric_limits<double>::infinity();
-    for (auto count = chunk.read<std::uint32_t>(); count > 0; --count) {
+    const auto frames = chunk.read<std::uint32_t>();
+    for (auto count = frames; count > 0; --count) {
+        const Dict keyframe(chunk);
+        if (keyframe.number("_f") >= earliest) continue;
+        earliest = keyframe.number("_f");
+        node.parent_from_node = unpack_rotation(keyframe.number("_r", kIdentityRotation));
+        node.parent_from_node[3] = {keyframe.vector("_t"), 1};
+    }
+    return frames > 1;
+}
+
+bool parse_shape(ByteReader& chunk, Node& node) {
+    double earliest = std::numeric_limits<double>::infinity();
+    const auto frames = chunk.read<std::uint32_t>();
+    for (auto count = frames; count > 0; --count) {
         const auto model = chunk.read<std::int32_t>();
         const double frame = Dict(chunk).number("_f");
         if (frame >= earliest) continue;
         earliest = frame;
         node.models = {model};
     }
+    return frames > 1;
 }
 
 class ChunkParser {
@@ -82,6 +87,7 @@ public:
             parse_chunk(id, chunk);
         }
         if (size_) throw failure("a SIZE chunk has no XYZI chunk after it");
+        file_.is_animated |= file_.nodes.empty() && file_.models.size() > 1;
         return std::move(file_);
     }
 
@@ -94,19 +100,18 @@ private:
         } else if (id == "TDCZ") {
             throw failure("Teardown's compressed .vox files are not supported");
         } else if (id == "RGBA") {
-            for (int index = 1; index < 256; ++index) {
-                file_.colours[index] = from_rgb(chunk.read_big_endian<std::uint32_t>() >> 8);
-            }
+            for (file_.last_colour = 0; file_.last_colour < 255 && !chunk.at_end();)
+                file_.colours[++file_.last_colour] = from_rgb(chunk.read_big_endian<std::uint32_t>() >> 8);
         } else if (id == "MATL" || id == "MATT") {
             const auto index = chunk.read<std::uint32_t>();
             const Material material = id == "MATL" ? parse_material(Dict(chunk)) : parse_old_material(chunk);
             if (index < file_.materials.size()) file_.materials[index] = material;
         } else if (id == "nTRN") {
-            parse_transform(chunk, add_node(chunk));
+            file_.is_animated |= parse_transform(chunk, add_node(chunk));
         } else if (id == "nGRP") {
             parse_group(chunk, add_node(chunk));
         } else if (id == "nSHP") {
-            parse_shape(chunk, add_node(chunk));
+            file_.is_animated |= parse_shape(chunk, add_node(chunk));
         } else if (id == "LAYR") {
             const auto layer = chunk.read<std::int32_t>();
             file_.layer_hidden[layer] = Dict(chunk).number("_hidden") == 1;
@@ -180,7 +185,9 @@ File parse_file(std::string_view bytes) {
     reader.take(content_bytes);
     if (children_bytes == 0 && !reader.at_end())
         throw failure("the MAIN chunk claims to be empty, but is not");
-    return ChunkParser().parse({reader.take(children_bytes), "the file"});
+    File file = ChunkParser().parse({reader.take(children_bytes), "the file"});
+    file.unread_bytes = reader.rest().size();
+    return file;
 }
 
 }  // namespace voxstage::vox

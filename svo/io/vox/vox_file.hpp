@@ -60,6 +60,9 @@ struct File {
     std::array<Attribute, 256> colours;   // By palette index; 0 is not used.
     std::array<Material, 256> materials;  // Likewise.
     std::vector<Dict> cameras;
+    int last_colour = 255;  // Those past a short palette stay as in the default one.
+    bool is_animated = false;
+    std::size_t unread_bytes = 0;  // After the MAIN chunk.
 };
 
 File parse_file(std::string_view bytes);

@@ -153,6 +153,29 @@ SceneData draw_instances(const vox::File& file, const std::array<Attribute, 256>
     return import_parts(boxes, draw, options, progress);
 }
 
+void warn_of_omissions(const vox::File& file, Progress& progress) {
+    std::size_t outside = 0;
+    int highest_colour = 0;
+    for (const vox::Model& model : file.models) {
+        for (std::size_t at = 0; at < model.voxels.size(); at += sizeof(Record)) {
+            const auto record = load_value<Record>(&model.voxels[at]);
+            outside += glm::all(glm::lessThan(glm::ivec3(record), model.size)) ? 0 : 1;
+            highest_colour = std::max<int>(highest_colour, record.w);
+        }
+    }
+    if (file.is_animated) progress.warn("the animation is left out: this is its first frame");
+    if (outside > 0)
+        progress.warn(
+            fmt::format("voxels outside their model's size are left out: the file has {}", outside));
+    if (highest_colour > file.last_colour) {
+        progress.warn(fmt::format(
+            "the palette ends at colour {}, and voxels use up to {}: those have the default palette's",
+            file.last_colour, highest_colour));
+    }
+    if (file.unread_bytes > 0)
+        progress.warn(fmt::format("the {} bytes after the MAIN chunk are left out", file.unread_bytes));
+}
+
 }  // namespace
 
 SceneData read_vox(std::string_view bytes, const LoadOptions& options, Progress& progress) {
@@ -165,6 +188,7 @@ SceneData read_vox(std::string_view bytes, const LoadOptions& options, Progress&
     SceneData scene = draw_instances(file, palette, options, progress);
     scene.materials = std::move(materials);
     scene.cameras = vox::parse_cameras(file, scene);
+    warn_of_omissions(file, progress);
     return scene;
 }
 

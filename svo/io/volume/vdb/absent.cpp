@@ -5,8 +5,7 @@
 
 namespace voxstage {
 
-SceneData read_vdb(const std::filesystem::path& /*path*/, const LoadOptions& /*options*/,
-                   Progress& /*progress*/) {
+SceneData read_vdb(std::string_view /*bytes*/, const LoadOptions& /*options*/, Progress& /*progress*/) {
     throw failure(
         "this build cannot read .vdb files; install OpenVDB and configure with -DVOXSTAGE_OPENVDB=ON");
 }

@@ -1,17 +1,19 @@
 // Reads a grid of a .vdb file. This is the only file that includes OpenVDB, which takes long to compile.
 
-#include <fstream>
+#include <istream>
 
 // OpenVDB's templates have static members that its library and this file must share. Were our copies hidden,
 // like the rest of our symbols, initialize() would set them and then crash on the library's own.
 #pragma GCC visibility push(default)
-#include <openvdb/io/Stream.h>
 #include <openvdb/openvdb.h>
 #pragma GCC visibility pop
+
+#include <glm/matrix.hpp>
 
 #include "svo/io/core/formats.hpp"
 #include "svo/io/core/import.hpp"
 #include "svo/io/core/text.hpp"
+#include "svo/io/volume/vdb_file.hpp"
 #include "svo/scene/colour.hpp"
 #include "svo/util/error.hpp"
 
@@ -31,48 +33,64 @@ Box to_box(const openvdb::Coord& origin, openvdb::Index side) {
     return {low, low + static_cast<int>(side)};
 }
 
-/// In the file's order, which io::File does not keep.
-openvdb::GridPtrVec read_grids(const std::filesystem::path& path) {
+struct BytesBuffer : std::streambuf {
+    void start(std::string_view bytes) {
+        char* begin = const_cast<char*>(bytes.data());  // Never written to.
+        setg(begin, begin, begin + bytes.size());
+    }
+};
+
+openvdb::GridBase::Ptr unpack_grid(const vdb::Grid& stored, std::uint32_t file_version) {
+    vdb::check_tree(stored);
     openvdb::initialize();
     try {
-        std::ifstream file;
-        file.exceptions(std::ios::failbit | std::ios::badbit);  // OpenVDB would read on past the end.
-        file.open(path, std::ios::binary);
-        return *openvdb::io::Stream(file, /*delayLoad=*/false).getGrids();
-    } catch (const std::ios::failure&) {
-        throw failure("the file ends early: it is cut short or damaged");
-    } catch (const std::exception& error) {
-        throw failure("OpenVDB cannot read it: {}", excerpt(error.what()));
+        BytesBuffer buffer;
+        std::istream stream(&buffer);
+        stream.exceptions(std::ios::failbit | std::ios::badbit);
+        openvdb::io::setVersion(stream, openvdb::VersionId(), file_version);
+        openvdb::io::setDataCompression(stream, stored.compression);
+        openvdb::GridBase::Ptr grid = openvdb::GridBase::createGrid(std::string(stored.type));
+        grid->setSaveFloatAsHalf(stored.is_half);
+        buffer.start(stored.transform);
+        grid->readTransform(stream);
+        buffer.start(stored.tree);
+        grid->readTopology(stream);
+        grid->readBuffers(stream);
+        return grid;
+    } catch (const openvdb::Exception& error) {
+        throw failure("the file is damaged, says OpenVDB: {}", excerpt(error.what()));
     }
 }
 
-const openvdb::GridBase& choose_grid(const openvdb::GridPtrVec& grids, const std::string& choice) {
+const vdb::Grid& choose_grid(const std::vector<vdb::Grid>& grids, const std::string& choice) {
     if (grids.empty()) throw failure("the file holds no grids");
-    if (choice.empty()) return *grids.front();
+    if (choice.empty()) return grids.front();
     std::string list;
     for (std::size_t i = 0; i < grids.size(); ++i) {
-        if (grids[i]->getName() == choice) return *grids[i];
-        list += fmt::format("{}{} \"{}\"", i > 0 ? ", " : "", i, excerpt(grids[i]->getName()));
+        if (grids[i].name == choice) return grids[i];
+        list += fmt::format("{}{} \"{}\"", i > 0 ? ", " : "", i, excerpt(grids[i].name));
     }
     if (const auto index = parse_number<std::size_t>(choice); index && *index < grids.size())
-        return *grids[*index];
+        return grids[*index];
     throw wrong_call("--grid {}: no such grid; the file has {}", choice, list);
 }
 
 /// Decides which values of a grid are voxels, and of what colour.
 class Classifier {
 public:
-    Classifier(const openvdb::GridBase& grid, double threshold)
-        : class_(grid.getGridClass()), threshold_(threshold) {
-        const std::string name = lower_case(grid.getName());
+    Classifier(const vdb::Grid& grid, double threshold)
+        : class_(openvdb::GridBase::stringToGridClass(std::string(grid.grid_class))), threshold_(threshold) {
+        const std::string name = lower_case(grid.name);
         holds_colours_ = name == "cd" || name.starts_with("colo");
     }
+
+    bool is_fog() const { return class_ == openvdb::GRID_FOG_VOLUME; }
 
     template <class T>
     bool is_solid(const T& value, bool is_active) const {
         if constexpr (std::is_floating_point_v<T>) {
             if (class_ == openvdb::GRID_LEVEL_SET) return value <= 0;
-            if (class_ == openvdb::GRID_FOG_VOLUME) return is_active && value > threshold_;
+            if (is_fog()) return is_active && value > threshold_;
         }
         return is_active;
     }
@@ -142,23 +160,29 @@ glm::dmat4 world_from_corners(const openvdb::math::Transform& transform) {
 
 }  // namespace
 
-SceneData read_vdb(const std::filesystem::path& path, const LoadOptions& options, Progress& progress) {
+SceneData read_vdb(std::string_view bytes, const LoadOptions& options, Progress& progress) {
     progress.report("reading", 0);
-    const openvdb::GridPtrVec grids = read_grids(path);
-    const openvdb::GridBase& grid = choose_grid(grids, options.grid);
-    if (options.grid.empty() && grids.size() > 1) {
-        progress.warn(fmt::format("showing the first of {} grids; --grid chooses another", grids.size()));
+    const vdb::File file = vdb::parse_file(bytes);
+    const vdb::Grid& stored = choose_grid(file.grids, options.grid);
+    const openvdb::GridBase::Ptr grid = unpack_grid(stored, file.version);
+    if (options.grid.empty() && file.grids.size() > 1) {
+        progress.warn(
+            fmt::format("showing the first of {} grids; --grid chooses another", file.grids.size()));
     }
-    const Classifier classifier(grid, options.threshold);
+    const Classifier classifier(stored, options.threshold);
+    const bool has_densities =
+        classifier.is_fog() && (grid->isType<openvdb::FloatGrid>() || grid->isType<openvdb::DoubleGrid>());
+    if (!has_densities && options.threshold != LoadOptions().threshold)
+        progress.warn("this grid is not a fog volume of reals, and ignores --threshold");
     SceneData scene;
-    const auto import = [&](const auto& typed) {
-        scene = import_tree(typed.tree(), classifier, options, progress);
-    };
-    if (!grid.apply<GridTypes>(import))
-        throw failure("grids of {} are not supported", excerpt(grid.valueType()));
+    grid->apply<GridTypes>(
+        [&](const auto& typed) { scene = import_tree(typed.tree(), classifier, options, progress); });
 
-    if (grid.transform().isLinear()) {
-        scene.source_from_cells = world_from_corners(grid.transform()) * scene.source_from_cells;
+    if (grid->transform().isLinear()) {
+        const glm::dmat4 world = world_from_corners(grid->transform());
+        if (!std::isnormal(glm::determinant(world)))
+            throw failure("the file is damaged in a grid's transform");
+        scene.source_from_cells = world * scene.source_from_cells;
     } else {
         progress.warn("the grid's transform is not linear, so it is shown in index space");
     }
