@@ -5,8 +5,10 @@
 #include <chrono>
 #include <cmath>
 #include <cstdio>
+#include <cstdlib>
 #include <ctime>
 #include <fstream>
+#include <random>
 
 #include <stb_image_write.h>
 #include <sys/wait.h>
@@ -145,16 +147,60 @@ void write_textured_squares(const fs::path& path) {
     }
 }
 
+constexpr int kNoiseSide = 384;
+
+/// Half the cells are voxels, at random, each of any of `kColours` colours: the worst case for runs.
+template <std::uint32_t kColours>
+void write_noise_qb(const fs::path& path) {
+    Writer file(path);
+    file.values(0x101, 0, 0, 0, 0, 1, std::uint8_t{0}, glm::ivec3(kNoiseSide), glm::ivec3(0));
+    std::mt19937 random(1);
+    for (int i = 0; i < kNoiseSide * kNoiseSide * kNoiseSide; ++i)
+        file.values(random() % 2 == 0 ? 0U : 0xFF00'0000 | std::uint32_t(random() % kColours));
+}
+
+/// A rolling sheet one voxel thick, of random colours, run-length coded.
+void write_sheet_qb(const fs::path& path) {
+    constexpr int kSide = 4096;
+    constexpr int kDepth = 256;
+    Writer file(path);
+    file.values(0x101, 0, 0, 1, 0, 1, std::uint8_t{0}, glm::ivec3(kDepth, kSide, kSide), glm::ivec3(0));
+    std::mt19937 random(1);
+    for (int z = 0; z < kSide; ++z) {
+        for (int y = 0, next = 0; y < kSide; ++y) {
+            const int cell =
+                y * kDepth + static_cast<int>(128 + 100 * std::sin(y / 200.0) * std::cos(z / 200.0));
+            file.values(2, cell - std::exchange(next, cell + 1), 0, 0xFF00'0000 | std::uint32_t(random()));
+        }
+        file.values(6);
+    }
+}
+
+/// Runs of 1 to 3 cells, empty and filled in turn, the filled with any of `kLabels` labels.
+template <int kLabels>
+void write_noise_binvox(const fs::path& path) {
+    Writer file(path);
+    file.text("#binvox 2\ndim {0} {0} {0}\ndata\n", kNoiseSide);
+    std::mt19937 random(1);
+    for (int left = kNoiseSide * kNoiseSide * kNoiseSide, run = 0; left > 0; ++run) {
+        const int count = std::min(left, static_cast<int>(1 + random() % 3));
+        file.values(std::uint8_t(run % 2 * (1 + random() % kLabels)), std::uint8_t(count));
+        left -= count;
+    }
+}
+
 struct Case {
     std::string_view file;
     void (*write)(const fs::path& path);
 };
 
 constexpr std::array kCases{
-    Case{"objects-50k.obj", write_objects<50'000>},  Case{"objects-200k.obj", write_objects<200'000>},
-    Case{"triangles-10m.obj", write_ground_obj},     Case{"triangles-10m.stl", write_ground_stl},
-    Case{"triangles-10m.ply", write_ground_ply},     Case{"triangles-10m.glb", write_ground_glb},
-    Case{"textures-40.obj", write_textured_squares},
+    Case{"objects-50k.obj", write_objects<50'000>},    Case{"objects-200k.obj", write_objects<200'000>},
+    Case{"triangles-10m.obj", write_ground_obj},       Case{"triangles-10m.stl", write_ground_stl},
+    Case{"triangles-10m.ply", write_ground_ply},       Case{"triangles-10m.glb", write_ground_glb},
+    Case{"textures-40.obj", write_textured_squares},   Case{"noise-palette.qb", write_noise_qb<200>},
+    Case{"noise-colours.qb", write_noise_qb<1 << 24>}, Case{"sheet-colours.qb", write_sheet_qb},
+    Case{"noise.binvox", write_noise_binvox<1>},       Case{"noise-labels.binvox", write_noise_binvox<255>},
 };
 
 void measure_load(const fs::path& path) {
@@ -177,9 +223,11 @@ bool run_apart(void (*step)(const fs::path&), const fs::path& path) {
             step(path);
         } catch (const std::exception& error) {
             std::fprintf(stderr, "%s\n", error.what());
-            std::exit(1);
+            std::_Exit(1);
         }
-        std::exit(0);
+        // Not exit(): a library that OpenVDB loads would wait there for threads that only the parent has.
+        std::fflush(stdout);
+        std::_Exit(0);
     }
     int status = 0;
     return child > 0 && waitpid(child, &status, 0) == child && status == 0;
