@@ -135,9 +135,16 @@ void Scheduler::launch_waves(const TraceScene& scene, const WaveBody& body) {
     for (int slot = 0; slot < slots; ++slot) {
         if (slot != main_slot) make_wait(stream_of(slot));
     }
-    run_waves(call_.waves, [&](std::uint32_t wave, int slot) {
-        return run_wave(WaveRun(call_, wave, *slots_[slot], slot, stream_of(slot), scene), body);
-    });
+    try {
+        run_waves(call_.waves, [&](std::uint32_t wave, int slot) {
+            return run_wave(WaveRun(call_, wave, *slots_[slot], slot, stream_of(slot), scene), body);
+        });
+    } catch (...) {
+        // Waves that were cut short leave bits in their masks. Freeing them also waits for their kernels.
+        slots_.clear();
+        timed_for_ = nullptr;
+        throw;
+    }
     for (int slot = 0; slot < slots; ++slot) {
         if (slot == main_slot) continue;
         cuda::check(cudaEventRecord(meeting_.get(), stream_of(slot)), "ending the waves");
