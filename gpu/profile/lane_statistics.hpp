@@ -22,8 +22,8 @@ struct UncompactedRays : StoredRays {
 /// Its PassArgs give the wave's items, and the statistics that tell which of them have a ray.
 Kernel uncompacted_kernel(Query query);
 
-/// What the counted kernels count in a replay, and its way into the profile. A wave launches the same passes in
-/// the same order both times, which is how the counts find their rows.
+/// What the counted kernels count in a replay, and its way into the profile. A wave launches the same passes
+/// in the same order both times, which is how the counts find their rows.
 class LaneStatistics {
 public:
     /// Before the timed run. With no waves, nothing is noted.

@@ -66,7 +66,8 @@ void Timeline::on_cpu(StepRecord step, double start_ms) {
 
 cudaEvent_t Timeline::mark_start(cudaStream_t stream) {
     // An event costs the GPU two microseconds. A step that queues behind another starts when that one ends.
-    const auto before = std::find_if(spans_.rbegin(), spans_.rend(), [&](const Span& span) { return span.stream == stream; });
+    const auto before =
+        std::find_if(spans_.rbegin(), spans_.rend(), [&](const Span& span) { return span.stream == stream; });
     const bool queues = before != spans_.rend() && cudaEventQuery(before->end) == cudaErrorNotReady;
     return queues ? before->end : mark(stream);
 }

@@ -26,7 +26,8 @@ public:
 
     /// Every report must have been written and read.
     void reset(cudaStream_t stream) {
-        cuda::check(cudaMemsetAsync(device_.data(), 0, used_ * sizeof(ListCount), stream), "clearing counters");
+        cuda::check(cudaMemsetAsync(device_.data(), 0, used_ * sizeof(ListCount), stream),
+                    "clearing counters");
         std::fill_n(reports_.data(), used_, ListCount{});
         used_ = 0;
     }

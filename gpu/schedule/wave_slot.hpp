@@ -12,7 +12,8 @@ namespace voxstage {
 /// so it may be launched while the last one still runs.
 struct WaveSlot {
     /// Of the arrays below, for each item of a wave.
-    static constexpr std::size_t kBytesPerItem = 3 * sizeof(std::uint32_t) + 1 + sizeof(Ray) + sizeof(WalkHit) + sizeof(RayStats);
+    static constexpr std::size_t kBytesPerItem =
+        3 * sizeof(std::uint32_t) + 1 + sizeof(Ray) + sizeof(WalkHit) + sizeof(RayStats);
 
     /// The survivors of a pass that only the GPU has counted so far.
     struct LateCount {

@@ -20,10 +20,12 @@ public:
 
     /// A kernel that walks. A counted one takes the shape of the `timed` one that it stands for.
     /// Returns the occupancy.
-    float trace(Kernel kernel, Kernel timed, PassPlan how, PassArgs args, const void* work, cudaStream_t stream);
+    float trace(Kernel kernel, Kernel timed, PassPlan how, PassArgs args, const void* work,
+                cudaStream_t stream);
 
     /// A thread for each of `count` items. `first` and `second` point to the kernel's arguments.
-    static void each(Kernel kernel, std::uint32_t count, const void* first, const void* second, cudaStream_t stream);
+    static void each(Kernel kernel, std::uint32_t count, const void* first, const void* second,
+                     cudaStream_t stream);
 
 private:
     struct Shape {

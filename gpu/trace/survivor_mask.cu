@@ -43,7 +43,8 @@ __global__ void scatter_groups(std::uint32_t* mask, Queue from, const __grid_con
         const std::uint32_t held = __shfl_sync(kAllLanes, bits, holder);
         const std::uint32_t to = __shfl_sync(kAllLanes, place, holder) + lanes_below(held);
         const std::uint32_t index = first + holder * kWarpSize;
-        if (((held >> lane_index()) & 1) != 0) list[to] = from.list != nullptr ? __ldg(from.list + index) : index;
+        if (((held >> lane_index()) & 1) != 0)
+            list[to] = from.list != nullptr ? __ldg(from.list + index) : index;
     }
 }
 
@@ -54,8 +55,9 @@ void Mailbox::send(const void* words, std::uint32_t count, cudaStream_t stream) 
     const std::uint32_t fours = divide_up(count, +kWordsTogether);
     missing_parts_ = std::min(divide_up(fours, kBlockSize), +kMaxParts);
     polls_ = 0;
-    download_words<<<missing_parts_, kBlockSize, 0, stream>>>(
-        static_cast<const uint4*>(words), reinterpret_cast<uint4*>(words_.data()), fours, flags_.data(), ++ticket_);
+    download_words<<<missing_parts_, kBlockSize, 0, stream>>>(static_cast<const uint4*>(words),
+                                                              reinterpret_cast<uint4*>(words_.data()), fours,
+                                                              flags_.data(), ++ticket_);
     cuda::check(cudaGetLastError(), "launching the download of survivors");
 }
 
@@ -76,7 +78,8 @@ bool Mailbox::has_arrived(cudaStream_t stream) {
 
 void scatter_survivors(std::uint32_t* mask, Queue from, const Compaction& compaction, std::uint32_t* list,
                        cudaStream_t stream) {
-    scatter_groups<<<compaction.groups, compaction.words_per_group, 0, stream>>>(mask, from, compaction, list);
+    scatter_groups<<<compaction.groups, compaction.words_per_group, 0, stream>>>(mask, from, compaction,
+                                                                                 list);
     cuda::check(cudaGetLastError(), "launching the scatter of survivors");
 }
 

@@ -8,8 +8,8 @@
 
 namespace voxstage {
 
-/// Brings words from the GPU to a CPU that is watching for them. A kernel writes them to pinned memory and then
-/// sets a flag, which the CPU sees some microseconds sooner than the end of a copy.
+/// Brings words from the GPU to a CPU that is watching for them. A kernel writes them to pinned memory and
+/// then sets a flag, which the CPU sees some microseconds sooner than the end of a copy.
 class Mailbox {
 public:
     /// Words travel in fours, and must be aligned to that.
@@ -33,8 +33,8 @@ private:
     std::uint32_t polls_ = 0;
 };
 
-/// The GPU's part in the CPU's compaction. `mask` has a bit for each place of `from`. Writes the entries whose
-/// bits are set to `list`, in order and at the places that the CPU gave them, and clears the mask.
+/// The GPU's part in the CPU's compaction. `mask` has a bit for each place of `from`. Writes the entries
+/// whose bits are set to `list`, in order and at the places that the CPU gave them, and clears the mask.
 void scatter_survivors(std::uint32_t* mask, Queue from, const Compaction& compaction, std::uint32_t* list,
                        cudaStream_t stream);
 

@@ -14,8 +14,7 @@ struct TeamRay {
 
 /// Ends the rays that the lanes in `holders` hold, in teams as team.hpp describes. The whole warp calls it.
 template <class Walker>
-__device__ __forceinline__ void finish_in_teams(Walker& self, std::uint32_t holders,
-                                                TeamRay held) {
+__device__ __forceinline__ void finish_in_teams(Walker& self, std::uint32_t holders, TeamRay held) {
     while (holders != 0) {
         self.count(Phase::regroup);
         self.counter().begin_ray();
@@ -28,8 +27,8 @@ __device__ __forceinline__ void finish_in_teams(Walker& self, std::uint32_t hold
                           __shfl_sync(kAllLanes, held.stretch, holder)};
 
         const float from = fmaf(static_cast<float>(rank), ray.stretch, ray.t);
-        bool walking = meet(team < teams && self.start(ray.item) &&
-                            (rank == 0 || from < self.walk.t_end()) && self.walk.resume(from)) &&
+        bool walking = meet(team < teams && self.start(ray.item) && (rank == 0 || from < self.walk.t_end()) &&
+                            self.walk.resume(from)) &&
                        self.walk.step();
         const float joint = walking && rank != 0 ? self.walk.t() : kInfinity;
         const float next_joint = __shfl_down_sync(kAllLanes, joint, 1);
@@ -62,7 +61,8 @@ __device__ __forceinline__ void finish_in_teams(Walker& self, std::uint32_t hold
 
 /// The last pass. The fewer the rays, the fewer each warp takes, and the larger their teams.
 template <Query kQuery, class Work, bool kCounted>
-__global__ void __launch_bounds__(256, 4) trace_teams(const __grid_constant__ PassArgs args, const __grid_constant__ Work work) {
+__global__ void __launch_bounds__(256, 4)
+    trace_teams(const __grid_constant__ PassArgs args, const __grid_constant__ Work work) {
     Walker<kQuery, Work, kCounted> self(args, work);
     const std::uint32_t size = self.pass_size();
     const std::uint32_t warps = gridDim.x * blockDim.x / kWarpSize;

@@ -28,7 +28,8 @@ __device__ __forceinline__ std::uint32_t lanes_below(std::uint32_t lanes) {
 
 /// If `survives`, sets the bit `index` of the survivors' mask, or adds `value` to their list. The whole warp
 /// calls it.
-__device__ __forceinline__ void add_survivor(const Survivors& survivors, bool survives, std::uint32_t index, std::uint32_t value) {
+__device__ __forceinline__ void add_survivor(const Survivors& survivors, bool survives, std::uint32_t index,
+                                             std::uint32_t value) {
     const std::uint32_t lanes = __ballot_sync(kAllLanes, survives);
     if (lanes == 0) return;
     if (survivors.mask != nullptr) {
@@ -42,15 +43,18 @@ __device__ __forceinline__ void add_survivor(const Survivors& survivors, bool su
         return;
     }
     const std::uint32_t neighbours = __match_any_sync(kAllLanes, index / kWarpSize) & lanes;
-    const unsigned long long warps = __popc(__ballot_sync(kAllLanes, survives && lanes_below(neighbours) == 0));
+    const unsigned long long warps =
+        __popc(__ballot_sync(kAllLanes, survives && lanes_below(neighbours) == 0));
     auto* both = reinterpret_cast<unsigned long long*>(survivors.count);
-    const auto place = static_cast<std::uint32_t>(lane_index() == 0 ? atomicAdd(both, warps << 32 | __popc(lanes)) : 0);
+    const auto place =
+        static_cast<std::uint32_t>(lane_index() == 0 ? atomicAdd(both, warps << 32 | __popc(lanes)) : 0);
     const std::uint32_t first_place = __shfl_sync(kAllLanes, place, 0);
     if (survives) survivors.list[first_place + lanes_below(lanes)] = value;
 }
 
 /// Sorts an item into the stage's two queues. The whole warp calls it.
-__device__ __forceinline__ void keep(const PassArgs& args, Fate fate, std::uint32_t slot, std::uint32_t item) {
+__device__ __forceinline__ void keep(const PassArgs& args, Fate fate, std::uint32_t slot,
+                                     std::uint32_t item) {
     add_survivor(args.onward, fate.goes_on, slot, item);
     add_survivor(args.shadows, fate.casts_shadow, slot, item);
 }

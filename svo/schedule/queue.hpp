@@ -12,7 +12,9 @@ struct Queue {
     std::uint32_t* list = nullptr;  // Without one, the items are 0 to count - 1.
     std::uint32_t count = 0;
 
-    SVO_HOST_DEVICE std::uint32_t item(std::uint32_t slot) const { return list != nullptr ? list[slot] : slot; }
+    SVO_HOST_DEVICE std::uint32_t item(std::uint32_t slot) const {
+        return list != nullptr ? list[slot] : slot;
+    }
 };
 
 /// What an item needs after a stage.
