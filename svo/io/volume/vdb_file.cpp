@@ -70,7 +70,7 @@ private:
     static constexpr std::size_t kLeafMaskBytes = 64;
 
     struct Leaf {
-        const char* mask;
+        std::string_view mask;
         glm::ivec3 origin;
     };
 
@@ -98,7 +98,7 @@ private:
                 if (shift == 5) {
                     skip_node(low, 4, 3);
                 } else {
-                    leaves_.push_back({reader_.take(kLeafMaskBytes).data(), low});
+                    leaves_.push_back({reader_.take(kLeafMaskBytes), low});
                 }
             }
         }
@@ -106,7 +106,7 @@ private:
 
     void skip_leaf(const Leaf& leaf) {
         const std::string_view active = reader_.take(kLeafMaskBytes);
-        require_sound(active == std::string_view(leaf.mask, kLeafMaskBytes), "a leaf's mask");
+        require_sound(active == leaf.mask, "a leaf's mask");
         memory_ += 2 * kLeafMaskBytes + (type_.bit_leaves > 0 ? 0 : 512 * static_cast<double>(type_.bytes));
         if (type_.bit_leaves == 0) return skip_values(active);
         require_sound(reader_.read<glm::ivec3>() == leaf.origin, "a leaf's position");
