@@ -17,15 +17,16 @@ public:
         renderer_.restart();
     }
 
-    /// Each run goes on to new samples, as a render does.
+    /// Full calls go on to new samples, as a render does. Smaller ones start afresh, as a moving camera does.
     void run(std::size_t variant) override {
         renderer_.set_engine(engines_[variant]);
+        if (samples_ < kSamplesAtOnce) renderer_.restart();
         renderer_.add_samples(settings_, samples_);
     }
 
     std::vector<float> answers(std::size_t variant) override {
         renderer_.restart();
-        run(variant);
+        for (int call = 0; call < 2; ++call) run(variant);
         std::vector<glm::vec4> picture(pixels_);
         renderer_.read_linear(picture);
         std::vector<float> channels(4 * pixels_);

@@ -72,6 +72,15 @@ public:
         scheduler_.run_samples(job, profile, [&](WaveRun& wave) { return sample_wave(wave, job); });
     }
 
+    bool find_beams(const FindBeams& work) override {
+        const cuda::DeviceScope scope(device_);
+        scheduler_.run_film(nullptr, [&](WaveRun& wave) {
+            GpuExecutor(wave).for_each(kCameraStage, Step::generate, work.beams.count(), work);
+            return Task();
+        });
+        return true;
+    }
+
     void run(const DevelopJob& job, FrameProfile* profile) override {
         const cuda::DeviceScope scope(device_);
         scheduler_.run_film(profile, [&](WaveRun& wave) {

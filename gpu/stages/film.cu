@@ -4,6 +4,7 @@
 
 namespace voxstage {
 
+template Kernel for_each_kernel<FindBeams>();
 template Kernel for_each_kernel<MergeSamples>();
 template Kernel for_each_kernel<SeparateLight>();
 template Kernel for_each_kernel<EstimateNoise>();

@@ -13,6 +13,7 @@ namespace voxstage {
 
 struct SampleJob;
 struct DevelopJob;
+struct FindBeams;
 
 /// Owns memory that a backend's stages can use. Backends of one kind can share it.
 using Memory = std::shared_ptr<void>;
@@ -46,6 +47,8 @@ public:
     virtual void run(const SampleJob& job, FrameProfile* profile) = 0;
     /// Counts or models the lanes of a job that has no film. A backend that models them need not run the job.
     virtual void find_lanes(const SampleJob& job, FrameProfile& profile) { run(job, &profile); }
+    /// False if the backend has no use for them, as the CPU with its packets has none.
+    virtual bool find_beams(const FindBeams& /*work*/) { return false; }
     /// Turns the film into pixels.
     virtual void run(const DevelopJob& job, FrameProfile* profile) = 0;
     /// Finds where the walk of each ray ends.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "svo/render/camera/beams.hpp"
 #include "svo/render/camera/pixel_order.hpp"
 #include "svo/render/film/film.hpp"
 #include "svo/render/light/lamp_sampler.hpp"
@@ -41,6 +42,7 @@ struct SampleJob {
     std::uint32_t sample = 0;       // The first,
     std::uint32_t sample_bits = 0;  // of 2^sample_bits.
     FilmView film;
+    Beams beams{};
 
     // Of one wave, filled in by wave_of():
     Slice pixels{};        // In the order of pixel_order.hpp.

@@ -51,6 +51,35 @@ TEST_CASE("a picture depends neither on the schedule, nor on the waves, nor on b
     }
 }
 
+TEST_CASE("camera rays that skip ahead see what the CPU's see, however they are grouped") {
+    SKIP_WITHOUT_GPU();
+    const auto gpu = make_gpu_backend();
+    const auto cpu = make_cpu_backend();
+    Accumulator on_gpu(*gpu, material_scene());
+    Accumulator on_cpu(*cpu, material_scene());
+    RenderSettings view = material_view(GENERATE(Shading::depth, Shading::lit, Shading::path));
+    view.size = {201, 131};
+    view.window = Window{{6, 9}, {180, 113}};
+    view.cutaway = {GENERATE(false, true), {0, 0, 1}, 3};
+    constexpr int kSamples = 2 * Beams::kFirstSample + 5;
+
+    const std::vector<glm::vec4> expected = render(on_gpu, view, kSamples);
+    const std::vector<glm::vec4> without_beams = render(on_cpu, view, kSamples);
+    int different = 0;
+    for (std::size_t i = 0; i < expected.size(); ++i)
+        different += glm::distance(expected[i], without_beams[i]) > 0.02F * glm::length(expected[i]) ? 1 : 0;
+    CHECK(different < std::ssize(expected) / 100);
+
+    for (const Schedule schedule : {Schedule::mega, Schedule::refill}) {
+        gpu->configure({schedule});
+        on_gpu.restart();
+        for (const int count : {23, 16, kSamples - 39}) on_gpu.add_samples(view, count);
+        std::vector<glm::vec4> picture(expected.size());
+        on_gpu.read_linear({}, picture);
+        CHECK((picture == expected));
+    }
+}
+
 TEST_CASE("every ray of a frame goes through the CPU's compaction, which fills its lanes", "[racecheck]") {
     SKIP_WITHOUT_GPU();
     const auto gpu = make_gpu_backend();

@@ -63,6 +63,8 @@ void Accumulator::add_samples(const RenderSettings& settings, std::uint32_t coun
     for (; count > 0; count -= job.sample_count()) {
         job.sample = samples_;
         job.sample_bits = sample_bits_for(job.shading, count);
+        if (job.sample + job.sample_count() > Beams::kFirstSample)
+            job.beams = job.sample <= Beams::kFirstSample ? find_beams(job) : last_job_.beams;
         run(job, profile);
         last_job_ = job;
         samples_ += job.sample_count();
@@ -79,6 +81,14 @@ void Accumulator::find_lanes(const RenderSettings& settings, std::uint32_t count
         job.sample_bits = sample_bits_for(job.shading, count - job.sample);
         backend_.find_lanes(job, profile);
     }
+}
+
+Beams Accumulator::find_beams(const SampleJob& job) {
+    // A heat map shows whole walks, and a coarse ray may stop before the beam does.
+    if (!job.camera.is_pinhole() || is_heat_map(job.shading) || job.camera_query != Query::closest) return {};
+    Beams beams = Beams::over({job.film.origin, job.film.size});
+    beams.clear = static_cast<float*>(beam_block_.reserve(backend_, beams.count() * sizeof(float)));
+    return backend_.find_beams({job.scene.tree, job.camera, beams}) ? beams : Beams{};
 }
 
 void Accumulator::run(const SampleJob& job, FrameProfile* profile) {

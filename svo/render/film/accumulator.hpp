@@ -67,6 +67,7 @@ private:
 
     void run(const SampleJob& job, FrameProfile* profile);
     SampleJob make_job(const RenderSettings& settings);
+    Beams find_beams(const SampleJob& job);
     EnvironmentView share_environment(const Lighting& lighting);
     FilmView reserve_film(Window window);
     DevelopJob make_job(const DevelopSettings& settings);
@@ -84,6 +85,7 @@ private:
     std::uint32_t samples_ = 0;
     SampleJob last_job_{};
     Block film_block_;
+    Block beam_block_;
     Block denoise_block_;
     Block picture_block_;
 };

@@ -12,6 +12,7 @@ struct Aim {
     glm::vec2 point;      // In the whole image.
     glm::vec3 direction;  // For a pinhole camera.
     Sampler sampler;
+    glm::ivec2 pixel;  // Of the whole image.
 };
 
 SVO_HOST_DEVICE Aim aim_at(const SampleJob& job, PixelSample at) {
@@ -19,12 +20,15 @@ SVO_HOST_DEVICE Aim aim_at(const SampleJob& job, PixelSample at) {
     // The first sample takes the pixel's centre, so that edges stand still while the camera moves.
     const glm::vec2 jitter = at.sample == 0 ? glm::vec2(0.5F) : sampler.pair(Use::pixel);
     const glm::vec2 point = glm::vec2(job.film.origin + at.pixel) + jitter;
-    return {point, job.camera.from_eye(point), sampler};
+    return {point, job.camera.from_eye(point), sampler, job.film.origin + at.pixel};
 }
 
 SVO_HOST_DEVICE Ray camera_ray(const SampleJob& job, const Aim& aim) {
-    if (job.camera.is_pinhole())
-        return clip(job.cutaway, {.origin = job.camera.eye, .direction = aim.direction});
+    if (job.camera.is_pinhole()) {
+        Ray ray = clip(job.cutaway, {job.camera.eye, 0, aim.direction});
+        ray.t_min = fixed::max(ray.t_min, job.beams.skip(aim.pixel, aim.sampler.sample));
+        return ray;
+    }
     const glm::vec2 lens = disc_point(aim.sampler.pair(Use::lens));
     return clip(job.cutaway, job.camera.through(aim.point, lens));
 }
