@@ -396,7 +396,8 @@ TEST_CASE("profile climbs the ladder, and exports the lanes of each pass") {
     for (const std::vector<std::string>& row : std::span(rows).subspan(1)) {
         REQUIRE(row.size() == rows[0].size());
         const bool has_lanes = row[4] == "trace" && row[5] == "gpu";
-        CHECK(row[10].empty() != has_lanes);
+        // `device` launches a pass before it knows whether any ray is left for it.
+        if (row[8] != "0") CHECK(row[10].empty() != has_lanes);
         CHECK(row[22] == (has_lanes ? modelled : "false"));
         CHECK(row[20] == (modelled == "true" && !has_lanes ? "1" : "4"));
         if (has_lanes && row[2] == "0" && (row[1] == "camera" || row[1] == "sample"))
