@@ -12,9 +12,8 @@ namespace {
 /// Limits a scene to the GPU's free memory, less what rendering will need.
 LoadOptions within_gpu(LoadOptions load, int device) {
     constexpr std::uint64_t kForFilm = 600'000'000;  // Of one band, with the denoiser's arrays.
-    const std::uint64_t for_waves = most_wave_memory(survey_gpus().gpus.at(device).memory_bytes);
     const std::uint64_t free = free_gpu_memory(device);
-    load.gpu_memory = free - std::min(kForFilm + for_waves, free / 2);
+    load.gpu_memory = free - std::min(kForFilm + most_wave_memory(free), free / 2);
     return load;
 }
 

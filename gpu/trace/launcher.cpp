@@ -34,7 +34,7 @@ Launcher::Launcher()
     cuda::check(cudaMemGetInfo(&free, &total), "asking for the device's memory");
     constexpr int kUsualTiers = 6;
     const Shape usual = shape_of(trace_kernels<StoreHits>(Query::closest).teams, kUsualTiers);
-    size_ = {multiprocessors_ * usual.resident_blocks * usual.block_size / kWarpSize, total};
+    size_ = {multiprocessors_ * usual.resident_blocks * usual.block_size / kWarpSize, free};
 }
 
 void Launcher::set_block_size(int threads) {

@@ -13,13 +13,13 @@ inline constexpr std::uint32_t kMostItemsPerWave = 1 << 24;
 
 /// What planning needs to know of a GPU. By default, an H100.
 struct DeviceSize {
-    std::uint32_t resident_warps = 4224;  // Of a trace kernel, on all multiprocessors together.
-    std::uint64_t memory_bytes = 80'000'000'000;
+    std::uint32_t resident_warps = 4224;          // Of a trace kernel, on all multiprocessors together.
+    std::uint64_t memory_bytes = 80'000'000'000;  // That were free when the backend was made.
 };
 
-/// What the waves in flight may take together, of a card with that much memory.
-constexpr std::uint64_t most_wave_memory(std::uint64_t card_bytes) {
-    return card_bytes / 8;
+/// What the waves in flight may take together, of a card with that much free memory.
+constexpr std::uint64_t most_wave_memory(std::uint64_t free_bytes) {
+    return free_bytes / 8;
 }
 
 /// How a call's pixels or rays are cut into waves. A wave goes through all its stages on one stream, and
