@@ -121,7 +121,7 @@ TEST_CASE("a picture is the same in groups of samples, one at a time, and with a
     const Sandbox sandbox;
     const std::string render = "render scene.txt --size 16x12 --shading path --spp 37 ";
     sandbox.succeed(render + "-o grouped.exr");
-    for (const std::string other : {"--trace t.json", "--schedule mega --in-flight 1 --device 0"}) {
+    for (const char* other : {"--trace t.json", "--schedule mega --in-flight 1 --device 0"}) {
         CAPTURE(other);
         sandbox.succeed(render + "-o other.exr " + other);
         CHECK(sandbox.read_exr("other.exr", "RGBA").values == sandbox.read_exr("grouped.exr", "RGBA").values);
