@@ -41,7 +41,8 @@ __global__ void __launch_bounds__(256, kPlainBlocks<typename Sample::Work, kCoun
     LaneCounter<kCounted> counter(args.counting);
     const ThreadWalks<kCounted> walks{args, SharedMemory(args), counter};
     counter(Phase::launch);
-    Sample::run(work, thread_index(), thread_index() < args.pass.count, walks);
+    // A lane past the end still makes a ray, which it does not trace.
+    Sample::run(work, min(thread_index(), args.pass.count - 1), thread_index() < args.pass.count, walks);
     counter.flush();
 }
 

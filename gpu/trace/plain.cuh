@@ -4,10 +4,16 @@
 
 namespace voxstage {
 
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
+inline constexpr int kWalkingBlocks = 4;  // All the threads that Turing has room for.
+#else
+inline constexpr int kWalkingBlocks = 6;
+#endif
+
 /// The blocks of 256 threads that a multiprocessor should have room for. Shading needs more registers than
 /// the walk, but fewer warps than this would leave the walk waiting for memory.
 template <class Work, bool kCounted>
-inline constexpr int kPlainBlocks = kCounted ? 1 : (Work::kOnlyStores ? 6 : 4);
+inline constexpr int kPlainBlocks = kCounted ? 1 : (Work::kOnlyStores ? kWalkingBlocks : 4);
 
 /// A stage's only pass: one thread makes one ray, walks it to its end and shades its hit.
 template <Query kQuery, class Work, bool kCounted>
