@@ -46,7 +46,7 @@ SVO_HOST_DEVICE int enter_cube(Surface<Real>& surface, Vector origin, Vector dir
         const bool between_faces = (low <= start) & (start < high);
         starts_inside &= between_faces;
         const Real t_plane = ((direction[a] < 0 ? high : low) - origin[a]) / direction[a];
-        t_face[a] = between_faces | (direction[a] == 0) ? -kFar : t_plane;
+        t_face[a] = (between_faces | (direction[a] == 0)) ? -kFar : t_plane;
         const bool is_later = t_face[a] > t;
         axis = is_later ? a : axis;
         speed = is_later ? std::abs(direction[a]) : speed;
@@ -59,11 +59,11 @@ SVO_HOST_DEVICE int enter_cube(Surface<Real>& surface, Vector origin, Vector dir
     int near_faces = 0;
     bool grazes = false;
     for (int a = 0; a < 3; ++a) {
-        surface.normal[a] = (a != axis) | starts_inside ? 0 : direction[a] < 0 ? 1 : -1;
+        surface.normal[a] = ((a != axis) | starts_inside) ? 0 : direction[a] < 0 ? 1 : -1;
         // A walk steps up to 8 quanta past this face's plane, or is rounded across that of `axis` by fewer.
         const Real across = std::abs(direction[a]);
         const Real slower = across < 2 * speed ? across : 2 * speed;
-        near_faces += (a != axis) & ((earliest - t_face[a]) * slower < near_edge) ? 1 : 0;
+        near_faces += ((a != axis) & ((earliest - t_face[a]) * slower < near_edge)) ? 1 : 0;
         grazes |= 2 * speed < near_edge * across;
     }
     return t >= t_min ? near_faces + (grazes ? 1 : 0) : 0;

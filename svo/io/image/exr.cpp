@@ -26,7 +26,7 @@ struct ExrWriter::Encoder {
 };
 
 ExrWriter::ExrWriter(const std::filesystem::path& path, glm::ivec2 size, std::string_view channels)
-    : file_(path), channels_(channels), size_(size) {
+    : file_(path), channels_(channels) {
     Imf::Header header(size.x, size.y);
     for (const char letter : channels)
         header.channels().insert(std::string{letter}, Imf::Channel(Imf::FLOAT));
@@ -35,9 +35,10 @@ ExrWriter::ExrWriter(const std::filesystem::path& path, glm::ivec2 size, std::st
 
 void ExrWriter::write_rows(const float* pixels, int row_count) {
     const Imath::V2i origin(0, encoder_->image.currentScanLine());
+    const int width = encoder_->image.header().dataWindow().size().x + 1;
     Imf::FrameBuffer rows;
     for (std::size_t i = 0; i < channels_.size(); ++i) {
-        rows.insert(std::string{channels_[i]}, Imf::Slice::Make(Imf::FLOAT, pixels + i, origin, size_.x,
+        rows.insert(std::string{channels_[i]}, Imf::Slice::Make(Imf::FLOAT, pixels + i, origin, width,
                                                                 row_count, channels_.size() * sizeof(float)));
     }
     encoder_->image.setFrameBuffer(rows);
@@ -54,8 +55,8 @@ void require_openexr() {
 
 struct ExrWriter::Encoder {};
 
-ExrWriter::ExrWriter(const std::filesystem::path& path, glm::ivec2 size, std::string_view channels)
-    : file_(path), channels_(channels), size_(size) {
+ExrWriter::ExrWriter(const std::filesystem::path& path, glm::ivec2 /*size*/, std::string_view channels)
+    : file_(path), channels_(channels) {
     require_openexr();
 }
 

@@ -30,7 +30,6 @@ private:
 
     OutputFile file_;
     std::string channels_;
-    glm::ivec2 size_;
     std::unique_ptr<Encoder> encoder_;
 };
 
