@@ -138,7 +138,7 @@ fetched() {
     check_examples consumer/examples
 
     if [[ $* == *-DVOXSTAGE_OPENVDB=OFF* ]]; then
-        touch cloud.vdb
+        printf ' BDV' >cloud.vdb # An empty file is refused before its format is looked at.
         consumer/examples/render cloud.png cloud.csv cloud.vdb 2>refusal || true
         grep -q 'cloud.vdb: this build cannot read .vdb files' refusal
     fi
