@@ -66,10 +66,10 @@ Scene Scene::from_triangles(TriangleMesh mesh, const LoadOptions& options, Progr
 }
 
 void Scene::save(const std::filesystem::path& path, Progress* progress) const {
-    save(path, Space::cells, progress);
+    save_in(Space::cells, path, progress);
 }
 
-void Scene::save(const std::filesystem::path& path, Space space, Progress* progress) const {
+void Scene::save_in(Space space, const std::filesystem::path& path, Progress* progress) const {
     save_scene(*state_->data, path, or_silent(progress), space);
 }
 

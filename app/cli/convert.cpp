@@ -21,7 +21,7 @@ void convert(const ConvertOptions& options) {
     }
     Workspace workspace(options.scene, options.engine);
     workspace.progress.defer_signals();
-    workspace.scene.save(options.output, options.space, &workspace.progress);
+    workspace.scene.save_in(options.space, options.output, &workspace.progress);
 }
 
 }  // namespace

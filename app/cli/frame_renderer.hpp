@@ -49,7 +49,7 @@ private:
     Renderer renderer_;
     UserSpace space_;
     int frames_done_ = 0;
-    std::uint32_t group_ = kSamplesAtOnce;  // The samples of the next call.
+    std::uint32_t group_ = 4;  // The samples of the next call: few, until their time is known.
     bool warm_ = false;
     std::deque<std::future<void>> writing_;
 };

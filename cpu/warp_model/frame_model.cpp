@@ -34,6 +34,7 @@ std::map<Turn, JoinedRays> join_tiles(const std::vector<Slice>& tiles, const Til
         std::map<int, int> shadow_rounds;
         for (const TracedRays& part : std::exchange(traced[tile], {})) {
             int& round = shadow_rounds[part.stage.bounce];
+            if (part.stage.kind == StageKind::occlusion) round = 1;  // Even if the tile had no shadow ray.
             const int place = part.stage.kind == StageKind::shadow ? 2 * round++ + 1 : 2 * round;
             JoinedRays& batch = batches[{part.stage.bounce, place, part.stage.kind}];
             batch.stage = part.stage;

@@ -23,7 +23,8 @@ DeviceScope::DeviceScope(int device) : device_(device), before_(current_device()
 }
 
 DeviceScope::~DeviceScope() {
-    if (device_ != before_) cudaSetDevice(before_);
+    // An error that was left standing would be blamed on the next launch.
+    if (device_ != before_ && cudaSetDevice(before_) != cudaSuccess) cudaGetLastError();
 }
 
 Stream make_stream(int rank) {

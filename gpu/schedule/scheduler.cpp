@@ -1,5 +1,6 @@
 #include "gpu/schedule/scheduler.hpp"
 
+#include "gpu/gpu_backend.hpp"
 #include "svo/render/frame.hpp"
 
 namespace voxstage {
@@ -40,8 +41,12 @@ void Scheduler::run_samples(const SampleJob& job, FrameProfile* profile, const W
     const bool in_stages = schedule != Schedule::mega;
     const std::size_t bytes = wave_film_bytes_per_item(job) + (in_stages ? scratch_bytes_per_item(job) : 0);
     call_.sample_bits = job.sample_bits;
-    call_.waves = cut_image(call_.launcher.device_size(), call_.engine, job.pixel_count(), job.sample_bits,
-                            bytes + WaveSlot::kBytesPerItem);
+    if (const decltype(free_beside_) now(job.scene.tree.masks, job.pixel_count()); now != free_beside_) {
+        free_bytes_ = free_gpu_memory(cuda::current_device());
+        free_beside_ = now;
+    }
+    call_.waves = cut_image({call_.launcher.device_size().resident_warps, free_bytes_}, call_.engine,
+                            job.pixel_count(), job.sample_bits, bytes + WaveSlot::kBytesPerItem);
     reserve(Scratch::bytes_for(call_.items_of(0), bytes));
     run(first, job.scene, profile, body);
 }

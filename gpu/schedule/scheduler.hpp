@@ -64,6 +64,9 @@ private:
     std::array<cuda::Stream, kMaxInFlight>
         streams_;  // Of falling priority, so that a lone batch's waves end in turn.
     std::optional<cudaStream_t> borrowed_;
+    std::uint64_t free_bytes_ = 0;
+    std::pair<const void*, std::uint32_t>
+        free_beside_{};  // The tree and the film's size when that was asked.
     cuda::Event meeting_ = cuda::make_event(cudaEventDisableTiming);
 
     std::map<std::tuple<StageKind, int, std::uint32_t>, Picker> pickers_;

@@ -29,12 +29,9 @@ Launcher::Launcher()
     cuda::check(cudaMemcpy(skip_table_.data(), &kSkipTable, sizeof(SkipTable), cudaMemcpyHostToDevice),
                 "uploading a table");
     cuda::check(cudaStreamSynchronize(nullptr), "uploading a table");
-    std::size_t free = 0;
-    std::size_t total = 0;
-    cuda::check(cudaMemGetInfo(&free, &total), "asking for the device's memory");
     constexpr int kUsualTiers = 6;
     const Shape usual = shape_of(trace_kernels<StoreHits>(Query::closest).teams, kUsualTiers);
-    size_ = {multiprocessors_ * usual.resident_blocks * usual.block_size / kWarpSize, free};
+    size_.resident_warps = multiprocessors_ * usual.resident_blocks * usual.block_size / kWarpSize;
 }
 
 void Launcher::set_block_size(int threads) {

@@ -47,7 +47,7 @@ public:
 
     /// With Space::source, a .ply has its points in the source's units and axes, as doubles. The other
     /// formats hold cells, and warn of that.
-    void save(const std::filesystem::path& path, Space space, Progress* progress = nullptr) const;
+    void save_in(Space space, const std::filesystem::path& path, Progress* progress = nullptr) const;
 
     /// The voxels lie in the cells [0, size).
     glm::ivec3 size() const;

@@ -67,7 +67,8 @@ Waves cut_image(const DeviceSize& device, const Engine& engine, std::uint32_t pi
     const int in_flight = most_in_flight(engine);
     const std::uint64_t items = std::uint64_t{pixels} << sample_bits;
     const std::uint64_t largest = std::min(
-        kMostFillsPerWave * fill(device), most_wave_memory(device.memory_bytes) / in_flight / bytes_per_item);
+        kMostFillsPerWave * fill(device),
+        std::max<std::uint64_t>(most_wave_memory(device.memory_bytes) / in_flight / bytes_per_item, 1));
     const std::uint64_t to_overlap =
         std::min<std::uint64_t>(in_flight, divide_up(items, kLeastFillsPerWave * fill(device)));
     const std::uint64_t wanted = engine.slices > 0 ? engine.slices : to_overlap;

@@ -14,7 +14,7 @@ inline constexpr std::uint32_t kMostItemsPerWave = 1 << 24;
 /// What planning needs to know of a GPU. By default, an H100.
 struct DeviceSize {
     std::uint32_t resident_warps = 4224;          // Of a trace kernel, on all multiprocessors together.
-    std::uint64_t memory_bytes = 80'000'000'000;  // That were free when the backend was made.
+    std::uint64_t memory_bytes = 80'000'000'000;  // That the scene and the film leave free.
 };
 
 /// What the waves in flight may take together, of a card with that much free memory.

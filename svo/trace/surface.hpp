@@ -35,7 +35,7 @@ SVO_HOST_DEVICE int enter_cube(Surface<Real>& surface, Vector origin, Vector dir
                                Real near_edge) {
     constexpr Real kFar = std::numeric_limits<Real>::infinity();
     Vector t_face;
-    bool starts_inside = true;
+    int axes_inside = 0;
     int axis = 0;
     Real t = -kFar;
     Real speed = 0;
@@ -44,7 +44,7 @@ SVO_HOST_DEVICE int enter_cube(Surface<Real>& surface, Vector origin, Vector dir
         const Real high = low + static_cast<Real>(surface.width);
         const Real start = origin[a] + t_min * direction[a];
         const bool between_faces = (low <= start) & (start < high);
-        starts_inside &= between_faces;
+        axes_inside += between_faces ? 1 : 0;
         const Real t_plane = ((direction[a] < 0 ? high : low) - origin[a]) / direction[a];
         t_face[a] = (between_faces | (direction[a] == 0)) ? -kFar : t_plane;
         const bool is_later = t_face[a] > t;
@@ -56,17 +56,20 @@ SVO_HOST_DEVICE int enter_cube(Surface<Real>& surface, Vector origin, Vector dir
 
     // From far away, the rounding of t blurs more than the walk does.
     const Real earliest = t * (1 - 2 * std::numeric_limits<Real>::epsilon());
+    // Conditions are 0 or 1 here, and are multiplied: GCC does not vectorise choices between bools.
+    const int comes_in = 1 - axes_inside / 3;
     int near_faces = 0;
-    bool grazes = false;
+    int grazes = 0;
     for (int a = 0; a < 3; ++a) {
-        surface.normal[a] = ((a != axis) | starts_inside) ? 0 : direction[a] < 0 ? 1 : -1;
+        const int is_entered = (1 << axis) >> a & 1;
+        surface.normal[a] = comes_in * is_entered * (direction[a] < 0 ? 1 : -1);
         // A walk steps up to 8 quanta past this face's plane, or is rounded across that of `axis` by fewer.
         const Real across = std::abs(direction[a]);
         const Real slower = across < 2 * speed ? across : 2 * speed;
-        near_faces += ((a != axis) & ((earliest - t_face[a]) * slower < near_edge)) ? 1 : 0;
-        grazes |= 2 * speed < near_edge * across;
+        near_faces += (earliest - t_face[a]) * slower < near_edge ? 1 - is_entered : 0;
+        grazes |= 2 * speed < near_edge * across ? 1 : 0;
     }
-    return t >= t_min ? near_faces + (grazes ? 1 : 0) : 0;
+    return (t >= t_min ? 1 : 0) * (near_faces + grazes);
 }
 
 /// Whether `point` is that close to a corner of any cell.
@@ -195,7 +198,7 @@ SVO_HOST_DEVICE Entry find_entry(const OctreeView& tree, const Ray& ray, HitCube
     const auto near_edge = detail::near_edge<float>(tree);
     const int in_doubt = detail::enter_cube(surface, ray.origin, ray.direction, ray.t_min, near_edge);
     const bool near_corner = detail::is_near_corner(ray.origin + ray.direction * surface.t, near_edge);
-    const int sure = in_doubt == 0 && !near_corner ? 1 : 0;
+    const int sure = in_doubt + (near_corner ? 1 : 0) == 0 ? 1 : 0;
     return {surface.t, surface.normal * sure, spawn_point(tree, ray, surface)};
 }
 

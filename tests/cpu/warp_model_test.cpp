@@ -207,6 +207,17 @@ TEST_CASE("a counted frame on the CPU accounts for every ray, and leaves the pic
     CHECK(again.mean_lanes()->issued == profile.mean_lanes()->issued);
 }
 
+TEST_CASE("a stage is modelled as one queue, even if some tiles have no ray in the stage before") {
+    RenderSettings view = island_view(Shading::lit, {160, 120});
+    view.lighting.sun_direction = {0.4F, 1, 0.05F};  // Behind the island, and low.
+    FrameProfile profile{.count_lanes = true};
+    render({Schedule::single}, view, &profile);
+    std::vector<StageKind> stages;
+    stages.reserve(profile.modelled_passes.size());
+    for (const StepRecord& pass : profile.modelled_passes) stages.push_back(pass.stage.kind);
+    CHECK(stages == std::vector{StageKind::camera, StageKind::shadow, StageKind::occlusion});
+}
+
 TEST_CASE("a sample of a large frame gives nearly the figures of all its rays") {
     const Engine engine{GENERATE(Schedule::single, Schedule::refill)};
     const RenderSettings view = island_view(Shading::flat, {800, 450});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 #include "svo/render/camera/cutaway.hpp"
 #include "svo/scene/environment.hpp"
@@ -61,13 +62,13 @@ void Accumulator::add_samples(const RenderSettings& settings, std::uint32_t coun
     settings_ = settings;
     job.film = reserve_film(settings.film_window());
     for (; count > 0; count -= job.sample_count()) {
-        job.sample = samples_;
+        job.sample = std::exchange(samples_, 0);  // A call that fails has spoilt the film.
         job.sample_bits = sample_bits_for(job.shading, count);
         if (job.sample + job.sample_count() > Beams::kFirstSample)
             job.beams = job.sample <= Beams::kFirstSample ? find_beams(job) : last_job_.beams;
         run(job, profile);
         last_job_ = job;
-        samples_ += job.sample_count();
+        samples_ = job.sample + job.sample_count();
     }
 }
 
