@@ -7,6 +7,8 @@
 
 namespace voxstage {
 
+struct SampleJob;
+
 /// Takes a call through the engine's schedule: cuts it into waves, keeps them in flight, and learns from them
 /// for the next call.
 class Scheduler {
