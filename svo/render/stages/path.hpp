@@ -112,11 +112,15 @@ struct StartPaths {
 
     SVO_HOST_DEVICE void operator()(std::uint32_t item) const { finish(item, compute(fetch(item))); }
 
-    SVO_HOST_DEVICE PixelSample fetch(std::uint32_t item) const { return job.sample_of(item); }
+    SVO_HOST_DEVICE PixelSample fetch(std::uint32_t item) const {
+        const PixelSample sample = job.sample_of(item);
+        job.film.prefetch(sample.pixel, true);
+        return sample;
+    }
     SVO_HOST_DEVICE Aim compute(PixelSample sample) const { return aim_at(job, sample); }
     SVO_HOST_DEVICE void finish(std::uint32_t item, const Aim& aim) const {
         at.rays[item] = camera_ray(job, aim);
-        at.paths[item] = new_path(job, item);
+        at.paths[item] = new_path(job, item, aim.pixel - job.film.origin, aim.sampler);
     }
 };
 

@@ -59,13 +59,18 @@ SVO_HOST_DEVICE Vertex path_vertex(const SampleJob& job, const Ray& ray, const W
 }
 
 /// A path that is still its camera ray.
+SVO_HOST_DEVICE Path new_path(const SampleJob& job, std::uint32_t item, glm::ivec2 pixel,
+                              const Sampler& sampler) {
+    Path path;
+    path.seed = sampler.seed;
+    path.sample = sampler.sample;
+    path.film_index = job.film_index(item, pixel);
+    return path;
+}
+
 SVO_HOST_DEVICE Path new_path(const SampleJob& job, std::uint32_t item) {
     const PixelSample at = job.sample_of(item);
-    Path path;
-    path.seed = job.sampler_at(at).seed;
-    path.sample = at.sample;
-    path.film_index = job.film_index(item, at.pixel);
-    return path;
+    return new_path(job, item, at.pixel, job.sampler_at(at));
 }
 
 }  // namespace voxstage
