@@ -94,7 +94,7 @@ SceneData random_scene(unsigned seed, int side, int colours) {
     for (int cluster = 0; cluster < 12; ++cluster) {
         const glm::ivec3 corner = point(side);
         for (int i = 0; i < 100; ++i) add(corner + point(12));
-        if (cluster % 4 == 0) Box{corner, corner + point(20)}.for_each_cell(add);
+        if (cluster % 4 == 0) CellBox{corner, corner + point(20)}.for_each_cell(add);
     }
     Progress progress;
     SceneData scene = build_scene(voxels, progress);

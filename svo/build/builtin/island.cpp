@@ -30,18 +30,18 @@ public:
     SceneData build(Progress& progress) const {
         RegionBins bins;
         bin_ground(bins);
-        for (std::uint32_t i = 0; i < props_.shapes.size(); ++i) {
-            const Shape& shape = props_.shapes[i];
-            const glm::ivec3 low(placement_.to_cells(shape.centre - shape.reach()));
-            bins.add_box(glm::max(low, 0), glm::ivec3(placement_.to_cells(shape.centre + shape.reach())) + 1,
-                         i + 1);
+        for (std::uint32_t i = 0; i < props_.figures.size(); ++i) {
+            const Figure& figure = props_.figures[i];
+            const glm::ivec3 low(placement_.to_cells(figure.centre - figure.reach()));
+            bins.add_box(glm::max(low, 0),
+                         glm::ivec3(placement_.to_cells(figure.centre + figure.reach())) + 1, i + 1);
         }
         const auto fill = [&](std::size_t index, Region& region) {
             bins.for_each_item(index, [&](std::uint32_t item) {
                 if (item == kGround) {
                     draw_ground(region);
                 } else {
-                    draw_shape(props_.shapes[item - 1], placement_, region);
+                    draw_figure(props_.figures[item - 1], placement_, region);
                 }
             });
         };
@@ -57,7 +57,7 @@ public:
     }
 
 private:
-    static constexpr std::uint32_t kGround = 0;  // The items of shapes follow.
+    static constexpr std::uint32_t kGround = 0;  // The items of figures follow.
 
     SceneCamera camera(std::string name, glm::vec3 eye, glm::vec3 target, double fov_degrees) const {
         return {.name = std::move(name),

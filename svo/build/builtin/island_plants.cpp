@@ -15,13 +15,13 @@ vec3 heading(float angle) {
 }
 
 void clump(Props& props, vec3 centre, float radius, Paint paint, float shade) {
-    props.shapes.push_back({.form = Form::ball,
-                            .centre = centre,
-                            .half = radius * vec3(1, 1, 0.8F),
-                            .paint = paint,
-                            .pattern = Pattern::foliage,
-                            .shade = shade,
-                            .roughness = 1.1F});
+    props.figures.push_back({.form = Form::ball,
+                             .centre = centre,
+                             .half = radius * vec3(1, 1, 0.8F),
+                             .paint = paint,
+                             .pattern = Pattern::foliage,
+                             .shade = shade,
+                             .roughness = 1.1F});
 }
 
 void broadleaf(Props& props, vec3 foot, Paint paint, Dice& dice) {
@@ -46,7 +46,7 @@ void pine(Props& props, vec3 foot, Dice& dice) {
     props.rod(foot - kUp, foot + kUp * height * 0.3F, 0.8F, Paint::bark);
     for (int whorl = 0; whorl < kWhorls; ++whorl) {
         const float share = static_cast<float>(whorl) / kWhorls;
-        Shape& cone =
+        Figure& cone =
             props.cone(foot + kUp * height * (0.16F + 0.72F * share), height * blend(0.24F, 0.06F, share),
                        0.4F, height * 0.32F, Paint::pine, Pattern::foliage);
         cone.shade = shade;

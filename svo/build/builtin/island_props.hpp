@@ -4,37 +4,37 @@
 
 #include <glm/geometric.hpp>
 
+#include "svo/build/builtin/figure.hpp"
 #include "svo/build/builtin/island_terrain.hpp"
-#include "svo/build/builtin/shape.hpp"
 
 namespace voxstage::builtin {
 
-/// What stands on the island. Later shapes are drawn over earlier ones.
+/// What stands on the island. Later figures are drawn over earlier ones.
 class Props {
 public:
-    std::vector<Shape> shapes;
+    std::vector<Figure> figures;
 
-    // The reference that these return is good until the next shape is added.
+    // The reference that these return is good until the next figure is added.
 
-    /// A shape that stands on `foot`, the middle of its base.
-    Shape& stand(Form form, glm::vec3 foot, glm::vec3 size, Paint paint, Pattern pattern = Pattern::plain) {
-        return shapes.emplace_back(
-            Shape{form, foot + glm::vec3(0, 0, size.z / 2), size / 2.0F, paint, pattern});
+    /// A figure that stands on `foot`, the middle of its base.
+    Figure& stand(Form form, glm::vec3 foot, glm::vec3 size, Paint paint, Pattern pattern = Pattern::plain) {
+        return figures.emplace_back(
+            Figure{form, foot + glm::vec3(0, 0, size.z / 2), size / 2.0F, paint, pattern});
     }
 
-    Shape& cone(glm::vec3 foot, float radius, float top_radius, float height, Paint paint,
-                Pattern pattern = Pattern::plain) {
-        Shape& shape = stand(Form::cone, foot, {2 * radius, 2 * radius, height}, paint, pattern);
-        shape.taper = top_radius / radius;
-        return shape;
+    Figure& cone(glm::vec3 foot, float radius, float top_radius, float height, Paint paint,
+                 Pattern pattern = Pattern::plain) {
+        Figure& figure = stand(Form::cone, foot, {2 * radius, 2 * radius, height}, paint, pattern);
+        figure.taper = top_radius / radius;
+        return figure;
     }
 
-    Shape& rod(glm::vec3 from, glm::vec3 to, float radius, Paint paint) {
-        return shapes.emplace_back(Shape{.form = Form::rod,
-                                         .centre = (from + to) / 2.0F,
-                                         .half = (to - from) / 2.0F,
-                                         .paint = paint,
-                                         .taper = radius});
+    Figure& rod(glm::vec3 from, glm::vec3 to, float radius, Paint paint) {
+        return figures.emplace_back(Figure{.form = Form::rod,
+                                           .centre = (from + to) / 2.0F,
+                                           .half = (to - from) / 2.0F,
+                                           .paint = paint,
+                                           .taper = radius});
     }
 
     /// Keeps trees and later buildings out of a circle.

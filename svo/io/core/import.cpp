@@ -11,7 +11,7 @@
 namespace voxstage {
 namespace {
 
-Box z_up_box(const Box& box, UpAxis up) {
+CellBox z_up_box(const CellBox& box, UpAxis up) {
     if (up == UpAxis::z) return box;
     return {{box.low.x, -box.high.z, box.low.y}, {box.high.x, -box.low.z, box.high.y}};
 }
@@ -66,13 +66,13 @@ void require_room_for_voxels(double voxels, double blocks, double bytes_per_colo
                    fmt::format("a scene of {:.0f} voxels", voxels));
 }
 
-Box bounds_of(std::span<const Box> parts) {
-    Box bounds;
-    for (const Box& part : parts) bounds = part.empty() ? bounds : bounds | part;
+CellBox bounds_of(std::span<const CellBox> parts) {
+    CellBox bounds;
+    for (const CellBox& part : parts) bounds = part.empty() ? bounds : bounds | part;
     return bounds;
 }
 
-void refuse_endless_overlap(const Box& bounds, double voxels) {
+void refuse_endless_overlap(const CellBox& bounds, double voxels) {
     constexpr double kAlwaysQuick = 1 << 26;
     constexpr double kMaxLayers = 16;
     const double cells = bounds.volume();
@@ -81,34 +81,35 @@ void refuse_endless_overlap(const Box& bounds, double voxels) {
     }
 }
 
-Box Canvas::box() const {
+CellBox Canvas::box() const {
     const glm::ivec3 low = region_.low() + origin_;
     const glm::ivec3 high = region_.high() + origin_;
     if (up_ == UpAxis::z) return {low, high};
     return {{low.x, low.z, -high.y}, {high.x, high.z, -low.y}};
 }
 
-void Canvas::fill(const Box& box, Attribute attribute) {
-    const Box turned = z_up_box(box, up_);
+void Canvas::fill(const CellBox& box, Attribute attribute) {
+    const CellBox turned = z_up_box(box, up_);
     region_.set_box(turned.low - origin_, turned.high - origin_, attribute);
 }
 
-SceneData import_parts(std::span<const Box> parts, const std::function<void(std::size_t, Canvas&)>& draw,
+SceneData import_parts(std::span<const CellBox> parts, const std::function<void(std::size_t, Canvas&)>& draw,
                        const LoadOptions& options, Progress& progress) {
     const UpAxis up = options.up.value_or(UpAxis::z);
-    const Box bounds = z_up_box(bounds_of(parts), up);
+    const CellBox bounds = z_up_box(bounds_of(parts), up);
     if (bounds.empty()) return {};
     checked_size(bounds.high - bounds.low);
 
-    const auto cells_of = [&](const Box& part) {
-        const Box turned = z_up_box(part, up);
-        return Box{turned.low - bounds.low, turned.high - bounds.low};
+    const auto cells_of = [&](const CellBox& part) {
+        const CellBox turned = z_up_box(part, up);
+        return CellBox{turned.low - bounds.low, turned.high - bounds.low};
     };
     double entries = 0;
-    for (const Box& part : parts) {
+    for (const CellBox& part : parts) {
         if (part.empty()) continue;
-        const Box cells = cells_of(part);
-        entries += Box{cells.low >> kRegionShift, (cells.high + (kRegionSide - 1)) >> kRegionShift}.volume();
+        const CellBox cells = cells_of(part);
+        entries +=
+            CellBox{cells.low >> kRegionShift, (cells.high + (kRegionSide - 1)) >> kRegionShift}.volume();
     }
     require_memory(3 * sizeof(std::uint64_t) * entries, "sorting the file's parts");
     RegionBins bins;

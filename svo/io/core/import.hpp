@@ -5,17 +5,13 @@
 #include <span>
 #include <vector>
 
-#include <glm/common.hpp>
-
 #include "svo/build/builder.hpp"
 #include "svo/io/scene_io.hpp"
+#include "svo/tree/cell_box.hpp"
 
 namespace voxstage {
 
 // What the voxel readers share. They work in the file's own axes, and these functions turn Y-up into Z-up.
-
-/// Coordinates in a file must lie within this of zero, so that sums of a few cannot overflow.
-inline constexpr int kMaxCoordinate = 1 << 28;
 
 constexpr Attribute from_rgb(std::uint32_t rgb) {
     return {.r = std::uint8_t(rgb >> 16), .g = std::uint8_t(rgb >> 8), .b = std::uint8_t(rgb)};
@@ -35,35 +31,11 @@ glm::ivec3 checked_position(glm::dvec3 position);
 /// built in the available memory.
 void require_room_for_voxels(double voxels, double blocks, double bytes_per_colour);
 
-/// The cells [low, high).
-struct Box {
-    glm::ivec3 low{kMaxCoordinate * 2};
-    glm::ivec3 high{-kMaxCoordinate * 2};
-
-    bool empty() const { return low.x >= high.x || low.y >= high.y || low.z >= high.z; }
-    double volume() const {
-        return empty() ? 0 : double(high.x - low.x) * (high.y - low.y) * (high.z - low.z);
-    }
-    bool operator==(const Box&) const = default;
-    Box operator&(const Box& other) const { return {glm::max(low, other.low), glm::min(high, other.high)}; }
-    Box operator|(const Box& other) const { return {glm::min(low, other.low), glm::max(high, other.high)}; }
-
-    /// Calls `visit(cell)`, with x changing fastest.
-    template <class Visit>
-    void for_each_cell(Visit visit) const {
-        for (int z = low.z; z < high.z; ++z) {
-            for (int y = low.y; y < high.y; ++y) {
-                for (int x = low.x; x < high.x; ++x) visit(glm::ivec3(x, y, z));
-            }
-        }
-    }
-};
-
-Box bounds_of(std::span<const Box> parts);
+CellBox bounds_of(std::span<const CellBox> parts);
 
 /// Stops a small file from taking minutes to load by drawing the same cells over and over: throws Error if
 /// `voxels` is far more than `bounds` can hold.
-void refuse_endless_overlap(const Box& bounds, double voxels);
+void refuse_endless_overlap(const CellBox& bounds, double voxels);
 
 inline glm::ivec3 z_up_cell(glm::ivec3 cell, UpAxis up) {
     return up == UpAxis::y ? glm::ivec3(cell.x, -1 - cell.z, cell.y) : cell;
@@ -75,13 +47,13 @@ public:
     /// `origin` is the Z-up cell that becomes the scene's zero.
     Canvas(Region& region, UpAxis up, glm::ivec3 origin) : region_(region), up_(up), origin_(origin) {}
 
-    Box box() const;
+    CellBox box() const;
 
     void set(glm::ivec3 cell, Attribute attribute) {
         cell = z_up_cell(cell, up_) - origin_;
         if (region_.contains(cell)) region_.set(cell, attribute);
     }
-    void fill(const Box& box, Attribute attribute);
+    void fill(const CellBox& box, Attribute attribute);
 
 private:
     Region& region_;
@@ -91,7 +63,7 @@ private:
 
 /// Builds a scene region by region from a file's parts, given the box that each stays within. Later parts
 /// cover earlier ones. `draw(part, canvas)` is called on any thread, for each region that the part reaches.
-SceneData import_parts(std::span<const Box> parts, const std::function<void(std::size_t, Canvas&)>& draw,
+SceneData import_parts(std::span<const CellBox> parts, const std::function<void(std::size_t, Canvas&)>& draw,
                        const LoadOptions& options, Progress& progress);
 
 SceneData import_voxels(std::vector<Voxel> voxels, const LoadOptions& options, Progress& progress);

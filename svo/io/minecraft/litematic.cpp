@@ -14,7 +14,7 @@ glm::dvec3 read_vector(const nbt::Tag& tag) {
     return {vector["x"].integer(), vector["y"].integer(), vector["z"].integer()};
 }
 
-Box read_box(const nbt::Compound& region) {
+CellBox read_box(const nbt::Compound& region) {
     const glm::dvec3 signed_size = read_vector(region["Size"]);
     const glm::ivec3 size = checked_size(glm::abs(signed_size));
     // A negative size means only that the position is the region's far corner. The blocks are not mirrored.
@@ -52,7 +52,7 @@ public:
         }
     }
 
-    const Box& box() const { return box_; }
+    const CellBox& box() const { return box_; }
 
     void draw(Canvas& canvas) const {
         const glm::ivec3 size = box_.high - box_.low;
@@ -78,7 +78,7 @@ private:
         return bits & ((std::uint64_t{1} << bits_) - 1);
     }
 
-    Box box_;
+    CellBox box_;
     BlockPalette palette_;
     std::string_view words_;
     unsigned bits_ = 2;
@@ -91,7 +91,7 @@ SceneData read_litematic(std::string_view bytes, const LoadOptions& options, Pro
     const nbt::Compound tags(nbt::root(unpacked)["Regions"]);
     BlockTable table;
     std::vector<BlockRegion> regions;
-    std::vector<Box> boxes;
+    std::vector<CellBox> boxes;
     std::size_t entities = 0;
     for (const nbt::Tag& tag : tags.members()) {
         const nbt::Compound region(tag);

@@ -69,7 +69,7 @@ SceneData read_schem(std::string_view bytes, const LoadOptions& options, Progres
         const nbt::Tag& tag = schematic[name];
         return tag.type == nbt::Type::int16 ? std::uint16_t(tag.integer()) : tag.integer();
     };
-    const Box grid{glm::ivec3(0), checked_size({side("Width"), side("Height"), side("Length")})};
+    const CellBox grid{glm::ivec3(0), checked_size({side("Width"), side("Height"), side("Length")})};
     warn_of_entities(schematic.count_items("Entities"), progress);
     if (grid.empty() || (version == 3 && schematic.find("Blocks") == nullptr)) return {};
 
@@ -81,9 +81,9 @@ SceneData read_schem(std::string_view bytes, const LoadOptions& options, Progres
     const bool is_byte_per_block = static_cast<double>(data.size()) == grid.volume();
 
     const auto draw = [&](std::size_t, Canvas& canvas) {
-        const Box box = canvas.box() & grid;
+        const CellBox box = canvas.box() & grid;
         const int first_x = is_byte_per_block ? box.low.x : 0;
-        Box{box.low, {box.low.x + 1, box.high.y, box.high.z}}.for_each_cell([&](glm::ivec3 cell) {
+        CellBox{box.low, {box.low.x + 1, box.high.y, box.high.z}}.for_each_cell([&](glm::ivec3 cell) {
             ByteReader row(data.substr(rows[std::size_t(cell.y) * grid.high.z + cell.z] + first_x), "a row");
             for (cell.x = first_x; cell.x < box.high.x; ++cell.x) {
                 if (const auto& block = palette.blocks[row.read_varint()]) canvas.set(cell, *block);

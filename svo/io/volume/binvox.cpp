@@ -41,7 +41,8 @@ BinvoxHeader read_binvox_header(const InputFile& file) {
         if (fields[0] == "translate") header.translation = {number(1), number(2), number(3)};
         if (fields[0] == "scale") header.scale = number(1);
     }
-    if (Box{glm::ivec3(0), header.size}.empty()) throw failure("the header has no \"dim\" line with a size");
+    if (CellBox{glm::ivec3(0), header.size}.empty())
+        throw failure("the header has no \"dim\" line with a size");
     header.data_offset = reader.position();
     return header;
 }
@@ -50,7 +51,7 @@ BinvoxHeader read_binvox_header(const InputFile& file) {
 
 SceneData read_binvox(const InputFile& file, const LoadOptions& options, Progress& progress) {
     const BinvoxHeader header = read_binvox_header(file);
-    const Box grid{glm::ivec3(0), header.size};
+    const CellBox grid{glm::ivec3(0), header.size};
     const auto cells = static_cast<std::uint64_t>(grid.volume());
     std::array<std::optional<Attribute>, 256> colours;
     for (std::size_t value = 1; value < colours.size(); ++value) colours[value] = label_colour(value);

@@ -15,7 +15,7 @@ namespace {
 
 /// A region's worth of the array. The box has the array's own axes, from the one that changes fastest.
 struct LabelCube {
-    Box box;
+    CellBox box;
     std::vector<std::uint8_t> labels;  // 0 for an empty cell. There are none if all are empty.
 };
 
@@ -26,10 +26,10 @@ std::uint8_t label_of(double value, const NpyHeader& header) {
 
 /// The cubes with voxels along a `band` of whole rows, each slice of which is one stretch of the file.
 std::vector<LabelCube> read_band(const InputFile& file, const NpyHeader& header, glm::ivec3 size,
-                                 const Box& band, double threshold) {
+                                 const CellBox& band, double threshold) {
     std::vector<LabelCube> cubes;
     for (int x = 0; x < size.x; x += kRegionSide)
-        cubes.push_back({band & Box{{x, 0, 0}, {x + kRegionSide, size.y, size.z}}, {}});
+        cubes.push_back({band & CellBox{{x, 0, 0}, {x + kRegionSide, size.y, size.z}}, {}});
 
     const glm::ivec3 extent = band.high - band.low;
     RawVector<char> bytes(header.item_size * extent.x * extent.y);
@@ -63,7 +63,7 @@ std::vector<LabelCube> read_cubes(const InputFile& file, const NpyHeader& header
     std::atomic<std::size_t> kept = 0;
     parallel_for(bands.size(), [&](std::size_t i) {
         const glm::ivec3 low = glm::ivec3(0, i % across, i / across) * kRegionSide;
-        const Box band{low, glm::min(low + glm::ivec3(size.x, kRegionSide, kRegionSide), size)};
+        const CellBox band{low, glm::min(low + glm::ivec3(size.x, kRegionSide, kRegionSide), size)};
         bands[i] = read_band(file, header, size, band, threshold);
         if (kept.fetch_add(bands[i].size()) % kCubesPerCheck + bands[i].size() >= kCubesPerCheck)
             require_memory(kBytesPerCheck * thread_count(), "the rest of the array");
@@ -85,10 +85,10 @@ SceneData read_npy(const InputFile& file, const LoadOptions& options, Progress& 
     const auto reorder = [&](glm::ivec3 v) { return header.fortran_order ? v : glm::ivec3(v.z, v.y, v.x); };
 
     std::vector<LabelCube> cubes;
-    if (!Box{glm::ivec3(0), size}.empty())
+    if (!CellBox{glm::ivec3(0), size}.empty())
         cubes = read_cubes(file, header, reorder(size), options.threshold, progress);
     if (cubes.empty()) progress.warn(fmt::format("no value of the array is above {}", options.threshold));
-    std::vector<Box> boxes;
+    std::vector<CellBox> boxes;
     boxes.reserve(cubes.size());
     for (const LabelCube& cube : cubes) boxes.push_back({reorder(cube.box.low), reorder(cube.box.high)});
 

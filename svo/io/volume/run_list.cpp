@@ -36,7 +36,7 @@ void append_varint(RawVector<char>& code, std::uint32_t value) {
 
 }  // namespace
 
-void RunList::start_grid(const Box& box, bool mirror_z) {
+void RunList::start_grid(const CellBox& box, bool mirror_z) {
     grid_ = box;
     mirror_z_ = mirror_z;
     next_ = glm::ivec3(0);
@@ -60,7 +60,7 @@ void RunList::add(std::uint64_t count, std::optional<Attribute> colour) {
 
 void RunList::add_rectangle(int length, int rows, Attribute colour) {
     const glm::ivec3 extent(length, rows, 1);
-    Box box = grid_;
+    CellBox box = grid_;
     for (int i = 0; i < 3; ++i) {
         box.low[axes_[i]] += next_[i];
         box.high[axes_[i]] = box.low[axes_[i]] + extent[i];
@@ -73,16 +73,17 @@ void RunList::add_rectangle(int length, int rows, Attribute colour) {
     is_uniform_ = is_uniform_ && std::exchange(last_colour_, colour).value_or(colour) == colour;
     if (!origin_) return;
 
-    const Box regions{(box.low - *origin_) >> kRegionShift, ((box.high - 1 - *origin_) >> kRegionShift) + 1};
+    const CellBox regions{(box.low - *origin_) >> kRegionShift,
+                          ((box.high - 1 - *origin_) >> kRegionShift) + 1};
     regions.for_each_cell([&](glm::ivec3 region) {
         const glm::ivec3 low = *origin_ + region * kRegionSide;
         if (last_cube_ == nullptr || last_cube_->low != low) last_cube_ = &cubes_[region_key(region)];
         last_cube_->low = low;
-        store(box & Box{low, low + kRegionSide}, colour);
+        store(box & CellBox{low, low + kRegionSide}, colour);
     });
 }
 
-void RunList::store(const Box& box, Attribute colour) {
+void RunList::store(const CellBox& box, Attribute colour) {
     Cube& cube = *last_cube_;
     const glm::ivec3 inside = box.low - cube.low;
     const glm::ivec3 extent = box.high - box.low;
@@ -135,7 +136,7 @@ SceneData RunList::import(glm::ivec3 axes, const std::function<void(RunList&)>& 
     const auto [bounds, voxel_count] = std::exchange(runs.totals_, {});
     if (bounds.empty()) return {};
     const auto voxels = static_cast<double>(voxel_count);
-    const double fullest_block = (bounds & Box{bounds.low, bounds.low + 4}).volume();
+    const double fullest_block = (bounds & CellBox{bounds.low, bounds.low + 4}).volume();
     checked_size(bounds.high - bounds.low);
     refuse_endless_overlap(bounds, voxels);
     require_room_for_voxels(voxels, voxels / fullest_block, runs.is_uniform_ ? 0 : 1);
@@ -147,10 +148,10 @@ SceneData RunList::import(glm::ivec3 axes, const std::function<void(RunList&)>& 
     if (runs.totals_.bounds != bounds) throw failure("the file changed while it was being read");
 
     std::vector<Cube*> cubes;
-    std::vector<Box> boxes;
+    std::vector<CellBox> boxes;
     for (auto& [key, cube] : runs.cubes_) {
         cubes.push_back(&cube);
-        boxes.push_back(bounds & Box{cube.low, cube.low + kRegionSide});
+        boxes.push_back(bounds & CellBox{cube.low, cube.low + kRegionSide});
     }
     const auto draw = [&](std::size_t part, Canvas& canvas) {
         runs.draw(*cubes[part], canvas);

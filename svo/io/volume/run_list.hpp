@@ -20,7 +20,7 @@ public:
                             const LoadOptions& options, Progress& progress);
 
     /// Starts a grid that fills `box`, over any earlier ones. `mirror_z` turns each cell's z into -1 - z.
-    void start_grid(const Box& box, bool mirror_z = false);
+    void start_grid(const CellBox& box, bool mirror_z = false);
 
     /// Gives the next `count` cells, which the grid must have, a colour or none.
     void add(std::uint64_t count, std::optional<Attribute> colour);
@@ -37,18 +37,18 @@ private:
     };
 
     struct Totals {
-        Box bounds;
+        CellBox bounds;
         std::uint64_t voxels = 0;
     };
 
     explicit RunList(glm::ivec3 axes) : axes_(axes) {}
 
     void add_rectangle(int length, int rows, Attribute colour);
-    void store(const Box& box, Attribute colour);
+    void store(const CellBox& box, Attribute colour);
     void draw(const Cube& cube, Canvas& canvas) const;
 
     glm::ivec3 axes_;
-    Box grid_;
+    CellBox grid_;
     bool mirror_z_ = false;
     glm::ivec3 next_{0};  // The grid's next cell: its column, row and slice.
 

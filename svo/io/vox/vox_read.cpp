@@ -86,7 +86,7 @@ using Record = glm::vec<4, std::uint8_t>;  // A voxel's x, y, z and palette inde
 
 /// The voxels of a model that lie in one small cube, so that drawing a region need not go through them all.
 struct Piece {
-    Box box;
+    CellBox box;
     std::vector<Record> records;
     std::bitset<8 * 8 * 8> blocks;  // Which 4x4x4 blocks have voxels, to estimate memory.
 };
@@ -110,7 +110,7 @@ std::vector<Piece> cut_into_pieces(const vox::Model& model) {
             number = static_cast<std::uint16_t>(pieces.size());
         }
         Piece& piece = pieces[number - 1];
-        piece.box = piece.box | Box{cell, cell + 1};
+        piece.box = piece.box | CellBox{cell, cell + 1};
         piece.records.push_back(record);
         piece.blocks.set(cube_number(cell, 2));
     }
@@ -130,7 +130,7 @@ SceneData draw_instances(const vox::File& file, const std::array<Attribute, 256>
     if (part_count > kMaxParts) throw failure("{} instances of these models is too many", instances.size());
 
     std::vector<std::pair<const Instance*, const Piece*>> parts;
-    std::vector<Box> boxes;
+    std::vector<CellBox> boxes;
     double voxels = 0;
     double blocks = 0;
     for (const Instance& instance : instances) {

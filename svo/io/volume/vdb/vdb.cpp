@@ -28,7 +28,7 @@ glm::ivec3 to_cell(const openvdb::Coord& coord) {
     return {coord.x(), coord.y(), coord.z()};
 }
 
-Box to_box(const openvdb::Coord& origin, openvdb::Index side) {
+CellBox to_box(const openvdb::Coord& origin, openvdb::Index side) {
     const glm::ivec3 low = checked_position(to_cell(origin));
     return {low, low + static_cast<int>(side)};
 }
@@ -118,7 +118,7 @@ template <class Tree>
 SceneData import_tree(const Tree& tree, const Classifier& classifier, const LoadOptions& options,
                       Progress& progress) {
     using Leaf = typename Tree::LeafNodeType;
-    std::vector<Box> boxes;  // The solid tiles, then the leaves.
+    std::vector<CellBox> boxes;  // The solid tiles, then the leaves.
     std::vector<Attribute> tile_colours;
     double tile_voxels = 0;
     auto tile = tree.cbeginValueAll();

@@ -19,7 +19,7 @@ enum class Form : std::uint8_t {
 enum class Pattern : std::uint8_t { plain, courses, planks, foliage };
 
 /// A solid that is described by its distance function, and so is drawn sharply at any resolution.
-struct Shape {
+struct Figure {
     Form form = Form::box;
     glm::vec3 centre{0};
     glm::vec3 half{0};
@@ -33,7 +33,7 @@ struct Shape {
     glm::vec3 reach() const;
 };
 
-/// Where the units of shapes lie among the cells.
+/// Where the units of figures lie among the cells.
 struct Placement {
     float cells_per_unit = 1;
     glm::vec3 origin{0};  // In cells.
@@ -43,6 +43,6 @@ struct Placement {
 };
 
 /// Draws a closed skin, and leaves the inside as it is.
-void draw_shape(const Shape& shape, const Placement& placement, Region& region);
+void draw_figure(const Figure& figure, const Placement& placement, Region& region);
 
 }  // namespace voxstage::builtin
