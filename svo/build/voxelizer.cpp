@@ -13,7 +13,7 @@ double largest(glm::dvec3 v) {
     return std::max({v.x, v.y, v.z});
 }
 
-struct Bounds {
+struct MeshBox {
     glm::dvec3 low{DBL_MAX};
     glm::dvec3 high{-DBL_MAX};
 
@@ -39,9 +39,9 @@ void drop_missing_points(Mesh& points, Progress& progress) {
 }
 
 /// The box of the vertices that are in use, which it also checks.
-Bounds checked_bounds(const Mesh& mesh) {
+MeshBox checked_bounds(const Mesh& mesh) {
     constexpr double kFarthest = 1e100;  // Its cube still fits in a double.
-    Bounds box;
+    MeshBox box;
     const auto add = [&](std::size_t vertex) {
         const glm::dvec3 p = mesh.positions[vertex];
         if (!(std::abs(p.x) + std::abs(p.y) + std::abs(p.z) < kFarthest)) {
@@ -75,7 +75,7 @@ int attribute_bytes(const Mesh& mesh) {
     return std::any_of(mesh.triangles.begin(), mesh.triangles.end(), differs) ? 1 : 0;
 }
 
-void require_triangles_fit(const Mesh& mesh, const Bounds& box, double resolution,
+void require_triangles_fit(const Mesh& mesh, const MeshBox& box, double resolution,
                            const LoadOptions& options) {
     // A large triangle touches as many cells as its three projections cover. The longest side counts as 1.
     const double unit = std::max(largest(box.extent()), DBL_MIN);
@@ -126,7 +126,7 @@ SceneData voxelize(Mesh mesh, const LoadOptions& options, Progress& progress) {
     }
     const bool points = mesh.triangles.empty();
     if (points) drop_missing_points(mesh, progress);
-    Bounds box = checked_bounds(mesh);
+    MeshBox box = checked_bounds(mesh);
     const double longest = largest(box.extent());
     const double cell =
         options.voxel_size.value_or(longest > 1e-100 ? longest / std::max(options.resolution, 1) : 1);
