@@ -35,7 +35,7 @@ std::filesystem::path file_of(std::string_view bytes) {
 
 template <StreamParser parse>
 SceneData through_file(std::string_view bytes, const LoadOptions& options, Progress& progress) {
-    return parse(InputFile(file_of(bytes)), options, progress);
+    return parse(InputFile::in_memory(std::string(bytes)), options, progress);
 }
 
 SceneData read_rays(const InputFile& file, const LoadOptions& /*options*/, Progress& /*progress*/) {
@@ -84,7 +84,7 @@ SceneData voxelize_small(Mesh mesh, std::size_t seed, const LoadOptions& options
 
 template <Mesh (*parse)(MeshFile&)>
 SceneData read_small_mesh(std::string_view bytes, const LoadOptions& options, Progress& progress) {
-    MeshFile file(ByteRange::of_bytes(std::string(bytes)), model_folder() / "a", bytes.size() % 3 == 0,
+    MeshFile file(InputFile::in_memory(std::string(bytes)), model_folder() / "a", bytes.size() % 3 == 0,
                   progress);
     return voxelize_small(parse(file), bytes.size(), options, progress);
 }
@@ -104,7 +104,7 @@ SceneData read_texture(std::string_view bytes, const LoadOptions& options, Progr
     mesh.uvs = {{-0.2, 0.1}, {0.7, 0.3}, {0.1, 1.05}};
     mesh.triangle_uvs = {{0, 1, 2}};
     const auto texture =
-        open_texture("image", ByteRange::of_bytes(std::string(bytes)), TextureRole(bytes.size() % 2));
+        open_texture("image", InputFile::in_memory(std::string(bytes)), TextureRole(bytes.size() % 2));
     constexpr int kLargestQuickLevel = 10;
     if (texture->level_for(1) > kLargestQuickLevel) return {};
     mesh.surfaces[0].colour_map = {.texture = texture,

@@ -2,9 +2,10 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <span>
+#include <string>
 #include <string_view>
-#include <utility>
 
 #include "svo/util/raw_vector.hpp"
 
@@ -15,30 +16,39 @@ namespace voxstage {
 /// Throws Error if `path` is missing, unreadable or a folder.
 void require_file(const std::filesystem::path& path);
 
-/// The same, and also refuses what has no size, such as a pipe.
-std::uint64_t regular_file_size(const std::filesystem::path& path);
+/// Throws the Error for a file that has fewer bytes than it should.
+[[noreturn]] void fail_cut_short();
 
-/// A regular file as it was when it was opened. It is copied from and never mapped: a mapping would change
-/// under its parser, or raise SIGBUS, when an editor saves the file again.
+/// A regular file as it was when it was opened, or a file within one, which is read only when it is wanted.
+/// It is copied from and never mapped: a mapping would change under its parser, or raise SIGBUS, when an
+/// editor saves the file again. Copies are cheap, and any thread may read.
 class InputFile {
 public:
-    /// Refuses what regular_file_size() does, and an empty file.
+    /// Refuses what require_file() does, a pipe or a device, and an empty file.
     explicit InputFile(const std::filesystem::path& path);
-    InputFile(const InputFile&) = delete;
-    InputFile& operator=(const InputFile&) = delete;
-    ~InputFile();
 
-    std::uint64_t size() const { return stamp_.first; }
+    /// Opened again for each read, since a model may name more files than a process can hold open. It may be
+    /// empty.
+    static InputFile unheld(const std::filesystem::path& path);
+    static InputFile in_memory(std::string bytes);
 
-    /// Fills `to`, on any thread. Throws Error if the file has been written to since it was opened.
+    std::uint64_t size() const { return size_; }
+
+    /// These throw Error if the bytes lie past the end, or the file has been written to since it was opened.
+    InputFile part(std::uint64_t offset, std::uint64_t size) const;
     void read(std::uint64_t offset, std::span<char> to) const;
+    std::string read() const;
 
 private:
-    using Stamp = std::pair<std::uint64_t, std::pair<std::int64_t, std::int64_t>>;  // Size, time of writing.
-    Stamp stamp() const;
+    struct Stamp;
+    class Descriptor;
+    struct Source;
 
-    int descriptor_ = -1;
-    Stamp stamp_;
+    explicit InputFile(std::shared_ptr<const Source> source);
+
+    std::shared_ptr<const Source> source_;
+    std::uint64_t offset_ = 0;
+    std::uint64_t size_ = 0;
 };
 
 /// All of a file, copied into memory.

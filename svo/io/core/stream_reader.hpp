@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <istream>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -12,23 +12,46 @@
 namespace voxstage {
 
 /// Reads lines or values from first to last through a small buffer, for input that may be larger than what is
-/// made of it. The file or stream must outlive the reader. A view that it returns lasts until the next call.
+/// made of it. A view that it returns lasts until the next call. A copy reads on from the same place in a
+/// file.
 class StreamReader {
 public:
-    explicit StreamReader(const InputFile& file, std::uint64_t offset = 0);
-    explicit StreamReader(std::istream& stream);
-    StreamReader(const StreamReader&) = delete;
-    StreamReader& operator=(const StreamReader&) = delete;
+    explicit StreamReader(InputFile file, std::uint64_t offset = 0)
+        : file_(std::move(file)), fetched_(offset) {}
+
+    /// The stream must outlive the reader.
+    explicit StreamReader(std::istream& stream) : stream_(&stream) {}
 
     /// The offset of the next byte.
-    std::uint64_t position() const { return fetched_ - rest_.size(); }
+    std::uint64_t position() const { return fetched_ - (buffer_.size() - next_); }
 
-    /// Throws Error rather than pass the end. `count` is at most kMaxLineBytes.
+    /// These two are only for files.
+    std::uint64_t left() const { return file_->size() - position(); }
+    double fraction_read() const { return double(position()) / double(file_->size() + 1); }
+
+    /// At least `count` bytes, unless fewer are left. They stay unread.
+    std::string_view peek(std::size_t count) {
+        if (buffer_.size() - next_ < count) fetch(count);
+        return {buffer_.data() + next_, buffer_.size() - next_};
+    }
+
+    /// Throws Error rather than pass the end.
     std::string_view take(std::size_t count) {
-        if (rest_.size() < count) refill();
-        const std::string_view taken = ByteReader(rest_, "the file").take(count);
-        rest_.remove_prefix(count);
-        return taken;
+        const std::string_view bytes = peek(count);
+        if (bytes.size() < count) fail_cut_short();
+        next_ += count;
+        return {bytes.data(), count};
+    }
+
+    /// The bytes before the first that `is_end`, or all that are left.
+    template <class IsEnd>
+    std::string_view take_until(IsEnd is_end) {
+        for (std::size_t length = 0;;) {
+            const std::string_view bytes = peek(2 * length + 1);
+            const bool is_all = bytes.size() == length;
+            while (length < bytes.size() && !is_end(bytes[length])) ++length;
+            if (length < bytes.size() || is_all) return take(length);
+        }
     }
 
     template <class T>
@@ -43,14 +66,14 @@ public:
 private:
     static constexpr std::size_t kMaxLineBytes = 1 << 16;
 
-    void refill();
+    void fetch(std::size_t count);
 
-    std::function<std::size_t(std::span<char>)> fetch_;  // Fills less than the span only at the end.
+    std::optional<InputFile> file_;
+    std::istream* stream_ = nullptr;
     std::string buffer_;
-    std::string_view rest_;  // The part of the buffer that is not taken yet.
+    std::size_t next_ = 0;  // In the buffer.
     std::uint64_t fetched_ = 0;
     std::uint64_t line_number_ = 0;
-    bool has_ended_ = false;
 };
 
 }  // namespace voxstage

@@ -70,7 +70,7 @@ std::size_t Accessor::Layout::bytes() const {
     return component >= Component::int16 ? 2 * width : width;
 }
 
-Accessor::Accessor(Layout layout, std::uint64_t count, const std::optional<ByteRange>& bytes,
+Accessor::Accessor(Layout layout, std::uint64_t count, const std::optional<InputFile>& bytes,
                    std::uint64_t stride)
     : layout_(layout), count_(count), stride_(stride == 0 ? layout.bytes() : stride) {
     if (!bytes || count == 0) return;
@@ -121,14 +121,14 @@ glm::dvec4 Accessor::next_vector() {
 }
 
 Document::Document(MeshFile& file) : file_(file) {
-    ByteRange text = file.bytes();
+    InputFile text = file.bytes();
     if (text.size() >= 4 && text.part(0, 4).read() == "glTF") {
         const auto word = [&](std::uint64_t offset) -> std::uint64_t {
             return load_value<std::uint32_t>(&file.bytes().part(offset, 4).read().front());
         };
         if (word(4) != 2) throw failure("only glTF 2 can be read");
         const std::uint64_t end = word(8);
-        if (end > text.size()) RangeReader::fail_short();
+        if (end > text.size()) fail_cut_short();
         // Each chunk is a length, a type and the bytes, padded to four. JSON comes first, and then the
         // buffer.
         constexpr std::uint64_t kFirstChunk = 12;
@@ -141,7 +141,8 @@ Document::Document(MeshFile& file) : file_(file) {
         }
     }
     root_ = Json::parse(without_byte_order_mark(text.read()));
-    if (!root_.at("asset").at("version").get<std::string>().starts_with('2'))
+    const Json& version = root_.at("asset").at("version");
+    if (version != 2 && !(version.is_string() && version.get<std::string>().starts_with('2')))
         throw failure("only glTF 2 can be read");
 }
 
@@ -151,10 +152,10 @@ const Json& Document::item(const char* list, const Json& index) const {
     return items.at(whole(index));
 }
 
-ByteRange Document::buffer(const Json& index) {
+InputFile Document::buffer(const Json& index) {
     if (const auto known = buffers_.find(whole(index)); known != buffers_.end()) return known->second;
     const Json& buffer = item("buffers", index);
-    std::optional<ByteRange> bytes = binary_chunk_;
+    std::optional<InputFile> bytes = binary_chunk_;
     std::string name = fmt::format("buffer {}", whole(index));
     if (buffer.contains("uri")) {
         const auto& uri = buffer.at("uri").get_ref<const std::string&>();
@@ -163,19 +164,19 @@ ByteRange Document::buffer(const Json& index) {
         } else {
             name = fmt::format("the buffer \"{}\"", printable_name(uri));
             const auto path = file_.find(uri);
-            bytes = path ? std::optional(ByteRange::of_file(*path)) : std::nullopt;
+            bytes = path ? std::optional(InputFile::unheld(*path)) : std::nullopt;
         }
     } else if (whole(index) != 0) {
         bytes.reset();
     }
     if (!bytes) throw failure("{} is missing", name);
     if (bytes->size() < whole(member(buffer, "byteLength"), 0)) throw failure("{} is cut short", name);
-    return buffers_[whole(index)] = *bytes;
+    return buffers_.emplace(whole(index), *bytes).first->second;
 }
 
-ByteRange Document::view(const Json& index) {
+InputFile Document::view(const Json& index) {
     const Json& view = item("bufferViews", index);
-    const ByteRange bytes = buffer(view.at("buffer"));
+    const InputFile bytes = buffer(view.at("buffer"));
     const std::uint64_t offset = whole(member(view, "byteOffset"), 0);
     const std::uint64_t length = whole(view.at("byteLength"));
     if (offset + length > bytes.size())
@@ -185,7 +186,7 @@ ByteRange Document::view(const Json& index) {
 
 Accessor Document::accessor(const Json& index) {
     const auto bytes_of = [&](const Json& user) {
-        const ByteRange bytes = view(user.at("bufferView"));
+        const InputFile bytes = view(user.at("bufferView"));
         const std::uint64_t offset = std::min(whole(member(user, "byteOffset"), 0), bytes.size());
         return bytes.part(offset, bytes.size() - offset);
     };
@@ -210,7 +211,7 @@ Accessor Document::accessor(const Json& index) {
     return accessor;
 }
 
-ByteRange decode_data_uri(std::string_view uri) {
+InputFile decode_data_uri(std::string_view uri) {
     constexpr std::string_view kMark = ";base64,";
     static constexpr auto kDigitValues = [] {
         constexpr std::string_view kDigits =
@@ -235,7 +236,7 @@ ByteRange decode_data_uri(std::string_view uri) {
         count -= 8;
         bytes.push_back(static_cast<char>(bits >> count));
     }
-    return ByteRange::of_bytes(std::move(bytes));
+    return InputFile::in_memory(std::move(bytes));
 }
 
 }  // namespace voxstage::gltf

@@ -6,6 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "svo/io/core/stream_reader.hpp"
 #include "svo/io/mesh/mesh_file.hpp"
 
 // glTF's containers: JSON, buffers, and the typed arrays in them. Wrong JSON throws the library's exceptions.
@@ -38,7 +39,7 @@ public:
     };
 
     /// Without bytes, all is zero. A stride of 0 means no gaps.
-    Accessor(Layout layout, std::uint64_t count, const std::optional<ByteRange>& bytes,
+    Accessor(Layout layout, std::uint64_t count, const std::optional<InputFile>& bytes,
              std::uint64_t stride = 0);
 
     /// Lays `values` over the elements that `indices` lists in rising order.
@@ -60,7 +61,7 @@ private:
     std::uint64_t count_;
     std::uint64_t stride_;
     std::uint64_t read_ = 0;
-    std::optional<RangeReader> reader_;
+    std::optional<StreamReader> reader_;
     std::array<double, 16> element_{};
     std::vector<Accessor> sparse_;  // The indices and the values, or nothing.
     double replaced_ = -1;          // The next index that they list.
@@ -75,20 +76,20 @@ public:
     /// From one of the root's lists. Throws Error if it is not there.
     const Json& item(const char* list, const Json& index) const;
 
-    ByteRange view(const Json& index);
+    InputFile view(const Json& index);
     Accessor accessor(const Json& index);
 
 private:
-    ByteRange buffer(const Json& index);
+    InputFile buffer(const Json& index);
 
     MeshFile& file_;
     Json root_;
-    std::optional<ByteRange> binary_chunk_;
-    std::map<std::uint64_t, ByteRange> buffers_;
+    std::optional<InputFile> binary_chunk_;
+    std::map<std::uint64_t, InputFile> buffers_;
 };
 
 /// The bytes within a `data:` URI.
-ByteRange decode_data_uri(std::string_view uri);
+InputFile decode_data_uri(std::string_view uri);
 
 /// The attributes of a primitive that Draco has compressed, by name, and its "indices". Nothing for any other
 /// primitive, or if this build lacks Draco and the file has the same data uncompressed.

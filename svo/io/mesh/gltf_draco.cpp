@@ -27,7 +27,7 @@ Accessor accessor_of(const draco::PointAttribute& attribute, std::uint32_t point
             throw failure("a Draco mesh is damaged");
         bytes.append(reinterpret_cast<const char*>(attribute.GetAddressOfMappedIndex(point)), layout.bytes());
     }
-    return {layout, points, ByteRange::of_bytes(std::move(bytes))};
+    return {layout, points, InputFile::in_memory(std::move(bytes))};
 }
 
 }  // namespace
@@ -57,7 +57,7 @@ std::map<std::string, Accessor> decode_draco(Document& document, const Json& pri
             for (const draco::PointIndex& point : mesh->face(face)) append_values(indices, point.value());
         }
         accessors.emplace("indices", Accessor({.component = Component::uint32}, 3ULL * mesh->num_faces(),
-                                              ByteRange::of_bytes(std::move(indices))));
+                                              InputFile::in_memory(std::move(indices))));
     }
     return accessors;
 }

@@ -59,7 +59,7 @@ std::shared_ptr<Texture> MeshFile::texture(const std::string& name, TextureRole 
         const auto path = find(name, subfolder);
         if (!path) throw failure("it is missing");
         const std::pair key(path->lexically_normal(), role);
-        if (!textures_.contains(key)) textures_[key] = texture(name, role, ByteRange::of_file(*path));
+        if (!textures_.contains(key)) textures_[key] = texture(name, role, InputFile::unheld(*path));
         return textures_[key];
     } catch (const Error& error) {
         leave_out(fmt::format("texture \"{}\" ({})", printable_name(name), error.what()));
@@ -68,7 +68,7 @@ std::shared_ptr<Texture> MeshFile::texture(const std::string& name, TextureRole 
 }
 
 std::shared_ptr<Texture> MeshFile::texture(const std::string& name, TextureRole role,
-                                           const ByteRange& bytes) {
+                                           const InputFile& bytes) {
     progress_.report("reading textures", 0);
     try {
         return open_texture(printable_name(name), bytes, role);
@@ -96,8 +96,7 @@ std::string printable_name(std::string_view name) {
 }
 
 Mesh import_mesh(const fs::path& path, bool solid, Progress& progress) {
-    MeshFile file(ByteRange::of_file(path), path, solid, progress);
-    if (file.bytes().size() == 0) throw failure("the file is empty");
+    MeshFile file(InputFile(path), path, solid, progress);
     const std::map<std::string, Mesh (*)(MeshFile&)> parsers{{".glb", parse_gltf},
                                                              {".gltf", parse_gltf},
                                                              {".obj", parse_obj},

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "svo/build/mesh.hpp"
-#include "svo/io/mesh/byte_range.hpp"
+#include "svo/io/core/input_file.hpp"
 #include "svo/io/mesh/texture_file.hpp"
 #include "voxstage/progress.hpp"
 
@@ -17,10 +17,10 @@ namespace voxstage {
 class MeshFile {
 public:
     /// `path` need not exist. `solid` says that the mesh will be filled.
-    MeshFile(ByteRange bytes, std::filesystem::path path, bool solid, Progress& progress)
+    MeshFile(InputFile bytes, std::filesystem::path path, bool solid, Progress& progress)
         : bytes_(std::move(bytes)), path_(std::move(path)), solid_(solid), progress_(progress) {}
 
-    const ByteRange& bytes() const { return bytes_; }
+    const InputFile& bytes() const { return bytes_; }
     const std::filesystem::path& path() const { return path_; }
     bool solid() const { return solid_; }
 
@@ -34,7 +34,7 @@ public:
     /// The texture in a file that find() finds, or in `bytes`. If it cannot be read, it is left out and null.
     std::shared_ptr<Texture> texture(const std::string& name, TextureRole role,
                                      const std::filesystem::path& subfolder = {});
-    std::shared_ptr<Texture> texture(const std::string& name, TextureRole role, const ByteRange& bytes);
+    std::shared_ptr<Texture> texture(const std::string& name, TextureRole role, const InputFile& bytes);
 
     /// `what` is a plural or a name, such as "animations".
     void leave_out(std::string what) { left_out_.insert(std::move(what)); }
@@ -43,7 +43,7 @@ public:
     void warn_of_left_out() const;
 
 private:
-    ByteRange bytes_;
+    InputFile bytes_;
     std::filesystem::path path_;
     bool solid_;
     Progress& progress_;

@@ -56,7 +56,7 @@ void MaterialLibrary::read_file(const std::filesystem::path& path) {
     const std::string name = printable_name(path.filename().string());
     const std::size_t first_entry = entries_.size();
     try {
-        Statements line(ByteRange::of_file(path));
+        Statements line(InputFile::unheld(path));
         while (line.next()) {
             if (line.keyword() == "newmtl") {
                 // Of two with one name, the earlier file's counts, and within a file the later.

@@ -49,7 +49,7 @@ std::optional<std::size_t> PlyFile::Element::find(std::initializer_list<std::str
     return std::nullopt;
 }
 
-PlyFile::PlyFile(const ByteRange& bytes) : reader_(bytes) {
+PlyFile::PlyFile(const InputFile& bytes) : reader_(bytes) {
     if (const std::string_view start = reader_.peek(3); without_byte_order_mark(start) != start)
         reader_.take(3);
     const auto is_line_end = [](char c) { return c == '\n' || c == '\r'; };
@@ -123,7 +123,7 @@ void PlyFile::check_row_counts() const {
 double PlyFile::read_text_number() {
     reader_.take_until([](char c) { return !is_gap(c); });
     const std::string_view word = reader_.take_until([](char c) { return is_gap(c); });
-    if (word.empty()) RangeReader::fail_short();
+    if (word.empty()) fail_cut_short();
     const auto number = parse_mesh_number(word);
     if (!number) throw failure("\"{}\" is not a number", excerpt(word));
     return *number;
@@ -150,7 +150,7 @@ void PlyFile::read_row(const Element& element, Row& row) {
         if (!property.length_type) continue;
         if (!(number >= 0) || number != std::floor(number)) throw failure("a list has the length {}", number);
         if (number * static_cast<double>(least_bytes(property.type)) > static_cast<double>(reader_.left()))
-            RangeReader::fail_short();
+            fail_cut_short();
         row.lists[i].clear();
         for (auto left = static_cast<std::size_t>(number); left > 0; --left)
             row.lists[i].push_back(read_number(property.type));

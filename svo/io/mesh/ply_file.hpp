@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "svo/io/mesh/byte_range.hpp"
+#include "svo/io/core/stream_reader.hpp"
 
 namespace voxstage {
 
@@ -40,7 +40,7 @@ public:
     };
 
     /// Reads the header, and throws if the rest is too short for the rows that it claims.
-    explicit PlyFile(const ByteRange& bytes);
+    explicit PlyFile(const InputFile& bytes);
 
     std::span<const Element> elements() const { return elements_; }
 
@@ -64,7 +64,7 @@ private:
     double read_number(Type type);
     double read_text_number();
 
-    RangeReader reader_;
+    StreamReader reader_;
     Encoding encoding_ = Encoding::unknown;
     std::vector<Element> elements_;
     std::vector<std::string> texture_names_;

@@ -28,7 +28,7 @@ std::optional<double> parse_mesh_number(std::string_view word) {
     return parse_number<double>(with_point);
 }
 
-Statements::Statements(ByteRange text) : reader_(std::move(text)) {
+Statements::Statements(InputFile text) : reader_(std::move(text)) {
     without_byte_order_mark(reader_.peek(2));  // Refuses UTF-16.
 }
 

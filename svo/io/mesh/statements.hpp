@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "svo/io/mesh/byte_range.hpp"
+#include "svo/io/core/stream_reader.hpp"
 
 namespace voxstage {
 
@@ -21,7 +21,7 @@ std::optional<double> parse_mesh_number(std::string_view word);
 /// end joins the next line, and a # starts a comment.
 class Statements {
 public:
-    explicit Statements(ByteRange text);
+    explicit Statements(InputFile text);
 
     /// Moves to the next statement; false at the end.
     bool next();
@@ -49,7 +49,7 @@ public:
 private:
     bool append_line();
 
-    RangeReader reader_;
+    StreamReader reader_;
     std::uint64_t lines_read_ = 0;
     std::string line_;
     std::string keyword_;

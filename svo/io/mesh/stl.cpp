@@ -34,7 +34,7 @@ Mesh parse_text_stl(MeshFile& file) {
         loop.clear();
     };
     // Words are read whatever their lines, since some writers put a whole facet on one.
-    RangeReader reader(file.bytes());
+    StreamReader reader(file.bytes());
     std::uint64_t line = 1;
     const auto next_word = [&] {
         line += std::ranges::count(reader.take_until([](char c) { return !is_gap(c); }), '\n');
@@ -43,7 +43,7 @@ Mesh parse_text_stl(MeshFile& file) {
     const auto next_number = [&] {
         const std::string_view word = next_word();
         if (const auto number = parse_mesh_number(word)) return *number;
-        if (reader.left() == 0) RangeReader::fail_short();
+        if (reader.left() == 0) fail_cut_short();
         throw failure("line {}: a vertex has \"{}\" in place of a number", line, excerpt(word));
     };
     bool ended = false;
@@ -60,7 +60,7 @@ Mesh parse_text_stl(MeshFile& file) {
         } else if (word == "loop") {
             in_facet = true;
         } else if (!loop.empty()) {
-            if (reader.left() == 0) RangeReader::fail_short();
+            if (reader.left() == 0) fail_cut_short();
             throw failure("line {}: \"{}\" stands where a vertex should", line, excerpt(word));
         } else if (word == "solid") {
             ended = false;
@@ -99,9 +99,9 @@ private:
 };
 
 Mesh parse_binary_stl(MeshFile& file) {
-    RangeReader reader(file.bytes());
+    StreamReader reader(file.bytes());
     const StlColours colours(reader.take(80));
-    const auto count = load_value<std::uint32_t>(&reader.take(4).front());
+    const auto count = reader.read<std::uint32_t>();
     if (count > reader.left() / kStlFacet)
         throw failure("the header claims {} triangles, more than the file holds: it is cut short or damaged",
                       count);

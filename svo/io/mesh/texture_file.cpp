@@ -213,7 +213,7 @@ bool can_read_webp() {
     return VOXSTAGE_WEBP;
 }
 
-std::shared_ptr<Texture> open_texture(std::string name, const ByteRange& file, TextureRole role) {
+std::shared_ptr<Texture> open_texture(std::string name, const InputFile& file, TextureRole role) {
     const glm::ivec2 size = inspect_image(file.read()).size;
     require_memory(12.0 * size.x * size.y, "it");
     return std::make_shared<Texture>(std::move(name), size, [=] { return decode_image(file.read(), role); });

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "svo/build/texture.hpp"
-#include "svo/io/mesh/byte_range.hpp"
+#include "svo/io/core/input_file.hpp"
 
 namespace voxstage {
 
@@ -14,6 +14,6 @@ enum class TextureRole { colour, opacity };
 bool can_read_webp();
 
 /// Reads an image file's header, and leaves the rest for when texels are wanted. Throws Error.
-std::shared_ptr<Texture> open_texture(std::string name, const ByteRange& file, TextureRole role);
+std::shared_ptr<Texture> open_texture(std::string name, const InputFile& file, TextureRole role);
 
 }  // namespace voxstage

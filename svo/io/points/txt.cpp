@@ -64,7 +64,7 @@ SceneData read_txt(const InputFile& file, const LoadOptions& options, Progress& 
     StreamReader reader(file);
     for (std::string_view line; reader.next_line(line);) {
         const std::uint64_t number = reader.line_number();
-        if (number % 65536 == 0) progress.report("reading", double(reader.position()) / double(file.size()));
+        if (number % 65536 == 0) progress.report("reading", reader.fraction_read());
         const char separator = split_voxel_line(line, fields);
         if (fields.empty()) continue;
         const auto unexpected = [&] {

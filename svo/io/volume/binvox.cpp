@@ -67,7 +67,7 @@ SceneData read_binvox(const InputFile& file, const LoadOptions& options, Progres
             runs.add(count, colours[value]);
             left -= count;
         }
-        unread = file.size() - reader.position();
+        unread = reader.left();
     };
     SceneData scene = RunList::import({1, 2, 0}, read, options, progress);
     // Two bytes may be a line's ending, or a run of no cells.

@@ -109,8 +109,7 @@ std::string NpyHeader::shape_text() const {
 
 NpyHeader read_npy_header(const InputFile& file) {
     const std::uint64_t file_size = file.size();
-    std::string start(std::min<std::uint64_t>(file_size, kMaxHeaderBytes), 0);
-    file.read(0, start);
+    const std::string start = file.part(0, std::min<std::uint64_t>(file_size, kMaxHeaderBytes)).read();
     if (!start.starts_with(kMagic)) throw failure("not a NumPy .npy file");
     ByteReader reader(std::string_view(start).substr(kMagic.size()), "the header");
     const auto version = reader.read<std::uint8_t>();

@@ -68,11 +68,11 @@ SceneData read_qb(const InputFile& file, const LoadOptions& options, Progress& p
             const std::uint64_t cells = std::uint64_t(size.x) * size.y;
             if (cells == 0 && header.is_compressed == 0) continue;
             for (int z = 0; z < size.z; ++z) {
-                progress.report("reading", double(reader.position()) / double(file.size()));
+                progress.report("reading", reader.fraction_read());
                 read_slice(reader, header, cells, runs);
             }
         }
-        unread = file.size() - reader.position();
+        unread = reader.left();
     };
     SceneData scene = RunList::import({0, 1, 2}, read, options, progress);
     if (unread > 0) {

@@ -151,7 +151,7 @@ TEST_CASE("a two-sided mesh of warped faces is filled as its front alone is") {
 
 TEST_CASE("a file that is saved again between two reads gives an error") {
     const TempFolder folder;
-    const ByteRange range = ByteRange::of_file(folder.write("a.obj", "v 1 2 3\n"));
+    const InputFile range = InputFile::unheld(folder.write("a.obj", "v 1 2 3\n"));
     CHECK(range.part(2, 3).read() == "1 2");
     folder.write("a.obj", "v");
     CHECK_THROWS_WITH(range.read(), MENTIONS("changed while"));
