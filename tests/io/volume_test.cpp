@@ -72,6 +72,29 @@ std::vector<std::uint32_t> qb_words(std::span<const std::uint8_t> values, glm::i
     return words;
 }
 
+/// A grid of floats as versions 217 to 221 store it: three voxels in a leaf, whose cells are 2 wide.
+std::string old_vdb(std::uint32_t version, bool zipped) {
+    const auto text = [](std::string_view value) {
+        return little(std::uint32_t(value.size())).append(value);
+    };
+    const auto mask = [](std::size_t bits, char first) { return first + std::string(bits / 8 - 1, 0); };
+    const auto values = [&](std::int64_t count) {  // A negative length marks what zlib did not shrink.
+        return (zipped ? little(-4 * count) : "") + std::string(4 * count, 0);
+    };
+    std::string file = " BDV" + little(0, version, 0, 97, '\0');
+    if (version >= 220) file += little(zipped);
+    file += version >= 218 ? "01234567-0123-0123-0123-0123456789ab" : "0123456789abcdef";
+    file += little(0, 1) + text("old") + text("Tree_float_5_4_3") + text("") + std::string(24, 0);
+    const glm::dmat4 scale(glm::dmat3(2));
+    const glm::dmat4 same(1);
+    file += version >= 219
+                ? little(1) + text("name") + text("string") + text("old") + text("AffineMap") + little(scale)
+                : little(0) + text("LinearTransform") + std::string(24, 0) + little(scale, same, same, same);
+    file += little(1, 0.0F, 0, 1, glm::ivec3(0));
+    for (const int slots : {32768, 4096}) file += mask(slots, 1) + mask(slots, 0) + values(slots - 1);
+    return file + mask(512, 0b1011) + mask(512, 0b1011) + little(glm::ivec3(0), '\1') + values(512);
+}
+
 constexpr std::array<glm::ivec3, 4> kAcrossRegions{{{70, 3, 67}, {2, 131, 66}, {65, 66, 3}, {1, 1, 200}}};
 
 }  // namespace
@@ -146,6 +169,20 @@ TEST_CASE(".vdb grids are read however they are stored") {
     CHECK(warnings_of("a.vdb", file, {.grid = "whole", .threshold = 9}).ends_with("ignores --threshold\n"));
 }
 
+TEST_CASE(".vdb files of older versions are read") {
+    const std::uint32_t version = GENERATE(217, 218, 219, 220, 221);
+    CAPTURE(version);
+    const std::string file = old_vdb(version, version != 220);
+    const vdb::Grid grid = vdb::parse_file(file).grids.at(0);
+    vdb::check_tree(grid);
+    CHECK(grid.name == "old");
+    CHECK_THROWS_WITH(vdb::parse_file(file.substr(0, file.size() - 1)), MENTIONS("cut short"));
+    if (!VOXSTAGE_OPENVDB) SKIP("built without OpenVDB");
+    const SceneData scene = load_bytes("a.vdb", file, {.up = UpAxis::z});
+    CHECK(listing(scene) == "0 0 0\n0 0 1\n0 0 3\n");
+    CHECK(scene.source_from_cells[0].x == 2);
+}
+
 TEST_CASE("a .vdb with a wrong length or position is refused before OpenVDB sees it") {
     const std::string file = read_file(source_path("tests/io/data/file-blosc.vdb"));
     const vdb::File sound = vdb::parse_file(file);
@@ -156,7 +193,7 @@ TEST_CASE("a .vdb with a wrong length or position is refused before OpenVDB sees
         };
         CHECK_THROWS_WITH(check_all(), MENTIONS(cause));
     };
-    refused(8, little(221), "older");
+    refused(8, little(216), "older");
     refused(57, little(INT32_MAX), "the file ends early");   // The count of metadata.
     refused(61, little(INT32_MAX), "the file ends early");   // Of grids.
     refused(65, little(UINT32_MAX), "the file ends early");  // The length of the first one's name.

@@ -15,7 +15,14 @@
 namespace voxstage::vdb {
 namespace {
 
-constexpr std::uint32_t kOldestVersion = 222;
+// The versions of the format that changed its layout.
+constexpr std::uint32_t kOldestVersion = 217;
+constexpr std::uint32_t kUuidAsText = 218;
+constexpr std::uint32_t kNamesAndMaps = 219;
+constexpr std::uint32_t kOptionalZip = 220;
+constexpr std::uint32_t kRealFrustumBox = 221;
+constexpr std::uint32_t kMaskedValues = 222;
+
 constexpr std::uint32_t kZip = 1;
 constexpr std::uint32_t kActiveOnly = 2;
 constexpr std::uint32_t kBlosc = 4;
@@ -44,6 +51,13 @@ const ValueType& value_type(const Grid& grid) {
     if (type == kValueTypes.end())
         throw failure("grids of the type {} are not supported", excerpt(grid.type));
     return *type;
+}
+
+std::size_t count_set(std::string_view mask) {
+    std::size_t count = 0;
+    for (std::size_t at = 0; at < mask.size(); at += 8)
+        count += std::popcount(load_value<std::uint64_t>(&mask[at]));
+    return count;
 }
 
 /// Steps over a tree as OpenVDB will read it, without unpacking any values.
@@ -87,7 +101,12 @@ private:
     void skip_node(glm::ivec3 origin, int shift, int child_shift) {
         const int slots = 1 << (3 * shift);
         const std::string_view children = reader_.take(slots / 8);
-        skip_values(reader_.take(slots / 8));
+        const std::string_view active = reader_.take(slots / 8);
+        if (grid_.version >= kMaskedValues) {
+            skip_masked_values(active);
+        } else {
+            skip_values(slots - count_set(children));
+        }
         memory_ += slots * static_cast<double>(std::max(type_.bytes, sizeof(void*)));
         for (int first = 0; first < slots; first += 64) {
             for (auto rest = load_value<std::uint64_t>(&children[first / 8]); rest != 0; rest &= rest - 1) {
@@ -108,26 +127,31 @@ private:
         const std::string_view active = reader_.take(kLeafMaskBytes);
         require_sound(active == leaf.mask, "a leaf's mask");
         memory_ += 2 * kLeafMaskBytes + (type_.bit_leaves > 0 ? 0 : 512 * static_cast<double>(type_.bytes));
-        if (type_.bit_leaves == 0) return skip_values(active);
+        if (type_.bit_leaves == 0 && grid_.version >= kMaskedValues) return skip_masked_values(active);
         require_sound(reader_.read<glm::ivec3>() == leaf.origin, "a leaf's position");
-        reader_.take(type_.bit_leaves - 1, kLeafMaskBytes);
+        if (type_.bit_leaves > 0) {
+            reader_.take(type_.bit_leaves - 1, kLeafMaskBytes);
+        } else {
+            const auto buffers = reader_.read<std::uint8_t>();
+            require_sound(buffers >= 1 && buffers <= INT8_MAX, "a leaf's count of buffers");
+            for (int i = 0; i < buffers; ++i) skip_values(8 * kLeafMaskBytes);
+        }
     }
 
     /// A node's values. The first byte says how the inactive ones are given: by up to two values and a mask
     /// that picks between them or, in the last form, along with the active ones.
-    void skip_values(std::string_view active) {
+    void skip_masked_values(std::string_view active) {
         constexpr std::array<std::size_t, 7> kInactiveValues{0, 0, 1, 0, 1, 2, 0};
         constexpr std::array<std::size_t, 7> kMasks{0, 0, 0, 1, 1, 1, 0};
         const auto form = reader_.read<std::uint8_t>();
         require_sound(form < kMasks.size(), "a node's values");
         reader_.take(kInactiveValues[form] * type_.bytes + kMasks[form] * active.size());
 
-        std::size_t count = 8 * active.size();
-        if ((grid_.compression & kActiveOnly) != 0 && form != kMasks.size() - 1) {
-            count = 0;
-            for (std::size_t at = 0; at < active.size(); at += 8)
-                count += std::popcount(load_value<std::uint64_t>(&active[at]));
-        }
+        const bool active_only = (grid_.compression & kActiveOnly) != 0 && form != kMasks.size() - 1;
+        skip_values(active_only ? count_set(active) : 8 * active.size());
+    }
+
+    void skip_values(std::size_t count) {
         const bool is_half = grid_.is_half && type_.half_bytes > 0;
         if (!is_half || count > 0) skip_chunk(count * (is_half ? type_.half_bytes : type_.bytes));
     }
@@ -165,7 +189,7 @@ void read_metadata(ByteReader& reader, Grid& grid) {
 }
 
 /// Returns whether it is a frustum, which another map follows.
-bool skip_map(ByteReader& reader) {
+bool skip_map(ByteReader& reader, std::uint32_t version) {
     constexpr std::string_view kFrustum = "NonlinearFrustumMap";
     static const std::map<std::string_view, std::size_t> doubles{{"AffineMap", 16},
                                                                  {"UnitaryMap", 16},
@@ -175,9 +199,13 @@ bool skip_map(ByteReader& reader) {
                                                                  {"ScaleTranslateMap", 18},
                                                                  {"UniformScaleTranslateMap", 18},
                                                                  {kFrustum, 8}};
-    const auto map = doubles.find(reader.read_string());
-    require_sound(map != doubles.end(), "a grid's transform");
-    reader.take(map->second, sizeof(double));
+    static const std::map<std::string_view, std::size_t> old_doubles{{"LinearTransform", 67},
+                                                                     {"FrustumTransform", 186}};
+    const auto& known = version >= kNamesAndMaps ? doubles : old_doubles;
+    const auto map = known.find(reader.read_string());
+    require_sound(map != known.end(), "a grid's transform");
+    const bool has_whole_box = map->first == kFrustum && version < kRealFrustumBox;  // Six ints, not doubles.
+    reader.take(map->second - (has_whole_box ? 3 : 0), sizeof(double));
     return map->first == kFrustum;
 }
 
@@ -192,7 +220,6 @@ std::string_view bytes_taken(ByteReader& reader, Step step) {
 }  // namespace
 
 File parse_file(std::string_view bytes) {
-    constexpr std::size_t kUuidBytes = 36;
     if (!bytes.starts_with(" BDV")) throw failure("not an OpenVDB file");
     ByteReader reader(bytes, "the file");
     reader.take(8);
@@ -203,7 +230,9 @@ File parse_file(std::string_view bytes) {
     }
     reader.take(8);                                             // The version of the library that wrote it.
     const bool has_offsets = reader.read<std::uint8_t>() != 0;  // Not if it was written to a stream.
-    reader.take(kUuidBytes);
+    const bool says_if_zipped = file.version >= kOptionalZip && file.version < kMaskedValues;
+    const std::uint32_t old_compression = !says_if_zipped || reader.read<std::uint8_t>() != 0 ? kZip : 0;
+    reader.take(file.version >= kUuidAsText ? 36 : 16);
     Grid ignored;
     read_metadata(reader, ignored);
 
@@ -211,20 +240,24 @@ File parse_file(std::string_view bytes) {
     for (auto count = reader.read<std::uint32_t>(); count > 0; --count) {
         const std::string_view unique_name = reader.read_string();
         Grid grid;
+        grid.version = file.version;
         grid.type = reader.read_string();
         grid.type = grid.type.substr(0, grid.type.find("_HalfFloat"));
         const std::string_view parent = reader.read_string();
         const std::uint64_t end = reader.read<std::array<std::uint64_t, 3>>().back();
-        grid.compression = reader.read<std::uint32_t>();
+        grid.compression = file.version >= kMaskedValues ? reader.read<std::uint32_t>() : old_compression;
         read_metadata(reader, grid);
+        if (grid.name.empty() && file.version < kNamesAndMaps)
+            grid.name = unique_name.substr(0, unique_name.find('\x1E'));  // A number may follow that.
         grid.transform = bytes_taken(reader, [&] {
-            if (skip_map(reader)) require_sound(!skip_map(reader), "a grid's transform");
+            if (skip_map(reader, file.version))
+                require_sound(!skip_map(reader, file.version), "a grid's transform");
         });
         if (!parent.empty()) {  // An instance: another grid's tree, under its own name and transform.
             require_sound(by_unique_name.contains(parent), "the name of an instance's parent");
             const Grid& owner = file.grids[by_unique_name[parent]];
             grid = {grid.name,         grid.grid_class, owner.type, owner.is_half,
-                    owner.compression, grid.transform,  owner.tree};
+                    owner.compression, grid.transform,  owner.tree, file.version};
         } else if (has_offsets) {
             grid.tree = reader.take(end - (bytes.size() - reader.rest().size()));
         } else {

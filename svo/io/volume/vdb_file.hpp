@@ -17,7 +17,8 @@ struct Grid {
     bool is_half = false;         // Its reals are stored in 16 bits.
     std::uint32_t compression = 0;
     std::string_view transform;
-    std::string_view tree;  // The topology, then the leaves' values. Grids may share one.
+    std::string_view tree;      // The topology, then the leaves' values. Grids may share one.
+    std::uint32_t version = 0;  // The file's.
 };
 
 struct File {
