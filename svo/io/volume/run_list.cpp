@@ -12,11 +12,21 @@
 namespace voxstage {
 namespace {
 
-constexpr std::uint32_t kHasSkip = 1;
+constexpr std::uint32_t kHasLength = 1;
 constexpr std::uint32_t kHasRows = 2;
 constexpr std::uint32_t kHasColour = 4;
 constexpr int kFlagBits = 3;
 constexpr std::uint32_t kRegionCells = 1 << (3 * kRegionShift);
+
+/// Numbers 0, -1, 1, -2 and so on in turn, so that a small one of either sign makes a short varint.
+std::uint32_t to_zigzag(int value) {
+    return value < 0 ? -2 * value - 1 : 2 * value;
+}
+
+int from_zigzag(std::uint32_t code) {
+    const auto half = static_cast<int>(code / 2);
+    return code % 2 == 0 ? half : -half - 1;
+}
 
 void append_byte(RawVector<char>& code, std::uint32_t byte) {
     if (code.size() == code.capacity()) {  // The heap would keep the outgrown buffers: as much again.
@@ -89,14 +99,14 @@ void RunList::store(const CellBox& box, Attribute colour) {
     const glm::ivec3 extent = box.high - box.low;
     const std::uint32_t start =
         inside[axes_[0]] | inside[axes_[1]] << kRegionShift | inside[axes_[2]] << 2 * kRegionShift;
-    const std::uint32_t skip = (start - cube.end_of_last) % kRegionCells;  // Going back is going round.
+    const auto skip = int((start - cube.end_of_last) % kRegionCells);  // Going back is going round.
     const std::uint32_t length = extent[axes_[0]];
     const std::uint32_t rows = extent[axes_[1]];
-    const std::uint32_t flags =
-        (skip != 0 ? kHasSkip : 0) | (rows != 1 ? kHasRows : 0) | (colour != cube.colour ? kHasColour : 0);
+    const std::uint32_t flags = (length != 1 ? kHasLength : 0) | (rows != 1 ? kHasRows : 0) |
+                                (colour != cube.colour ? kHasColour : 0);
 
-    append_varint(cube.code, (length - 1) << kFlagBits | flags);
-    if ((flags & kHasSkip) != 0) append_varint(cube.code, skip);
+    append_varint(cube.code, to_zigzag(skip - std::exchange(cube.last_skip, skip)) << kFlagBits | flags);
+    if ((flags & kHasLength) != 0) append_byte(cube.code, length);
     if ((flags & kHasRows) != 0) append_byte(cube.code, rows);
     if ((flags & kHasColour) != 0) {
         for (const std::uint8_t channel : {colour.r, colour.g, colour.b}) append_byte(cube.code, channel);
@@ -107,12 +117,14 @@ void RunList::store(const CellBox& box, Attribute colour) {
 
 void RunList::draw(const Cube& cube, Canvas& canvas) const {
     std::uint32_t start = 0;
+    int skip = 0;
     Attribute colour;
     for (ByteReader code({cube.code.data(), cube.code.size()}, "a region's runs"); !code.at_end();) {
         const std::uint32_t head = code.read_varint();
-        if ((head & kHasSkip) != 0) start += code.read_varint();
+        skip += from_zigzag(head >> kFlagBits);
+        start += skip;
         glm::ivec3 extent(1);
-        extent[axes_[0]] += static_cast<int>(head >> kFlagBits);
+        if ((head & kHasLength) != 0) extent[axes_[0]] = code.read<std::uint8_t>();
         if ((head & kHasRows) != 0) extent[axes_[1]] = code.read<std::uint8_t>();
         if ((head & kHasColour) != 0) {
             const auto [r, g, b] = code.read<std::array<std::uint8_t, 3>>();

@@ -26,13 +26,14 @@ public:
     void add(std::uint64_t count, std::optional<Attribute> colour);
 
 private:
-    /// What falls into one region. For each rectangle of one colour, `code` has a varint of its length less 1
-    /// above three flags. These say which of the following come next: a varint of the cells skipped since the
-    /// last rectangle, a byte for a number of rows other than 1, and three bytes for a new colour.
+    /// What falls into one region. For each rectangle of one colour, `code` has a varint of three flags and,
+    /// above them, how many more cells it skips than the last one did, which in a sheet is few. The flags say
+    /// which of these come next: a byte for a length other than 1, one for rows, and three for a new colour.
     struct Cube {
         glm::ivec3 low{0};
         RawVector<char> code;
         std::uint32_t end_of_last = 0;
+        int last_skip = 0;
         Attribute colour;
     };
 
