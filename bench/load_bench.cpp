@@ -76,11 +76,25 @@ std::array<std::uint32_t, 3> ground_triangle(std::uint32_t index) {
     return {corner + 1, corner + kColumns, corner + kColumns + 1};
 }
 
+/// The ground as a list of vertices that its triangles share, or that has three for each.
+template <bool kShared>
+struct Ground {
+    static constexpr std::uint32_t kListed = kShared ? kVertices : 3 * kTriangles;
+
+    static std::array<float, 3> vertex(std::uint32_t i) {
+        return ground_vertex(kShared ? i : ground_triangle(i / 3)[i % 3]);
+    }
+    static std::array<std::uint32_t, 3> triangle(std::uint32_t i) {
+        return kShared ? ground_triangle(i) : std::array{3 * i, 3 * i + 1, 3 * i + 2};
+    }
+};
+
+template <class G>
 void write_ground_obj(const fs::path& path) {
     Writer file(path);
-    for (std::uint32_t i = 0; i < kVertices; ++i) file.text("v {:.6f}\n", fmt::join(ground_vertex(i), " "));
+    for (std::uint32_t i = 0; i < G::kListed; ++i) file.text("v {:.6f}\n", fmt::join(G::vertex(i), " "));
     for (std::uint32_t i = 0; i < kTriangles; ++i) {
-        const auto [a, b, c] = ground_triangle(i);
+        const auto [a, b, c] = G::triangle(i);
         file.text("f {} {} {}\n", a + 1, b + 1, c + 1);
     }
 }
@@ -95,14 +109,15 @@ void write_ground_stl(const fs::path& path) {
     }
 }
 
+template <class G>
 void write_ground_ply(const fs::path& path) {
     Writer file(path);
     file.text(
         "ply\nformat binary_little_endian 1.0\nelement vertex {}\nproperty float x\nproperty float y\n"
         "property float z\nelement face {}\nproperty list uchar uint vertex_indices\nend_header\n",
-        kVertices, kTriangles);
-    for (std::uint32_t i = 0; i < kVertices; ++i) file.values(ground_vertex(i));
-    for (std::uint32_t i = 0; i < kTriangles; ++i) file.values(std::uint8_t{3}, ground_triangle(i));
+        G::kListed, kTriangles);
+    for (std::uint32_t i = 0; i < G::kListed; ++i) file.values(G::vertex(i));
+    for (std::uint32_t i = 0; i < kTriangles; ++i) file.values(std::uint8_t{3}, G::triangle(i));
 }
 
 void write_ground_glb(const fs::path& path) {
@@ -195,12 +210,20 @@ struct Case {
 };
 
 constexpr std::array kCases{
-    Case{"objects-50k.obj", write_objects<50'000>},    Case{"objects-200k.obj", write_objects<200'000>},
-    Case{"triangles-10m.obj", write_ground_obj},       Case{"triangles-10m.stl", write_ground_stl},
-    Case{"triangles-10m.ply", write_ground_ply},       Case{"triangles-10m.glb", write_ground_glb},
-    Case{"textures-40.obj", write_textured_squares},   Case{"noise-palette.qb", write_noise_qb<200>},
-    Case{"noise-colours.qb", write_noise_qb<1 << 24>}, Case{"sheet-colours.qb", write_sheet_qb},
-    Case{"noise.binvox", write_noise_binvox<1>},       Case{"noise-labels.binvox", write_noise_binvox<255>},
+    Case{"objects-50k.obj", write_objects<50'000>},
+    Case{"objects-200k.obj", write_objects<200'000>},
+    Case{"triangles-10m.obj", write_ground_obj<Ground<true>>},
+    Case{"triangles-10m.stl", write_ground_stl},
+    Case{"triangles-10m.ply", write_ground_ply<Ground<true>>},
+    Case{"triangles-10m.glb", write_ground_glb},
+    Case{"unshared-10m.obj", write_ground_obj<Ground<false>>},
+    Case{"unshared-10m.ply", write_ground_ply<Ground<false>>},
+    Case{"textures-40.obj", write_textured_squares},
+    Case{"noise-palette.qb", write_noise_qb<200>},
+    Case{"noise-colours.qb", write_noise_qb<1 << 24>},
+    Case{"sheet-colours.qb", write_sheet_qb},
+    Case{"noise.binvox", write_noise_binvox<1>},
+    Case{"noise-labels.binvox", write_noise_binvox<255>},
 };
 
 void measure_load(const fs::path& path) {

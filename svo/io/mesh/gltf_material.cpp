@@ -103,14 +103,22 @@ std::shared_ptr<Texture> Materials::image(const Json& index) {
     const auto [entry, is_new] = images_.try_emplace(whole(index));
     if (!is_new) return entry->second;
     const Json& image = document_.item("images", index);
-    const std::string name = image.value("name", fmt::format("image {}", whole(index)));
+    const Json& given = member(image, "name");
+    const std::string name =
+        given.is_string() ? given.get<std::string>() : fmt::format("image {}", whole(index));
     if (image.contains("bufferView"))
         return entry->second =
                    file_.texture(name, TextureRole::colour, document_.view(image.at("bufferView")));
     const auto& uri = image.at("uri").get_ref<const std::string&>();
-    return entry->second = uri.starts_with("data:")
-                               ? file_.texture(name, TextureRole::colour, decode_data_uri(uri))
-                               : file_.texture(uri, TextureRole::colour);
+    if (!uri.starts_with("data:")) return entry->second = file_.texture(uri, TextureRole::colour);
+    std::optional<InputFile> bytes;
+    try {
+        bytes = decode_data_uri(uri);
+    } catch (const Error& error) {
+        file_.leave_out(fmt::format("texture \"{}\" ({})", printable_name(name), error.what()));
+        return nullptr;
+    }
+    return entry->second = file_.texture(name, TextureRole::colour, *bytes);
 }
 
 }  // namespace voxstage::gltf

@@ -26,7 +26,7 @@ glm::dmat4 matrix_of(std::span<const double> values) {
 }
 
 glm::dmat4 parent_from(const Json& node) {
-    if (node.contains("matrix")) return matrix_of(node.at("matrix").get<std::vector<double>>());
+    if (!member(node, "matrix").empty()) return matrix_of(node.at("matrix").get<std::vector<double>>());
     return compose(numbers(member(node, "translation"), kNoMove), numbers(member(node, "rotation"), kNoMove),
                    numbers(member(node, "scale"), glm::dvec4(1)));
 }

@@ -7,18 +7,17 @@
 namespace voxstage {
 namespace {
 
-/// Reads the file twice: for vertices and libraries, and then for faces, which may come before either.
+/// Reads the file three times: to count, for vertices, and for faces, which may come before their vertices.
 class ObjReader {
 public:
     explicit ObjReader(MeshFile& file) : file_(file), library_(file), splitter_(mesh_.positions, file) {}
 
     Mesh read() {
-        for_each_statement(0, [&](Statements& line) { read_definition(line); });
-        round_to_floats_if_harmless(mesh_.positions);
-        finish_colours();
-        make_room(mesh_.triangles, expected_triangles_);
+        for_each_statement(0, [&](Statements& line) { survey(line); });
+        read_vertices();
+        make_room(mesh_.triangles, counts_.faces);
         if (!uses_materials_) material_ = library_.only_name();
-        if (expected_triangles_ > 0) for_each_statement(0.5, [&](Statements& line) { read_use(line); });
+        if (counts_.faces > 0) for_each_statement(2, [&](Statements& line) { read_use(line); });
         if (has_points_ && !mesh_.triangles.empty()) file_.leave_out("points");
         if (mesh_.triangles.empty() && !mesh_.uvs.empty())
             file_.leave_out("texture coordinates (there are no faces, so the file may be cut short)");
@@ -26,25 +25,29 @@ public:
     }
 
 private:
+    static constexpr Rgba kUnpainted{255, 255, 255, 0};  // Until painted_ says so.
+
     template <class Visit>
-    void for_each_statement(double fraction_before, Visit visit) {
+    void for_each_statement(int pass, Visit visit) {
         Statements line(file_.bytes());
         for (std::uint64_t count = 0; line.next(); ++count) {
-            if (count % 65536 == 0) file_.report(fraction_before + line.fraction_read() / 2);
+            if (count % 65536 == 0) file_.report((pass + line.fraction_read()) / 3);
             visit(line);
         }
+        if (line.malformed_numbers() > 0) file_.leave_out(kEndsOfNumbers);
     }
 
-    void read_definition(Statements& line) {
+    void survey(Statements& line) {
         const std::string_view keyword = line.keyword();
         if (keyword == "v") {
-            read_vertex(line);
+            ++counts_.vertices;
+            if (line.words().size() < 6 || !parse_mesh_number(line.words()[3])) return;
+            has_colours_ = true;
+            range_.include(three_numbers(line, 3));
         } else if (keyword == "f" || keyword == "fo") {
-            ++expected_triangles_;
+            ++counts_.faces;
         } else if (keyword == "vt") {
-            const bool has_v = line.words().size() > 1 || line.unended();
-            make_room(mesh_.uvs, 1);
-            mesh_.uvs.emplace_back(glm::dvec2{line.number(0), has_v ? line.number(1) : 0});
+            ++counts_.uvs;
         } else if (keyword == "vn") {
             if (line.unended()) line.number(2);  // Normals are of no use, but show a cut.
         } else if (keyword == "mtllib") {
@@ -73,21 +76,50 @@ private:
         // Passing over a mangled vertex would shift the numbers of all later ones.
         const std::size_t letters = keyword.find_first_not_of("abcdefghijklmnopqrstuvwxyz_");
         const std::string_view start = keyword.substr(0, letters);
-        if (start == "v" || start == "vt" || start == "f") line.fail("a space must follow the keyword");
+        const bool has_numbers = line.text().empty() || line.text().find_first_of("0123456789+-.") == 0;
+        if (has_numbers && (start == "v" || start == "vt" || start == "f"))
+            line.fail("a space must follow the keyword");
         file_.leave_out(fmt::format("lines that start with \"{}\"", excerpt(keyword)));
+    }
+
+    static glm::dvec3 three_numbers(Statements& line, std::size_t first) {
+        return {line.number_or_start(first), line.number_or_start(first + 1),
+                line.number_or_start(first + 2)};
+    }
+
+    void read_vertices() {
+        if (polypaint_.size() != counts_.vertices && !polypaint_.empty()) {
+            file_.leave_out("#MRGB colours (they are not one for each vertex)");
+            polypaint_.clear();
+        }
+        listed_.emplace(mesh_, counts_.vertices, worth_welding(counts_.vertices, counts_.faces));
+        make_room(mesh_.uvs, counts_.uvs);
+        for_each_statement(1, [&](Statements& line) {
+            if (line.keyword() == "v") read_vertex(line);
+            if (line.keyword() != "vt") return;
+            const bool has_v = line.words().size() > 1 || line.unended();
+            mesh_.uvs.emplace_back(glm::dvec2{line.number_or_start(0), has_v ? line.number_or_start(1) : 0});
+        });
+        listed_->finish();
+        round_to_floats_if_harmless(mesh_.positions);
+        painted_.resize(mesh_.positions.size());
+        for (std::size_t vertex = 0; vertex < mesh_.colours.size(); ++vertex)
+            painted_[vertex] = std::exchange(mesh_.colours[vertex].a, 255) != kUnpainted.a;
     }
 
     /// After the position may come a weight, which only curves use, or a colour with or without alpha.
     void read_vertex(Statements& line) {
-        const std::size_t count = line.words().size();
+        std::size_t count = line.words().size();
+        if (count > 3 && !parse_mesh_number(line.words()[3])) {
+            file_.leave_out("words after a vertex's position");
+            count = 3;
+        }
         if (count < 3 || count == 5 || count > 7)
             line.fail("a vertex needs three numbers, or six with a colour");
-        make_room(mesh_.positions, 1);
-        mesh_.positions.push_back({line.number(0), line.number(1), line.number(2)});
-        if (count == 4) line.number(3);
-        if (count < 6) return;
-        colours_.resize(mesh_.positions.size(), glm::vec3(NAN));
-        colours_.back() = glm::dvec3{line.number(3), line.number(4), line.number(5)};
+        if (count == 4 && line.number(3) != 1) file_.leave_out("the weights of vertices");
+        Rgba colour = polypaint_.empty() ? kUnpainted : polypaint_.at(listed_->size());
+        if (count >= 6) colour = range_.to_bytes(three_numbers(line, 3));
+        listed_->add(three_numbers(line, 0), has_colours_ || !polypaint_.empty() ? &colour : nullptr);
     }
 
     /// ZBrush lists vertex colours in comments, as hexadecimal mask, red, green and blue.
@@ -95,27 +127,8 @@ private:
         for (; digits.size() >= 8; digits.remove_prefix(8)) {
             const auto value = parse_number<std::uint32_t>(digits.substr(0, 8), 16);
             if (!value) return;
-            mesh_.colours.emplace_back(*value >> 16, *value >> 8, *value, 255);
+            polypaint_.emplace_back(*value >> 16, *value >> 8, *value, 255);
         }
-    }
-
-    void finish_colours() {
-        const std::size_t count = mesh_.positions.size();
-        if (mesh_.colours.size() != count && !mesh_.colours.empty()) {
-            file_.leave_out("#MRGB colours (they are not one for each vertex)");
-            mesh_.colours.clear();
-        }
-        painted_.assign(count, !mesh_.colours.empty());
-        if (colours_.empty()) return;
-        ColourRange range(true);
-        for (const glm::vec3 colour : colours_) range.include(colour);
-        mesh_.colours.resize(count, Rgba(255));
-        for (std::size_t vertex = 0; vertex < colours_.size(); ++vertex) {
-            if (std::isnan(colours_[vertex].r)) continue;
-            mesh_.colours[vertex] = range.to_bytes(colours_[vertex]);
-            painted_[vertex] = true;
-        }
-        colours_ = std::vector<glm::vec3>();
     }
 
     void read_use(Statements& line) {
@@ -155,8 +168,9 @@ private:
         vertices_.clear();
         bool painted = false;
         for (const std::string_view word : line.words()) {
-            vertices_.push_back(read_index(line, word.substr(0, word.find('/')), vertices_so_far_,
-                                           mesh_.positions.size(), "vertex"));
+            const std::string_view number = word.substr(0, word.find('/'));
+            vertices_.push_back(
+                (*listed_)[read_index(line, number, vertices_so_far_, listed_->size(), "vertex")]);
             painted = painted || painted_[vertices_.back()];
         }
         const std::uint32_t surface = current_surface(painted);
@@ -208,9 +222,14 @@ private:
     MaterialLibrary library_;
     PolygonSplitter splitter_;
 
-    std::vector<glm::vec3> colours_;  // As the file has them; NaN for a vertex without.
-    std::vector<bool> painted_;       // By vertex: whether it has a colour.
-    std::uint64_t expected_triangles_ = 0;
+    struct {
+        std::uint64_t vertices = 0, uvs = 0, faces = 0;
+    } counts_;
+    ColourRange range_{true};
+    std::vector<Rgba> polypaint_;
+    std::optional<VertexList> listed_;
+    std::vector<bool> painted_;  // By vertex of the mesh: whether it has a colour.
+    bool has_colours_ = false;
     bool uses_materials_ = false;
     bool has_points_ = false;
 

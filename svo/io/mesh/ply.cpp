@@ -14,7 +14,7 @@ namespace {
 using Element = PlyFile::Element;
 using Row = PlyFile::Row;
 
-/// Gathers the colours of a table's rows, in whichever way it holds them.
+/// The colours of a table's rows, in whichever way it holds them.
 class PlyColours {
 public:
     explicit PlyColours(const Element& element) {
@@ -28,43 +28,39 @@ public:
         } else if (const auto packed = element.find({"rgb", "rgba"}); find(element, packed, packed, packed)) {
             form_ = Form::packed;
         }
+        range_ = ColourRange(type_ >= PlyFile::Type::float32);
     }
 
     bool present() const { return form_ != Form::none; }
     bool of_splats() const { return form_ == Form::splat; }
 
-    void add(const Row& row) {
-        if (!present()) return;
-        glm::dvec3 value(row.numbers[columns_[0]], row.numbers[columns_[1]], row.numbers[columns_[2]]);
-        if (form_ == Form::numbers) {
-            make_room(numbers_, 1);
-            numbers_.emplace_back(value);
-            return;
-        }
+    /// Whether all rows must be given to include() first.
+    bool needs_range() const { return form_ == Form::numbers; }
+    void include(const Row& row) { range_.include(numbers_of(row)); }
+
+    Rgba of(const Row& row) const {
+        glm::dvec3 value = numbers_of(row);
+        if (form_ == Form::numbers) return range_.to_bytes(value);
         if (form_ == Form::packed) value = unpacked(value.x);
         constexpr double kFirstHarmonic = 0.28209479177387814;  // 1 / (2 sqrt(pi))
         if (form_ == Form::splat) value = 255.0 * (0.5 + kFirstHarmonic * value);
-        make_room(bytes_, 1);
-        Rgba& colour = bytes_.emplace_back(255);
+        Rgba colour(255);
         for (int channel = 0; channel < 3; ++channel) {
             if (type_ == PlyFile::Type::int8 && value[channel] < 0)
                 value[channel] += 256;  // Bytes, called signed.
             colour[channel] =
                 static_cast<std::uint8_t>(value[channel] > 0 ? std::min(value[channel] + 0.5, 255.0) : 0);
         }
-    }
-
-    std::vector<Rgba> finish() {
-        ColourRange range(type_ >= PlyFile::Type::float32);
-        for (const glm::vec3 colour : numbers_) range.include(colour);
-        make_room(bytes_, numbers_.size());
-        for (const glm::vec3 colour : numbers_) bytes_.push_back(range.to_bytes(colour));
-        return std::move(bytes_);
+        return colour;
     }
 
 private:
     enum class Form : std::uint8_t { none, bytes, numbers, splat, packed };
     using Column = std::optional<std::size_t>;
+
+    glm::dvec3 numbers_of(const Row& row) const {
+        return {row.numbers[columns_[0]], row.numbers[columns_[1]], row.numbers[columns_[2]]};
+    }
 
     bool find(const Element& element, Column red, Column green, Column blue) {
         if (!red || !green || !blue) return false;
@@ -84,8 +80,7 @@ private:
     Form form_ = Form::none;
     std::array<std::size_t, 3> columns_{};
     PlyFile::Type type_{};
-    std::vector<Rgba> bytes_;
-    std::vector<glm::vec3> numbers_;  // Kept until their range is known.
+    ColourRange range_{false};
 };
 
 class PlyReader {
@@ -120,6 +115,13 @@ private:
             ply.read_row(element, row);
             visit(row);
         }
+    }
+
+    /// `ply` is a copy, so that the table can be read again.
+    PlyColours survey_colours(PlyFile ply, const Element& element) {
+        PlyColours colours(element);
+        if (colours.needs_range()) for_each_row(ply, element, [&](const Row& row) { colours.include(row); });
+        return colours;
     }
 
     void read_tables() {
@@ -158,16 +160,21 @@ private:
         const auto u = element.find({"s", "u", "texture_u", "texture_s"});
         const auto v = element.find({"t", "v", "texture_v", "texture_t"});
         if (!x || !y || !z) throw failure("the vertices lack x, y or z");
-        PlyColours colours(element);
+        const PlyColours colours = survey_colours(ply_, element);
         if (colours.of_splats() && element.find({"scale_0"}))
             file_.leave_out("the shapes and opacities of Gaussian splats (each is one point)");
-        make_room(mesh_.positions, element.rows);
+        const auto faces = std::ranges::find(ply_.elements(), "face", &Element::name);
+        listed_.emplace(mesh_, element.rows,
+                        faces != ply_.elements().end() && worth_welding(element.rows, faces->rows));
+        const bool has_uvs = u && v && textured_;
+        if (has_uvs) make_room(mesh_.uvs, element.rows);
         for_each_row(ply_, element, [&](const Row& row) {
-            mesh_.positions.emplace_back(row.numbers[*x], row.numbers[*y], row.numbers[*z]);
-            colours.add(row);
-            if (u && v && textured_) mesh_.uvs.emplace_back(row.numbers[*u], row.numbers[*v]);
+            const Rgba colour = colours.present() ? colours.of(row) : Rgba(255);
+            listed_->add({row.numbers[*x], row.numbers[*y], row.numbers[*z]},
+                         colours.present() ? &colour : nullptr);
+            if (has_uvs) mesh_.uvs.emplace_back(row.numbers[*u], row.numbers[*v]);
         });
-        mesh_.colours = colours.finish();
+        listed_->finish();
     }
 
     void read_faces(PlyFile& ply, const Element& element) {
@@ -176,7 +183,7 @@ private:
         const auto texture = element.find({"texnumber"});
         if (!indices) throw failure("the faces lack vertex_indices");
         const bool vertex_uvs = !mesh_.uvs.empty();
-        PlyColours colours(element);
+        const PlyColours colours = survey_colours(ply, element);
         make_room(mesh_.triangles, element.rows);
 
         for_each_row(ply, element, [&](const Row& row) {
@@ -191,33 +198,40 @@ private:
                 const auto [a, b, c] = corners;
                 mesh_.triangles.push_back({.vertices = {vertices_[a], vertices_[b], vertices_[c]},
                                            .surface = numbered ? static_cast<std::uint32_t>(number) : 0});
-                if (mesh_.colours.empty()) colours.add(row);
+                if (mesh_.colours.empty() && colours.present())
+                    mesh_.triangle_colours.push_back(colours.of(row));
                 if (!has_corner_uvs && !vertex_uvs) continue;
                 make_room(mesh_.triangle_uvs, mesh_.triangles.capacity() - mesh_.triangle_uvs.size());
                 mesh_.triangle_uvs.resize(mesh_.triangles.size(), {kNoUv, kNoUv, kNoUv});
-                mesh_.triangle_uvs.back() = has_corner_uvs ? add_uvs(row.lists[*corner_uvs], corners)
-                                                           : mesh_.triangles.back().vertices;
+                mesh_.triangle_uvs.back() =
+                    has_corner_uvs ? add_uvs(row.lists[*corner_uvs], corners)
+                                   : CornerIndices{std::uint32_t(list[a]), std::uint32_t(list[b]),
+                                                   std::uint32_t(list[c])};
             }
         });
         if (mesh_.triangles.empty()) throw failure("no face has three corners");
-        mesh_.triangle_colours = colours.finish();
     }
 
+    /// Away from seams, the faces at a vertex repeat its coordinates, which are kept once.
     CornerIndices add_uvs(const std::vector<double>& pairs, CornerIndices corners) {
         make_room(mesh_.uvs, 3);
+        latest_uvs_.resize(mesh_.positions.size(), kNoUv);
         for (std::uint32_t& corner : corners) {
-            mesh_.uvs.emplace_back(pairs[2 * corner], pairs[2 * corner + 1]);
-            corner = static_cast<std::uint32_t>(mesh_.uvs.size() - 1);
+            const glm::vec2 uv(pairs[2 * corner], pairs[2 * corner + 1]);
+            std::uint32_t& latest = latest_uvs_[vertices_[corner]];
+            if (latest == kNoUv || mesh_.uvs[latest] != uv) {
+                latest = static_cast<std::uint32_t>(mesh_.uvs.size());
+                mesh_.uvs.push_back(uv);
+            }
+            corner = latest;
         }
         return corners;
     }
 
     std::uint32_t checked_vertex(double index) const {
-        if (!(index >= 0 && index < static_cast<double>(mesh_.positions.size())) ||
-            index != std::floor(index)) {
-            throw failure("a face uses vertex {}, but there are only {}", index, mesh_.positions.size());
-        }
-        return static_cast<std::uint32_t>(index);
+        if (!(index >= 0 && index < static_cast<double>(listed_->size())) || index != std::floor(index))
+            throw failure("a face uses vertex {}, but there are only {}", index, listed_->size());
+        return (*listed_)[static_cast<std::uint32_t>(index)];
     }
 
     // These two put `list` in vertices_, and return triangles as places in it.
@@ -247,6 +261,8 @@ private:
     Mesh mesh_;
     PolygonSplitter splitter_;
     bool textured_ = false;
+    std::optional<VertexList> listed_;
+    std::vector<std::uint32_t> latest_uvs_;  // By vertex of the mesh.
     std::vector<std::uint32_t> vertices_;
     std::vector<CornerIndices> strips_;
 };

@@ -18,8 +18,9 @@ struct TypeInfo {
 
 template <class T>
 constexpr TypeInfo type_info(std::string_view name, std::string_view sized_name) {
-    return {name, sized_name, sizeof(T),
-            [](const char* bytes, bool big_endian) -> double { return load_value<T>(bytes, big_endian); }};
+    return {name, sized_name, sizeof(T), [](const char* bytes, bool big_endian) {
+                return static_cast<double>(load_value<T>(bytes, big_endian));
+            }};
 }
 
 /// In the order of PlyFile::Type.
@@ -27,6 +28,7 @@ constexpr std::array kPlyTypes{
     type_info<std::int8_t>("char", "int8"),    type_info<std::uint8_t>("uchar", "uint8"),
     type_info<std::int16_t>("short", "int16"), type_info<std::uint16_t>("ushort", "uint16"),
     type_info<std::int32_t>("int", "int32"),   type_info<std::uint32_t>("uint", "uint32"),
+    type_info<std::int64_t>("long", "int64"),  type_info<std::uint64_t>("ulong", "uint64"),
     type_info<float>("float", "float32"),      type_info<double>("double", "float64"),
 };
 

@@ -15,7 +15,18 @@ namespace voxstage {
 /// The container of a .ply file: tables ("elements") of rows of numbers, as text or binary.
 class PlyFile {
 public:
-    enum class Type : std::uint8_t { int8, uint8, int16, uint16, int32, uint32, float32, float64 };
+    enum class Type : std::uint8_t {
+        int8,
+        uint8,
+        int16,
+        uint16,
+        int32,
+        uint32,
+        int64,
+        uint64,
+        float32,
+        float64
+    };
 
     struct Property {
         std::string name;  // In lower case.

@@ -14,11 +14,18 @@ constexpr bool is_gap(char c) {
     return static_cast<unsigned char>(c) <= ' ';
 }
 
-/// A number as mesh exporters print them, which may be with a decimal comma or as Windows spells NaN.
+/// A number as mesh exporters print them: also with a decimal comma, as C or Fortran source has it, or as
+/// Windows spells NaN.
 std::optional<double> parse_mesh_number(std::string_view word);
 
+/// The number that a malformed word starts with, such as 3.1 in "3.1+e2", and how many bytes it has, or 0.
+std::pair<double, std::size_t> leading_number(std::string_view word);
+
+/// For the warning about what follows such a number.
+inline constexpr const char* kEndsOfNumbers = "the ends of malformed numbers";
+
 /// The lines of OBJ, MTL and STL text: a keyword and its words. Blank lines are skipped, a backslash at the
-/// end joins the next line, and a # starts a comment.
+/// end joins the next line, and a # or a lone // starts a comment.
 class Statements {
 public:
     explicit Statements(InputFile text);
@@ -38,6 +45,10 @@ public:
     /// The word at `index` of words(), which must be there and be a number.
     double number(std::size_t index);
 
+    /// The same, but the number that a malformed word starts with will do, and is counted.
+    double number_or_start(std::size_t index);
+    std::uint64_t malformed_numbers() const { return malformed_numbers_; }
+
     /// Whether the file ends within this line, as one does that is cut short.
     bool unended() const { return unended_; }
 
@@ -51,6 +62,7 @@ private:
 
     StreamReader reader_;
     std::uint64_t lines_read_ = 0;
+    std::uint64_t malformed_numbers_ = 0;
     std::string line_;
     std::string keyword_;
     std::string_view text_;

@@ -20,50 +20,94 @@ bool is_text_stl(std::string_view header, std::uint64_t size) {
            size != kStlHeader + kStlFacet * load_value<std::uint32_t>(&header[80]);
 }
 
+/// The words of STL text, whatever their lines, since some writers put a whole facet on one.
+class StlWords {
+public:
+    explicit StlWords(MeshFile& file) : file_(file), reader_(file.bytes()) {}
+
+    /// In lower case, and with "end loop" and its like as one word. Empty at the end.
+    std::string next() {
+        const std::string word = lower_case(next_as_written());
+        return word == "end" ? word + lower_case(next_as_written()) : word;
+    }
+
+    double next_number() {
+        const std::string word = glued_.empty() ? std::string(next_as_written()) : std::exchange(glued_, {});
+        if (const auto number = parse_mesh_number(word)) return *number;
+        if (reader_.left() == 0) fail_cut_short();
+        const auto [number, length] = leading_number(word);
+        if (length == 0)
+            throw failure("line {}: a vertex has \"{}\" in place of a number", line_, excerpt(word));
+        if (word[length] == '-' && leading_number(std::string_view(word).substr(length)).second > 0) {
+            glued_ = word.substr(length);
+        } else {
+            file_.leave_out(kEndsOfNumbers);
+        }
+        return number;
+    }
+
+    /// A name runs to the end of its line, unless that line holds the facets too.
+    void skip_name() {
+        constexpr std::size_t kLongestName = 256;
+        const std::string_view ahead = reader_.peek(kLongestName).substr(0, kLongestName);
+        const std::string name = lower_case(ahead.substr(0, ahead.find_first_of("\r\n")));
+        if (name.size() < ahead.size() && name.find("endloop") == std::string::npos &&
+            name.find("endsolid") == std::string::npos)
+            reader_.take(name.size());
+    }
+
+    void skip_line() {
+        reader_.take_until([](char c) { return c == '\n' || c == '\r'; });
+    }
+
+    double fraction_read() const { return reader_.fraction_read(); }
+
+private:
+    std::string_view next_as_written() {
+        if (!std::exchange(glued_, {}).empty()) file_.leave_out(kEndsOfNumbers);
+        line_ += std::ranges::count(reader_.take_until([](char c) { return !is_gap(c); }), '\n');
+        return reader_.take_until([](char c) { return is_gap(c); });
+    }
+
+    MeshFile& file_;
+    StreamReader reader_;
+    std::uint64_t line_ = 1;
+    std::string glued_;  // In columns of a fixed width, a minus sign may be all that parts two numbers.
+};
+
 Mesh parse_text_stl(MeshFile& file) {
     Mesh mesh;
     Welder welder(mesh);
     PolygonSplitter splitter(mesh.positions, file);
+    StlWords words(file);
     std::vector<std::uint32_t> loop;
     const auto end_loop = [&] {
         if (loop.empty()) return;
-        if (mesh.triangles.size() % 4096 == 0) file.report(0);
+        if (mesh.triangles.size() % 4096 == 0) file.report(words.fraction_read());
         make_room(mesh.triangles, loop.size());
         for (const auto [a, b, c] : splitter.split(loop))
             mesh.triangles.push_back({.vertices = {loop[a], loop[b], loop[c]}});
         loop.clear();
     };
-    // Words are read whatever their lines, since some writers put a whole facet on one.
-    StreamReader reader(file.bytes());
-    std::uint64_t line = 1;
-    const auto next_word = [&] {
-        line += std::ranges::count(reader.take_until([](char c) { return !is_gap(c); }), '\n');
-        return reader.take_until([](char c) { return is_gap(c); });
-    };
-    const auto next_number = [&] {
-        const std::string_view word = next_word();
-        if (const auto number = parse_mesh_number(word)) return *number;
-        if (reader.left() == 0) fail_cut_short();
-        throw failure("line {}: a vertex has \"{}\" in place of a number", line, excerpt(word));
-    };
     bool ended = false;
     bool in_facet = false;
-    for (std::string word; !(word = lower_case(next_word())).empty();) {
+    for (std::string word; !(word = words.next()).empty();) {
         if (word == "vertex" && in_facet) {
-            const glm::dvec3 position{next_number(), next_number(), next_number()};
+            const glm::dvec3 position{words.next_number(), words.next_number(), words.next_number()};
             loop.push_back(welder.add(position));
-        } else if (word == "facet" || word == "endloop" || word == "endfacet" || word == "endsolid") {
+        } else if (word == "facet" || word == "endloop" || word == "endfacet" ||
+                   word.starts_with("endsolid")) {
             end_loop();
             in_facet = word == "facet";
-            ended = word == "endsolid";
-            if (ended) reader.take_until([](char c) { return c == '\n' || c == '\r'; });  // Its name.
+            ended = word.starts_with("endsolid");
+            if (ended) words.skip_line();
         } else if (word == "loop") {
             in_facet = true;
         } else if (!loop.empty()) {
-            if (reader.left() == 0) fail_cut_short();
-            throw failure("line {}: \"{}\" stands where a vertex should", line, excerpt(word));
-        } else if (word == "solid") {
+            file.leave_out("words among a facet's vertices");
+        } else if (word == "solid" || word == "\xEF\xBB\xBFsolid") {
             ended = false;
+            words.skip_name();
         }
     }
     if (!ended) throw failure("there is no endsolid after the last facet: the file is cut short");

@@ -45,6 +45,21 @@ std::uint32_t Welder::add(glm::dvec3 position, const Rgba* colour) {
     return slot;
 }
 
+VertexList::VertexList(Mesh& mesh, std::uint64_t count, bool weld) : mesh_(mesh) {
+    // Six triangles meet at the average vertex, and a few more lie on borders and seams.
+    make_room(mesh.positions, weld ? count / 5 : count);
+    if (!weld) return;
+    welder_.emplace(mesh);
+    make_room(welded_, count);
+}
+
+void VertexList::add(glm::dvec3 position, const Rgba* colour) {
+    if (colour != nullptr) make_room(mesh_.colours, mesh_.positions.capacity() - mesh_.colours.size());
+    if (welder_) return welded_.push_back(welder_->add(position, colour));
+    mesh_.positions.push_back(position);
+    if (colour != nullptr) mesh_.colours.push_back(*colour);
+}
+
 void round_to_floats_if_harmless(std::span<glm::dvec3> positions) {
     glm::dvec3 low(DBL_MAX);
     glm::dvec3 high(-DBL_MAX);

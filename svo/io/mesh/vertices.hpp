@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -40,6 +41,37 @@ private:
     Mesh& mesh_;
     std::uint32_t first_;
     std::vector<std::uint32_t> slots_;  // An open-addressed hash table of vertices, at most half full.
+};
+
+/// Whether most of a file's vertices must be repeats. Triangles that share them have half a vertex each, and
+/// quads one.
+constexpr bool worth_welding(std::uint64_t vertices, std::uint64_t faces) {
+    return faces > 0 && vertices > faces + faces / 2;
+}
+
+/// The vertices of a file whose faces refer to them by number, welded if that is worth it.
+class VertexList {
+public:
+    /// The mesh must have no vertices yet.
+    VertexList(Mesh& mesh, std::uint64_t count, bool weld);
+
+    /// `colour` is null if the mesh has no vertex colours.
+    void add(glm::dvec3 position, const Rgba* colour);
+
+    /// Frees what only add() needs.
+    void finish() { welder_.reset(); }
+
+    std::size_t size() const { return welded_.empty() ? mesh_.positions.size() : welded_.size(); }
+
+    /// From the file's numbering to the mesh's.
+    std::uint32_t operator[](std::uint32_t number) const {
+        return welded_.empty() ? number : welded_[number];
+    }
+
+private:
+    Mesh& mesh_;
+    std::optional<Welder> welder_;
+    std::vector<std::uint32_t> welded_;
 };
 
 std::uint64_t position_hash(glm::dvec3 position);

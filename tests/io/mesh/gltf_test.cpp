@@ -302,6 +302,16 @@ TEST_CASE("one warning names each thing that a glTF file loses") {
     CHECK(loader.load("a.glb", with(kPrimitive + "/mode", "0")).tree.voxel_count() == 4);
 }
 
+TEST_CASE("slips in a glTF file that leave no doubt do not stop it") {
+    Loader loader;
+    for (const std::string& file :
+         {with("/nodes/0/matrix", "[]"), with("/images/0/name", "null"), with("/asset/version", "2.0")})
+        CHECK(corner_colours(loader.load("a.glb", file)) == kPlainCorners);
+    CHECK(loader.warnings.empty());
+    CHECK(loader.load("a.glb", with("/images/0", R"({"uri": "data:,"})")).tree.voxel_count() == 64);
+    CHECK_THAT(loader.warnings, MENTIONS("texture \"image 0\""));
+}
+
 TEST_CASE("damaged and oversized glTF files get an error that names the cause") {
     Glb stray;
     stray.set(kPrimitive + "/indices", stray.add<std::uint16_t>("SCALAR", {0, 1, 900}));

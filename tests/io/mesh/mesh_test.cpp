@@ -149,6 +149,35 @@ TEST_CASE("a two-sided mesh of warped faces is filled as its front alone is") {
     CHECK(scene.tree.voxel_count() == loader.load("a.obj", front).tree.voxel_count());
 }
 
+TEST_CASE("vertices that OBJ and PLY repeat are merged, and keep their colours and texture coordinates") {
+    // Two triangles of a square share two corners, but only one of them in the same colour.
+    const std::array<const char*, 6> corners{"0 0 0 255 0 0", "1 0 0 255 0 0", "1 1 0 255 0 0",
+                                             "0 0 0 255 0 0", "1 1 0 0 0 255", "0 1 0 0 0 255"};
+    const std::string start =
+        "ply\nformat ascii 1.0\ncomment TextureFile a.tga\nelement vertex 6\n"
+        "property float x\nproperty float y\nproperty float z\n";
+    const std::string faces = "element face 2\nproperty list uchar int vertex_indices\nend_header\n";
+    Loader loader;
+    for (const std::filesystem::path& path :
+         {loader.folder.write("a.obj",
+                              fmt::format("v {}\nf 1 2 3\nf -3 -2 -1\n", fmt::join(corners, "\nv "))),
+          loader.folder.write(
+              "a.ply",
+              fmt::format("{}property float r\nproperty float g\nproperty float b\n{}{}\n3 0 1 2\n3 3 4 5\n",
+                          start, faces, fmt::join(corners, "\n")))}) {
+        const Mesh mesh = import_mesh(path, false, loader);
+        CHECK(mesh.positions.size() == 5);
+        CHECK(mesh.triangles.at(1).vertices == CornerIndices{0, 3, 4});
+        CHECK(mesh.colours.at(2) == Rgba(255, 0, 0, 255));
+        CHECK(mesh.colours.at(3) == Rgba(0, 0, 255, 255));
+    }
+    loader.folder.write("a.tga", kImage);
+    const std::string rows =
+        "0 0 0 0 0\n1 0 0 1 0\n1 1 0 1 1\n0 0 0 0 0\n1 1 0 1 1\n0 1 0 0 1\n3 0 1 2\n3 3 4 5\n";
+    CHECK(corner_colours(loader.load("a.ply", start + "property float s\nproperty float t\n" + faces +
+                                                  rows)) == "ff0000 00ff00 0000ff ffffff");
+}
+
 TEST_CASE("a file that is saved again between two reads gives an error") {
     const TempFolder folder;
     const InputFile range = InputFile::unheld(folder.write("a.obj", "v 1 2 3\n"));

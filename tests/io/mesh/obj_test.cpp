@@ -19,7 +19,8 @@ TEST_CASE("an OBJ square reads the same however it is written") {
         "v 0 -.0 +0.\rv 1e0 0 0\rv 10E-1 .1e1 0\rv 0 1 0\rf 1 2 3 4\r",
         "v 0,0 0,0 0,0\nv 1,0 0 0\nv 1, 1, 0\nv 0 1 0\nf 1 2 3 4\n",
         "V 0 0 0\r\n\tV\t1\t0\t0 \r\n\r\nV 1 1 0#tip\r\nV 0 1 0\r\nF 1 2 3 4\r\n\x1A",
-        "v 0 0 0 1\nv 1 0 0 0.5\nv 1 1 0 2\nv 0 1 0 1\nf 1 2 3 4\n",
+        "v 0 0 0 1\nv 1 0 0 1\nv 1 1 0 1\nv 0 1 0 1\nf 1 2 3 4\n",
+        "v 1e-400 0.1-300 0;\nv 1.0f 0.f 0\nv 0.1D+01 10d-1 0 // tip\nv 0 1 0\nf 1 2 3 4 // all\n",
         "# from C:\\models\\\n" + vertices + "f 1 2 \\\r\n 3 \\ \n4\n",
         "f 1 2 3 4\n" + vertices,
         "v 9 9 9\n\xEF\xBB\xBF" + vertices + "f -4 -3 -2 -1\nv 7 7 7\n",
@@ -33,6 +34,20 @@ TEST_CASE("an OBJ square reads the same however it is written") {
         CHECK(scene.tree.size() == glm::ivec3(8, 8, 1));
         CHECK(scene.tree.voxel_count() == 64);
         CHECK(loader.warnings.empty());
+    }
+}
+
+TEST_CASE("what spoils an OBJ vertex is left out, with a warning") {
+    const std::vector<std::array<std::string, 2>> cases{{"v 1.0+e2 1.0.3 0", "ends of malformed numbers"},
+                                                        {"v 1 1 0 red", "words after a vertex"},
+                                                        {"v 1 1 0 0.5", "weights"},
+                                                        {"v1.2 exporter\nv 1 1 0", "\"v1.2\""}};
+    for (const auto& [third, what] : cases) {
+        CAPTURE(third);
+        Loader loader;
+        const SceneData scene = loader.load("a.obj", "v 0 0 0\nv 1 0 0\n" + third + "\nv 0 1 0\nf 1 2 3 4\n");
+        CHECK(scene.tree.voxel_count() == 64);
+        CHECK_THAT(loader.warnings, MENTIONS(what));
     }
 }
 
@@ -170,7 +185,7 @@ TEST_CASE("a damaged OBJ gets an error that names the line and the cause") {
         {start + "f 1 2 -3\nv 0 1 0\n", "vertex -3 is out of range"},
         {start + "v 0 1 0\nf 1 2 x\n", "\"x\" is not the number of a vertex"},
         {start + "v 0 nan 0\nf 1 2 3\n", "not a number"},
-        {start + "v 0 1.2.3 0\n", "line 4, \"v 0 1.2.3 0\": \"1.2.3\" is not a number"},
+        {start + "v 0 x1 0\n", "line 4, \"v 0 x1 0\": \"x1\" is not a number"},
         {start + "v0 1 0\n", "a space must follow"},
     };
     Loader loader;

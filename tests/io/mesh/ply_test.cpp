@@ -45,7 +45,7 @@ TEST_CASE("a PLY square reads the same however it is saved") {
     for (const std::string& file :
          {text, replaced(text, "\n", "\r\n"), replaced(text, "\n", "\r"), replaced(text, "\n", " \n\n"),
           "\xEF\xBB\xBF" + text, replaced(text, " ", "\t"), replaced(text, "z\n", std::string("z\0\n", 3)),
-          little, big, strip, faces_first}) {
+          replaced(text, "uchar int", "uchar int64"), little, big, strip, faces_first}) {
         CAPTURE(file);
         const SceneData scene = loader.load("a.PLY", file);
         CHECK(scene.tree.size() == glm::ivec3(8, 8, 1));

@@ -33,6 +33,25 @@ TEST_CASE("an STL triangle reads the same however it is saved, with Z up") {
     }
 }
 
+TEST_CASE("STL text from old and careless writers is read") {
+    const std::vector<std::array<std::string, 4>> cases{
+        {"solid facet vertex loop", "2 0 0", "endloop endfacet endsolid", ""},
+        {"solid", "0.2D+01 0.1-100 0", "end loop\nend facet\nend solid a", ""},
+        {"solid", "2.0E+00-0.0E+00-0.0E+00", "endloop endfacet endsolidname", ""},
+        {"solid", "2 0 0 # tip", "endloop endfacet endsolid", "words among"},
+        {"solid", "2mm 0 0", "endloop endfacet endsolid", "malformed numbers"}};
+    for (const auto& [start, tip, end, what] : cases) {
+        const std::string file =
+            fmt::format("{}\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex {}\nvertex 0 1 0\n{}\n",
+                        start, tip, end);
+        CAPTURE(file);
+        Loader loader;
+        CHECK(loader.load("a.stl", file).tree.size() == glm::ivec3(8, 4, 1));
+        CHECK(loader.warnings.empty() == what.empty());
+        CHECK_THAT(loader.warnings, MENTIONS(what));
+    }
+}
+
 TEST_CASE("an STL facet of many corners keeps its notch") {
     Loader loader;
     const SceneData scene = loader.load("a.stl",
