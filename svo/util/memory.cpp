@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 
+#include <malloc.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -102,6 +103,12 @@ void require_memory(double bytes, std::string_view what) {
 void discard_pages(void* bytes, std::size_t count) {
     static const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
     if (std::align(page, page, bytes, count) != nullptr) madvise(bytes, count - count % page, MADV_DONTNEED);
+}
+
+void trim_heap() {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }
 
 std::string format_bytes(double bytes) {

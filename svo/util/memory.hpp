@@ -29,6 +29,10 @@ void give_back(std::vector<T, Allocator>& items) {
     items = std::vector<T, Allocator>();
 }
 
+/// Returns to the system the heap's free pages, such as those that several freed pieces shared. It walks the
+/// whole heap, so it is for rare use.
+void trim_heap();
+
 /// Such as "512 B" or "1.5 GB".
 std::string format_bytes(double bytes);
 

@@ -1,6 +1,7 @@
 #include "svo/io/volume/run_list.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <utility>
 #include <vector>
 
@@ -165,9 +166,12 @@ SceneData RunList::import(glm::ivec3 axes, const std::function<void(RunList&)>& 
         cubes.push_back(&cube);
         boxes.push_back(bounds & CellBox{cube.low, cube.low + kRegionSide});
     }
+    const std::size_t cubes_per_trim = std::max<std::size_t>(cubes.size() / 32, 64);
+    std::atomic<std::size_t> drawn = 0;
     const auto draw = [&](std::size_t part, Canvas& canvas) {
         runs.draw(*cubes[part], canvas);
         give_back(cubes[part]->code);
+        if (++drawn % cubes_per_trim == 0) trim_heap();
     };
     return import_parts(boxes, draw, options, progress);
 }
