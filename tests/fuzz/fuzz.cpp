@@ -34,7 +34,7 @@ std::filesystem::path file_of(std::string_view bytes) {
 }
 
 template <StreamParser parse>
-SceneData through_file(std::string_view bytes, const LoadOptions& options, Progress& progress) {
+SceneData streamed(std::string_view bytes, const LoadOptions& options, Progress& progress) {
     return parse(InputFile::in_memory(std::string(bytes)), options, progress);
 }
 
@@ -114,20 +114,20 @@ SceneData read_texture(std::string_view bytes, const LoadOptions& options, Progr
 
 Parser chosen_parser() {
     static const Parser chosen = [] {
-        const std::map<std::string_view, Parser> parsers{{"binvox", through_file<read_binvox>},
+        const std::map<std::string_view, Parser> parsers{{"binvox", streamed<read_binvox>},
                                                          {"camera", read_camera},
                                                          {"gltf", read_small_mesh<parse_gltf>},
                                                          {"litematic", read_litematic},
                                                          {"obj", read_obj_and_mtl},
-                                                         {"npy", through_file<read_npy>},
+                                                         {"npy", streamed<read_npy>},
                                                          {"ply", read_small_mesh<parse_ply>},
-                                                         {"qb", through_file<read_qb>},
-                                                         {"rays", through_file<read_rays>},
+                                                         {"qb", streamed<read_qb>},
+                                                         {"rays", streamed<read_rays>},
                                                          {"schem", read_schem},
                                                          {"stl", read_small_mesh<parse_stl>},
                                                          {"svo", read_svo},
                                                          {"texture", read_texture},
-                                                         {"txt", through_file<read_txt>},
+                                                         {"txt", streamed<read_txt>},
                                                          {"vdb", check_and_read_vdb},
                                                          {"vox", read_vox}};
         const char* name = std::getenv("VOXSTAGE_FUZZ");
