@@ -40,7 +40,7 @@ public:
         const std::string_view bytes = peek(count);
         if (bytes.size() < count) fail_cut_short();
         next_ += count;
-        return {bytes.data(), count};
+        return bytes.substr(0, count);
     }
 
     /// The bytes before the first that `is_end`, or all that are left.
