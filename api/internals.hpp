@@ -1,6 +1,6 @@
 #pragma once
 
-#include "svo/render/resident_scene.hpp"
+#include "api/lineage.hpp"
 #include "voxstage/renderer.hpp"
 
 namespace voxstage {
@@ -8,13 +8,15 @@ namespace voxstage {
 /// What lies behind the public classes: for the library itself, and for the parts of our program that show or
 /// check the tree and the kernels.
 struct Internals {
-    static const SceneData& data(const Scene& scene);
+    /// Pointers into its arrays are valid only while the result, or a copy of it, lives.
+    static SceneData data(const Scene& scene);
 
-    /// The scene in the memory of `backend`. Each GPU holds one copy for as long as any result lives.
-    static std::shared_ptr<const ResidentScene> resident(const Scene& scene, Backend& backend);
+    /// A scene that shares its copy on the GPU with no other.
+    static Scene scene_of(SceneData data);
 
-    /// The same voxels, but with a copy of their own on the GPU.
-    static Scene unshared(const Scene& scene);
+    /// The scene in the memory of `backend`, and what that is made of.
+    static ResidentScene resident(const Scene& scene, Backend& backend);
+    static Lineage::Placement placement(const Scene& scene, const Backend& backend);
 
     /// Adds the lanes of the first `count` samples to `profile`. It leaves the film empty.
     static void find_lanes(Renderer& renderer, const RenderSettings& settings, std::uint32_t count,

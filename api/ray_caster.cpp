@@ -108,7 +108,7 @@ struct RayCaster::State {
             [&](std::size_t i, const WalkHit& hit) { take(i, precise.refine(rays[i], hit)); }, profile);
     }
 
-    std::shared_ptr<const ResidentScene> scene;  // First, to outlive the work that the pool waits for.
+    std::optional<ResidentScene> scene;  // First, to outlive the work that the pool waits for.
     WorkerPool pool;
 };
 

@@ -18,9 +18,9 @@ struct Renderer::State {
 
     /// Puts the scene in the backend's memory, unless it is there.
     Accumulator& film() {
-        if (accumulator) return *accumulator;
-        resident = Internals::resident(scene, *backend);
-        return accumulator.emplace(*backend, *resident);
+        if (!accumulator)
+            accumulator = std::make_unique<Accumulator>(*backend, Internals::resident(scene, *backend));
+        return *accumulator;
     }
 
     /// The film, if it has a picture to fill a buffer of that many pixels.
@@ -35,8 +35,7 @@ struct Renderer::State {
     Engine engine;
     std::unique_ptr<Backend> backend;
     Where where;
-    std::shared_ptr<const ResidentScene> resident;
-    std::optional<Accumulator> accumulator;  // Empty after a scene did not fit.
+    std::unique_ptr<Accumulator> accumulator;  // Null after a scene did not fit.
 };
 
 Renderer::Renderer(const Scene& scene, BackendChoice backend, const Engine& engine)
@@ -55,9 +54,14 @@ BackendInfo Renderer::backend() const {
 }
 
 void Renderer::set_scene(const Scene& scene) {
-    state_->accumulator.reset();
-    state_->resident.reset();
     state_->scene = scene;
+    std::unique_ptr<Accumulator> film = std::move(state_->accumulator);
+    auto [data, arrays] = Internals::placement(scene, *state_->backend);
+    if (film && film->scene().arrays() == arrays) {
+        film->set_scene({*state_->backend, std::move(data), std::move(arrays)});
+        state_->accumulator = std::move(film);
+    }
+    film.reset();
     state_->film();
 }
 

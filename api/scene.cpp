@@ -1,15 +1,14 @@
 #include "voxstage/scene.hpp"
 
-#include <map>
-#include <mutex>
-
 #include "api/internals.hpp"
 #include "svo/build/builder.hpp"
+#include "svo/build/edit/edit.hpp"
 #include "svo/build/voxelizer.hpp"
 #include "svo/io/scene_io.hpp"
 #include "svo/render/camera/camera.hpp"
 #include "svo/render/settings.hpp"
 #include "svo/scene/material.hpp"
+#include "svo/scene/repack.hpp"
 #include "svo/util/error.hpp"
 
 namespace voxstage {
@@ -20,20 +19,20 @@ Progress& or_silent(Progress* progress) {
     return progress != nullptr ? *progress : silent;
 }
 
+std::shared_ptr<SceneVersion> stroked(const SceneVersion& version, Stroke stroke, const Shape& shape,
+                                      Space space, Attribute attribute) {
+    return version.lineage().derive(version, [&](Store& store, const SceneData& scene) {
+        const Brush brush(shape, space == Space::source ? scene.source_from_cells : glm::dmat4(1));
+        return with_stroke(store, scene, stroke, brush, attribute);
+    });
+}
+
 }  // namespace
 
-struct Scene::State {
-    explicit State(SceneData built) : data(std::make_shared<const SceneData>(std::move(built))) {}
-
-    std::shared_ptr<const SceneData> data;
-    std::mutex mutex;
-    std::map<int, std::weak_ptr<const ResidentScene>> on_gpus;  // By CUDA device.
-};
-
-Scene::Scene(std::shared_ptr<State> state) : state_(std::move(state)) {}
+Scene::Scene(std::shared_ptr<SceneVersion> version) : version_(std::move(version)) {}
 
 Scene Scene::load(const std::filesystem::path& source, const LoadOptions& options, Progress* progress) {
-    return Scene(std::make_shared<State>(load_scene(source.string(), options, or_silent(progress))));
+    return Scene(SceneVersion::make(load_scene(source.string(), options, or_silent(progress))));
 }
 
 Scene Scene::from_voxels(std::span<const Voxel> voxels, std::span<const Material> materials,
@@ -48,7 +47,7 @@ Scene Scene::from_voxels(std::span<const Voxel> voxels, std::span<const Material
     }
     SceneData data = build_scene(voxels, or_silent(progress));
     data.materials.assign(materials.begin(), materials.end());
-    return Scene(std::make_shared<State>(std::move(data)));
+    return Scene(SceneVersion::make(std::move(data)));
 }
 
 Scene Scene::from_triangles(TriangleMesh mesh, const LoadOptions& options, Progress* progress) {
@@ -62,7 +61,7 @@ Scene Scene::from_triangles(TriangleMesh mesh, const LoadOptions& options, Progr
         own.triangles.push_back({{corners.x, corners.y, corners.z}});
     for (const Rgba8 colour : mesh.colours) own.colours.emplace_back(colour.r, colour.g, colour.b, colour.a);
     if (!own.colours.empty()) own.surfaces.front().colour = glm::vec4(255);  // White, as it multiplies them.
-    return Scene(std::make_shared<State>(voxelize(std::move(own), options, or_silent(progress))));
+    return Scene(SceneVersion::make(voxelize(std::move(own), options, or_silent(progress))));
 }
 
 void Scene::save(const std::filesystem::path& path, Progress* progress) const {
@@ -70,57 +69,92 @@ void Scene::save(const std::filesystem::path& path, Progress* progress) const {
 }
 
 void Scene::save_in(Space space, const std::filesystem::path& path, Progress* progress) const {
-    save_scene(*state_->data, path, or_silent(progress), space);
+    save_scene(version_->data(), path, or_silent(progress), space);
 }
 
 glm::ivec3 Scene::size() const {
-    return state_->data->tree.size();
+    return version_->with_data([](const SceneData& data) { return data.tree.size(); });
 }
 
 std::uint64_t Scene::voxel_count() const {
-    return state_->data->tree.voxel_count();
+    return version_->with_data([](const SceneData& data) { return data.tree.voxel_count(); });
+}
+
+std::uint64_t Scene::memory_bytes() const {
+    return version_->with_data([](const SceneData& data) { return data.bytes(); });
 }
 
 std::optional<Attribute> Scene::at(glm::ivec3 cell) const {
-    const std::uint32_t voxel = find_voxel(state_->data->tree.view(), cell);
-    if (voxel == kNoVoxel) return std::nullopt;
-    return state_->data->attributes.view()[voxel];
+    return version_->with_data([&](const SceneData& data) {
+        const std::uint32_t slot = find_voxel(data.tree.view(), cell);
+        return slot == kNoVoxel ? std::nullopt : std::optional(data.attributes.view()[slot]);
+    });
 }
 
 std::span<const Material> Scene::materials() const {
-    return state_->data->materials;
+    return version_->with_data([](const SceneData& data) { return std::span(data.materials); });
 }
 
 std::span<const SceneCamera> Scene::cameras() const {
-    return state_->data->cameras;
+    return version_->with_data([](const SceneData& data) { return std::span(data.cameras); });
 }
 
 glm::dmat4 Scene::source_from_cells() const {
-    return state_->data->source_from_cells;
+    return version_->with_data([](const SceneData& data) { return data.source_from_cells; });
+}
+
+Scene Scene::fill(const Shape& shape, Attribute attribute, Space space) const {
+    return Scene(stroked(*version_, Stroke::fill, shape, space, attribute));
+}
+
+Scene Scene::erase(const Shape& shape, Space space) const {
+    return Scene(stroked(*version_, Stroke::erase, shape, space, {}));
+}
+
+Scene Scene::paint(const Shape& shape, Attribute attribute, Space space) const {
+    return Scene(stroked(*version_, Stroke::paint, shape, space, attribute));
+}
+
+Scene Scene::stamp(const Scene& other, glm::ivec3 cell) const {
+    return Scene(version_->lineage().derive(*version_, [&](Store& store, const SceneData& scene) {
+        return with_stamp(store, scene, other.version_->data(), cell);
+    }));
+}
+
+int Scene::frame_count() const {
+    return version_->with_data(
+        [](const SceneData& data) { return static_cast<int>(data.tree.roots().size()); });
+}
+
+int Scene::frame_number() const {
+    return version_->with_data([](const SceneData& data) { return static_cast<int>(data.tree.shown()); });
+}
+
+Scene Scene::frame(int number) const {
+    return Scene(version_->lineage().derive(
+        *version_, [&](Store&, const SceneData& scene) { return showing_frame(scene, number); }));
 }
 
 Camera Scene::overview(glm::ivec2 image_size) const {
     check(RenderSettings{.size = image_size});
-    return frame_scene(*state_->data, static_cast<double>(image_size.x) / image_size.y);
+    return frame_scene(version_->data(), static_cast<double>(image_size.x) / image_size.y);
 }
 
-const SceneData& Internals::data(const Scene& scene) {
-    return *scene.state_->data;
+SceneData Internals::data(const Scene& scene) {
+    return scene.version_->data();
 }
 
-Scene Internals::unshared(const Scene& scene) {
-    return Scene(std::make_shared<Scene::State>(SceneData(data(scene))));
+Scene Internals::scene_of(SceneData data) {
+    return Scene(SceneVersion::make(std::move(data)));
 }
 
-std::shared_ptr<const ResidentScene> Internals::resident(const Scene& scene, Backend& backend) {
-    Scene::State& state = *scene.state_;
-    const BackendInfo place = backend.info();
-    if (place.where == Where::cpu) return std::make_shared<const ResidentScene>(backend, state.data);
-    const std::lock_guard lock(state.mutex);
-    std::weak_ptr<const ResidentScene>& shared = state.on_gpus[place.cuda_device];
-    std::shared_ptr<const ResidentScene> copy = shared.lock();
-    if (copy == nullptr) shared = copy = std::make_shared<const ResidentScene>(backend, state.data);
-    return copy;
+Lineage::Placement Internals::placement(const Scene& scene, const Backend& backend) {
+    return scene.version_->lineage().placement(*scene.version_, backend.info());
+}
+
+ResidentScene Internals::resident(const Scene& scene, Backend& backend) {
+    auto [data, arrays] = placement(scene, backend);
+    return {backend, std::move(data), std::move(arrays)};
 }
 
 }  // namespace voxstage

@@ -2,6 +2,10 @@ add_executable(voxstage-build-bench build_bench.cpp)
 voxstage_sources(voxstage-build-bench)
 target_link_libraries(voxstage-build-bench PRIVATE voxstage_io)
 
+add_executable(voxstage-edit-bench edit_bench.cpp)
+voxstage_sources(voxstage-edit-bench)
+target_link_libraries(voxstage-edit-bench PRIVATE voxstage_api)
+
 pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
 add_executable(voxstage-load-bench load_bench.cpp)
 voxstage_sources(voxstage-load-bench)

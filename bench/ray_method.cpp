@@ -136,7 +136,7 @@ RayTracer backend_tracer(const std::shared_ptr<Backend>& backend, const Scene& s
     const auto trace = [backend, scene, engines, resident = Internals::resident(scene, *backend)](
                            const RayCall& call, FrameProfile* profile = nullptr) {
         backend->configure(engines[call.variant]);
-        backend->trace(resident->view(),
+        backend->trace(resident.view(),
                        {call.query, call.rays.data(), static_cast<WalkHit*>(call.results),
                         static_cast<std::uint32_t>(call.rays.size())},
                        profile);

@@ -53,9 +53,9 @@ struct LoadedScene {
     double load_ms = 0;  // From the source to the tree, voxelizing included.
 
     /// One that shares no memory on the GPU with this.
-    Scene copy() const { return Internals::unshared(scene); }
+    Scene copy() const { return Internals::scene_of(Internals::data(scene)); }
 
-    const Octree& tree() const { return Internals::data(scene).tree; }
+    Octree tree() const { return Internals::data(scene).tree; }
     TraceScene view() const { return host_view(Internals::data(scene)); }
 };
 

@@ -60,11 +60,15 @@ public:
     }
 
     void upload(void* to, std::span<const std::byte> host) override {
-        copy(to, host.data(), host.size(), cudaMemcpyHostToDevice);
+        transfer(to, host.data(), host.size(), cudaMemcpyHostToDevice);
     }
 
     void download(std::span<std::byte> host, const void* from) override {
-        copy(host.data(), from, host.size(), cudaMemcpyDeviceToHost);
+        transfer(host.data(), from, host.size(), cudaMemcpyDeviceToHost);
+    }
+
+    void copy(void* to, const void* from, std::size_t bytes) override {
+        transfer(to, from, bytes, cudaMemcpyDeviceToDevice);
     }
 
     void run(const SampleJob& job, FrameProfile* profile) override {
@@ -123,7 +127,7 @@ private:
                             [&](WaveRun& wave) { return trace_wave(wave, query, work); });
     }
 
-    void copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) {
+    void transfer(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) {
         const cuda::DeviceScope scope(device_);
         cuda::check(cudaMemcpyAsync(to, from, bytes, kind, scheduler_.main_stream()), "copying memory");
         scheduler_.wait();

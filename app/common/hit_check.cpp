@@ -33,7 +33,7 @@ HitCheck::HitCheck(Renderer& renderer, const RenderSettings& view, std::uint32_t
     }
     add_set(Query::closest, primary);
 
-    const TraceScene host = host_view(scene_->host());
+    const TraceScene host = host_view(scene_.host());
     std::minstd_rand random(view.seed);
     std::uniform_real_distribution<float> jitter(-0.99F, 0.99F);
     std::vector<Ray> shadow;
@@ -87,7 +87,7 @@ std::vector<WalkHit> HitCheck::trace(const RaySet& set) const {
     std::vector<WalkHit> hits(set.hits.size(), kUntraced);
     const Memory there = backend_.allocate(hits.size() * sizeof(WalkHit));
     backend_.upload(there.get(), std::as_bytes(std::span(hits)));
-    backend_.trace(scene_->view(),
+    backend_.trace(scene_.view(),
                    {set.query, static_cast<const Ray*>(set.rays.get()), static_cast<WalkHit*>(there.get()),
                     static_cast<std::uint32_t>(hits.size())},
                    nullptr);

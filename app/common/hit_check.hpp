@@ -31,7 +31,7 @@ private:
 
     Renderer& renderer_;
     Backend& backend_;
-    std::shared_ptr<const ResidentScene> scene_;
+    ResidentScene scene_;
     RenderSettings view_;
     std::uint32_t samples_;
     std::vector<RaySet> sets_;

@@ -41,7 +41,7 @@ public:
     /// the packet, with their t_start there. Returns whether any do.
     HWY_INLINE bool run(WalkHit* hits) {
         const int shift = cell_shift_ + 2 * (scene_.tree.tiers - 1);
-        visit({0, shift, glm::vec3(0)}, beam_.root_gaps(shift));
+        visit({scene_.tree.root, shift, glm::vec3(0)}, beam_.root_gaps(shift));
         std::uint64_t in_voxel = 0;
         for (int first = 0; first < kPacketRays; first += kLanes) {
             const Ints found = found_.load(first);
@@ -92,8 +92,9 @@ private:
         if (vectors == 0) return;
 
         if (node.shift == cell_shift_) {
-            leaves_[leaf_count_] = {mask, WalkHit::pack(glm::ivec3(node.corner) >> node.shift),
-                                    scene_.tree.links[node.index]};
+            leaves_[leaf_count_] = {
+                mask, WalkHit::pack((glm::ivec3(node.corner) >> node.shift) - scene_.tree.origin),
+                scene_.tree.links[node.index]};
             leaf_count_ += stop_at(node, children, vectors, leaf_count_ * 64) ? 1 : 0;
         } else if (Beam::is_wider(gaps, kWidestBeam) || children_may_do(node)) {
             hands_over_ |= stop_at(node, children, vectors, kHandedOver);

@@ -67,7 +67,7 @@ private:
         Ints differences = all(0);
         for (int a = 0; a < 3; ++a) differences |= position_[a].load(first) ^ all(position[a]);
 
-        std::uint32_t node = 0;
+        std::uint32_t node = scene_.tree.root;
         for (int shift = root_shift_;; shift -= 2) {
             hn::StoreU(hn::Set(kUints, node), kUints, &stacks_[shift / 2 * kStackRow + number]);
             const std::uint64_t mask = scene_.tree.masks[node];
@@ -195,7 +195,7 @@ private:
         };
         glm::uvec3 between{in_box(ray.x, 0), in_box(ray.y, 1), in_box(ray.z, 2)};
         while ((between = ray.cross_first_plane(between, landing)) != landing) {
-            const glm::ivec3 cell = glm::ivec3(between) >> cell_shift_;
+            const glm::ivec3 cell = (glm::ivec3(between) >> cell_shift_) - scene_.tree.origin;
             const std::uint32_t voxel = find_voxel(scene_.tree, cell);
             if (voxel == kNoVoxel) continue;
             WalkHit& hit = hits_[number_[i]];
@@ -220,9 +220,9 @@ private:
         hit.t = rays_.caller_t(i);
         if constexpr (kQuery == Query::any) return;
         hit.voxel = stacks_[entry_[i]];
-        hit.place =
-            WalkHit::pack(glm::ivec3(position_[0][i], position_[1][i], position_[2][i]) >> cell_shift_,
-                          kQuery == Query::coarse ? shift_[i] + 2 - cell_shift_ : 0);
+        const int level = kQuery == Query::coarse ? shift_[i] + 2 - cell_shift_ : 0;
+        const glm::ivec3 position(position_[0][i], position_[1][i], position_[2][i]);
+        hit.place = WalkHit::pack((position >> (cell_shift_ + level) << level) - scene_.tree.origin, level);
     }
 
     /// Moves the last ray into each place in `bits`, highest first, so that no ended ray is moved.

@@ -129,14 +129,17 @@ HWY_INLINE void prepare_rays(const WalkSpace& space, const Ray* rays, Packet& pa
     const Floats quanta_per_cell = all(space.quanta_per_cell);
     Floats t_end = (t_max - moved) * quanta_per_cell;
     for (int a = 0; a < 3; ++a) {
-        const Floats origin = hn::Clamp(lines.origin[a], zero, all(space.last_origin[a])) * quanta_per_cell;
+        const Floats low_wall = all(fixed::to_float(space.first_quantum[a]));
+        Floats origin = hn::Clamp(lines.origin[a], zero, all(space.last_origin[a])) * quanta_per_cell;
+        if (space.first_quantum[a] != 0)
+            origin = to_floats(to_ints(origin)) + low_wall;  // fixed::add_whole()
         const Floats inverse = lines.inverse[a];
         packet.origin[a].store(first, origin);
         packet.direction[a].store(first, lines.direction[a]);
         packet.inverse[a].store(first, inverse);
         packet.bias[a].store(
             first, hn::NegMulAdd(origin, inverse, hn::Abs(inverse) * all(detail::kOvershootQuanta)));
-        const Floats wall = choose(lines.descends(a), zero, all(fixed::to_float(space.last_quantum[a])));
+        const Floats wall = choose(lines.descends(a), low_wall, all(fixed::to_float(space.last_quantum[a])));
         t_end = hn::Min(t_end, (wall - origin) * inverse * all(1 - 0x1p-22F));
     }
     packet.t_start.store(first, zero);

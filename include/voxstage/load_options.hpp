@@ -22,6 +22,11 @@ struct LoadOptions {
 
     /// A source that has no use for `resolution` warns if it is not the default, or if this is set.
     bool resolution_was_given = false;
+
+    /// Animated files: the frame to show, in the box around all frames. Without `animate`, it alone is kept.
+    std::optional<int> scene_frame{};
+    /// Keeps every frame. Otherwise a .vox gives its first, in a box of its own, and a .svo all that it has.
+    bool animate = false;
 };
 
 }  // namespace voxstage

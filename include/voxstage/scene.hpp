@@ -14,9 +14,12 @@
 #include "voxstage/load_options.hpp"
 #include "voxstage/progress.hpp"
 #include "voxstage/ray.hpp"
+#include "voxstage/shape.hpp"
 #include "voxstage/voxel.hpp"
 
 namespace voxstage {
+
+class SceneVersion;
 
 /// Triangles or, without any, a cloud of points.
 struct TriangleMesh {
@@ -26,7 +29,7 @@ struct TriangleMesh {
 };
 
 /// Voxels that never change, whose tight box starts at the origin. Copies share them, and any number of
-/// threads may use a scene at once.
+/// threads may use a scene at once. The frames of an animation have one box around them all.
 class VOXSTAGE_API Scene {
 public:
     /// Reads a file, by its extension, or builds `builtin:NAME`.
@@ -53,6 +56,9 @@ public:
     glm::ivec3 size() const;
     std::uint64_t voxel_count() const;
 
+    /// The memory that holds the voxels. Edits and frames of a scene share most of it.
+    std::uint64_t memory_bytes() const;
+
     /// The voxel in `cell`, which may lie anywhere.
     std::optional<Attribute> at(glm::ivec3 cell) const;
 
@@ -66,17 +72,32 @@ public:
     /// A view of the whole scene in an image of that size.
     Camera overview(glm::ivec2 image_size) const;
 
+    /// Edits. Each returns a new scene and leaves this one as it is, so to undo is to keep the old one. The
+    /// box follows the voxels. If its low corner moves, the cells get new numbers, but source_from_cells()
+    /// keeps them in their place. Of an animation, they change the frame that is shown.
+    [[nodiscard]] Scene fill(const Shape& shape, Attribute attribute, Space space = Space::cells) const;
+    [[nodiscard]] Scene erase(const Shape& shape, Space space = Space::cells) const;
+    /// Changes the voxels in the shape, and adds none.
+    [[nodiscard]] Scene paint(const Shape& shape, Attribute attribute, Space space = Space::cells) const;
+    /// Draws the voxels of `other`, with their materials, so that its cell 0 lands on `cell`.
+    [[nodiscard]] Scene stamp(const Scene& other, glm::ivec3 cell) const;
+
+    /// 1, unless it was loaded with LoadOptions::animate.
+    int frame_count() const;
+    /// The frame that it shows, from 0, and the same animation showing another.
+    int frame_number() const;
+    [[nodiscard]] Scene frame(int number) const;
+
     // Declared, so that moving copies and no scene is ever left without its voxels.
     Scene(const Scene&) = default;
     Scene& operator=(const Scene&) = default;
 
 private:
     friend struct Internals;
-    struct State;
 
-    explicit Scene(std::shared_ptr<State> state);
+    explicit Scene(std::shared_ptr<SceneVersion> version);
 
-    std::shared_ptr<State> state_;
+    std::shared_ptr<SceneVersion> version_;
 };
 
 }  // namespace voxstage

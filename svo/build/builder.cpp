@@ -1,216 +1,187 @@
 #include "svo/build/builder.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <climits>
 
-#include <glm/common.hpp>
-
-#include "svo/build/attribute_packer.hpp"
 #include "svo/build/region_bins.hpp"
+#include "svo/tree/extent.hpp"
 #include "svo/util/error.hpp"
-#include "svo/util/memory.hpp"
 #include "svo/util/parallel.hpp"
-
-// Regions are taken in the tree's order, so each tier of the tree is that tier of each region, end to end.
-// Threads pack stretches of regions into pieces, and the pieces are then copied into place.
 
 namespace voxstage {
 namespace {
 
-constexpr std::uint64_t bit(std::uint32_t position) {
-    return std::uint64_t{1} << position;
-}
+constexpr int kRegionHeight = kRegionTiers - 1;
 
-/// The cells from `low` to `high`, both included.
-struct Bounds {
-    glm::ivec3 low{INT_MAX};
-    glm::ivec3 high{INT_MIN};
-
-    bool empty() const { return low.x > high.x; }
-    void add(const Bounds& other) {
-        low = glm::min(low, other.low);
-        high = glm::max(high, other.high);
-    }
-    void add_block(glm::ivec3 corner, std::uint64_t mask) {
-        if (glm::min(low, corner) == low && glm::max(high, corner + 3) == high) return;
-        constexpr std::array<std::uint64_t, 3> kFirstSlab{0x1111'1111'1111'1111, 0x000F'000F'000F'000F,
-                                                          0xFFFF};
-        for (int axis = 0; axis < 3; ++axis) {
-            for (int slab = 0; slab < 4; ++slab) {
-                if ((mask & kFirstSlab[axis] << (slab << 2 * axis)) == 0) continue;
-                low[axis] = std::min(low[axis], corner[axis] + slab);
-                high[axis] = std::max(high[axis], corner[axis] + slab);
-            }
-        }
-    }
-};
-
-/// The nodes and colours of a stretch of regions, which one thread builds.
-struct Piece {
-    std::vector<std::uint32_t> keys;  // Of the regions that have voxels.
-    std::array<std::vector<std::uint64_t>, kRegionTiers> masks;
-    AttributeRun colours;
-    Bounds bounds;
-
-    void append(const Region& region, AttributePacker& packer) {
-        auto& tops = masks[0];
-        auto& middles = masks[1];
-        auto& leaves = masks[2];
-        const std::size_t voxels_before = colours.count;
-        std::uint64_t top = 0;
-        bool uniform = false;
-        region.for_each_block([&](glm::ivec3 corner, std::uint64_t mask, const Attribute* attributes) {
-            if (!has_child(top, child_bit(corner, 4))) middles.push_back(0);
-            top |= bit(child_bit(corner, 4));
-            middles.back() |= bit(child_bit(corner, 2));
-            leaves.push_back(mask);
-            bounds.add_block(corner, mask);
-            colours.count += count_bits(mask);
-            uniform = attributes == nullptr;
-            for (; !uniform && mask != 0; mask &= mask - 1) packer.append(attributes[std::countr_zero(mask)]);
-        });
-        if (top == 0) return;
-        if (uniform) packer.append(region.uniform_attribute(), colours.count - voxels_before);
-        tops.push_back(top);
-        keys.push_back(region_key(region.low() >> kRegionShift));
-    }
-};
-
-/// The last resort for sources that cannot estimate their size: stops a build before the system has to.
-class Tally {
-public:
-    void add(const Piece& piece) {
-        voxels_ += piece.colours.count;
-        if (voxels_ > kMaxVoxels) {
-            throw failure("the scene is past the limit of {} voxels", kMaxVoxels);
-        }
-        const std::uint64_t bytes =
-            piece.masks.back().size() * sizeof(std::uint64_t) + piece.colours.attributes.bytes();
-        const std::uint64_t total = bytes_ += bytes;
-        // Joining the pieces takes as much again.
-        if (total / kBytesPerCheck != (total - bytes) / kBytesPerCheck) {
-            require_memory(static_cast<double>(total), "finishing the scene");
-        }
-    }
-
-private:
-    static constexpr std::uint64_t kBytesPerCheck = 32 << 20;
-    std::atomic<std::uint64_t> voxels_ = 0;
-    std::atomic<std::uint64_t> bytes_ = 0;
-};
-
-std::vector<Piece> fill_pieces(std::span<const glm::ivec3> regions, const FillRegion& fill,
-                               Progress& progress) {
-    RegionBins order;
-    for (std::uint32_t index = 0; index < regions.size(); ++index) {
-        assert(((regions[index].x | regions[index].y | regions[index].z) >> (kMaxDepth - kRegionShift)) == 0);
-        order.add(regions[index], index);
-    }
-    const std::size_t count = order.sort().size();
-
-    // Long enough to spread a piece's fixed costs, short enough to keep all threads busy.
-    const std::size_t stretch = std::clamp<std::size_t>(count / 512, 1, 32);
-    std::vector<Piece> pieces(divide_up(count, stretch));
-    std::vector<std::unique_ptr<Region>> workspaces(thread_slots());
-    std::atomic<std::size_t> done = 0;
-    Tally tally;
-    parallel_for(pieces.size(), [&](std::size_t number) {
-        auto& region = workspaces[thread_slot()];
-        if (!region) region = std::make_unique<Region>();
-        Piece& piece = pieces[number];
-        AttributePacker packer;
-        for (std::size_t place = number * stretch; place < std::min(count, (number + 1) * stretch); ++place) {
-            order.for_each_item(place, [&](std::uint32_t index) {
-                region->reset(regions[index] * kRegionSide);
-                fill(index, *region);
+Node store_region(const Region& region, Store& store) {
+    Children middles;
+    for (std::uint32_t middle = 0; middle < 64; ++middle) {
+        Children leaves;
+        region.for_each_block(
+            middle, [&](std::uint32_t bit, std::uint64_t mask, const Attribute* attributes) {
+                leaves.add(bit, attributes == nullptr ? store.plain_leaf(mask, region.uniform_attribute())
+                                                      : store.leaf(mask, attributes));
             });
-            piece.append(*region, packer);
-        }
-        piece.colours.attributes = packer.finish();
-        for (auto& masks : piece.masks) masks.shrink_to_fit();
-        tally.add(piece);
-        progress.report("building", static_cast<double>(++done) / static_cast<double>(pieces.size()));
-    });
-    return pieces;
-}
-
-/// The masks of the `tiers` tiers above the regions, the root first.
-RawVector<std::uint64_t> upper_masks(std::span<const Piece> pieces, int tiers) {
-    RawVector<std::uint64_t> masks;
-    for (int shift = 6 * (tiers - 1); shift >= 0; shift -= 6) {
-        std::uint32_t parent = UINT32_MAX;
-        for (const Piece& piece : pieces) {
-            for (const std::uint32_t key : piece.keys) {
-                if (std::exchange(parent, key >> shift >> 6) != key >> shift >> 6) masks.push_back(0);
-                masks.back() |= bit((key >> shift) % 64);
-            }
-        }
+        middles.add(middle, store.parent(leaves, 1));
     }
-    return masks;
-}
-
-Bounds bounds_of(std::span<const Piece> pieces) {
-    Bounds bounds;
-    for (const Piece& piece : pieces) bounds.add(piece.bounds);
-    return bounds;
-}
-
-/// Joins the pieces into one scene without moving them, so its voxels need not reach the origin.
-SceneData join(std::vector<Piece> pieces) {
-    const glm::ivec3 size = bounds_of(pieces).high + 1;
-    const int tiers = tiers_for_depth(depth_for_size(size));
-    RawVector<std::uint64_t> masks = upper_masks(pieces, tiers - kRegionTiers);
-
-    const int first_tier = std::max(kRegionTiers - tiers, 0);  // A small tree is only the foot of one region.
-    std::vector<std::array<std::size_t, kRegionTiers>> places(pieces.size());
-    std::size_t nodes = masks.size();
-    for (int tier = first_tier; tier < kRegionTiers; ++tier) {
-        for (std::size_t i = 0; i < pieces.size(); ++i) {
-            places[i][tier] = std::exchange(nodes, nodes + pieces[i].masks[tier].size());
-        }
-    }
-    masks.resize(nodes);
-    std::vector<AttributeRun> colours(pieces.size());
-    parallel_for(pieces.size(), [&](std::size_t i) {
-        Piece piece = std::move(pieces[i]);
-        for (int tier = first_tier; tier < kRegionTiers; ++tier) {
-            std::copy(piece.masks[tier].begin(), piece.masks[tier].end(), masks.data() + places[i][tier]);
-        }
-        colours[i] = std::move(piece.colours);
-    });
-
-    SceneData scene;
-    scene.attributes = join_attributes(colours);
-    scene.tree = Octree(size, std::move(masks));
-    return scene;
-}
-
-/// The pieces of `scene` with its cell `origin` moved to zero.
-std::vector<Piece> move_to_origin(const SceneData& scene, glm::ivec3 origin, Progress& progress) {
-    RegionBins reached;
-    const Cursor root = scene.tree.root();
-    root.for_each_node(kRegionSide, [&](const Cursor& node) {
-        reached.add_box(glm::max(node.low() - origin, 0), node.low() - origin + kRegionSide, 0);
-    });
-    const AttributeView attributes = scene.attributes.view();
-    const auto fill = [&](std::size_t, Region& region) {
-        root.for_each_voxel_in(
-            region.low() + origin, region.high() + origin,
-            [&](glm::ivec3 cell, std::uint32_t slot) { region.set(cell - origin, attributes[slot]); });
-    };
-    return fill_pieces(reached.sort(), fill, progress);
+    return store.parent(middles, kRegionHeight);
 }
 
 }  // namespace
 
-SceneData build_scene(std::span<const glm::ivec3> regions, const FillRegion& fill, Progress& progress) {
-    std::vector<Piece> pieces = fill_pieces(regions, fill, progress);
-    const Bounds bounds = bounds_of(pieces);
-    if (bounds.empty()) return {};
-    if (bounds.low != glm::ivec3(0)) pieces = move_to_origin(join(std::move(pieces)), bounds.low, progress);
-    SceneData scene = join(std::move(pieces));
-    scene.source_from_cells[3] = glm::dvec4(bounds.low, 1);
+std::vector<SceneBuilder::Part> SceneBuilder::merge_pieces(
+    std::size_t count, const std::function<void(std::size_t, Piece&)>& make) {
+    std::vector<std::unique_ptr<Piece>> pieces(count);
+    std::vector<Part> parts;
+    const auto start = [&](std::size_t number) {
+        pieces[number] = std::make_unique<Piece>();
+        make(number, *pieces[number]);
+    };
+    parallel_in_order(count, start, [&](std::size_t number) {
+        const std::unique_ptr<Piece> piece = std::move(pieces[number]);
+        const RawVector<std::uint32_t> links = store_.absorb(piece->store);
+        for (Part part : piece->parts) {
+            if (part.node.mask != 0) part.node.link = links[part.node.link];
+            parts.push_back(part);
+        }
+        progress_.report("building", static_cast<double>(number + 1) / static_cast<double>(count));
+    });
+    return parts;
+}
+
+void SceneBuilder::add_frame(std::size_t piece_count, const std::function<void(std::size_t, Piece&)>& make) {
+    add_root(merge_pieces(piece_count, make));
+}
+
+void SceneBuilder::add_frame(const Drawing& drawing) {
+    // In the tree's order, so that neighbours in space are neighbours in memory.
+    RegionBins order;
+    for (std::uint32_t index = 0; index < drawing.regions.size(); ++index)
+        order.add(drawing.regions[index], index);
+    const std::size_t count = order.sort().size();
+
+    // Long enough to spread a piece's fixed costs, short enough to keep all threads busy.
+    const std::size_t stretch = std::clamp<std::size_t>(count / 512, 1, 32);
+    std::vector<std::unique_ptr<Region>> workspaces(thread_slots());
+    std::vector<Part> parts = merge_pieces(divide_up(count, stretch), [&](std::size_t number, Piece& piece) {
+        auto& region = workspaces[thread_slot()];
+        if (!region) region = std::make_unique<Region>();
+        for (std::size_t place = number * stretch; place < std::min(count, (number + 1) * stretch); ++place) {
+            order.for_each_item(place, [&](std::uint32_t index) {
+                region->reset(drawing.regions[index] * kRegionSide);
+                drawing.fill(index, *region);
+                piece.parts.push_back(
+                    {region_key(drawing.regions[index]), kRegionHeight, store_region(*region, piece.store)});
+            });
+        }
+    });
+
+    for (const auto& [region, original] : drawing.repeats) {
+        const auto drawn = std::ranges::lower_bound(std::span(parts).first(count),
+                                                    region_key(drawing.regions[original]), {}, &Part::key);
+        parts.push_back({region_key(region), kRegionHeight, drawn->node});
+    }
+    const SolidCube* last = nullptr;
+    for (const SolidCube& cube : drawing.solids) {
+        const int height = height_for_size(glm::ivec3(cube.width));
+        const bool is_like_last =
+            last != nullptr && last->width == cube.width && last->attribute == cube.attribute;
+        parts.push_back({region_key(cube.low >> kRegionShift), height,
+                         is_like_last ? parts.back().node : store_.solid(cube.attribute, height)});
+        last = &cube;
+    }
+    add_root(std::move(parts));
+}
+
+void SceneBuilder::add_root(std::vector<Part> parts) {
+    std::ranges::sort(parts, {}, &Part::key);
+    roots_.push_back(parts.empty() ? Node{} : join(parts, kTopHeight));
+}
+
+Node SceneBuilder::join(std::span<const Part> parts, int height) {
+    if (parts.front().height == height) return parts.front().node;
+    const auto bit_of = [&](const Part& part) { return (part.key >> 6 * (height - kRegionTiers)) % 64; };
+    Children children;
+    while (!parts.empty()) {
+        const std::uint32_t bit = bit_of(parts.front());
+        const auto end = std::ranges::upper_bound(parts, bit, {}, bit_of);
+        children.add(bit, join({parts.begin(), end}, height - 1));
+        parts = {end, parts.end()};
+    }
+    return store_.parent(children, height);
+}
+
+SceneData SceneBuilder::finish() && {
+    CellBox box = enclose(store_.nodes(), roots_, kTopHeight);
+    if (box.empty()) box = {glm::ivec3(0), glm::ivec3(0)};
+    const int height = height_for_size(box.high);
+    std::vector<std::uint32_t> ids;
+    ids.reserve(roots_.size());
+    for (const Node root : roots_)
+        ids.push_back(store_.store_root(store_.with_height(root, kTopHeight, height), height));
+    auto [nodes, attributes] = std::move(store_).pack(ids, height);
+
+    SceneData scene;
+    scene.tree = Octree::counted(std::move(nodes), ids, box);
+    scene.attributes = std::move(attributes);
+    scene.source_from_cells[3] = glm::dvec4(box.low, 1);
+    return scene;
+}
+
+SceneData build_scene(const Drawing& drawing, Progress& progress) {
+    SceneBuilder builder(progress);
+    builder.add_frame(drawing);
+    SceneData scene = std::move(builder).finish();
+    return drawing.solids.empty() && drawing.repeats.empty() ? realigned(std::move(scene), progress) : scene;
+}
+
+SceneData realigned(SceneData scene, Progress& progress) {
+    if (scene.tree.box().low == glm::ivec3(0)) return scene;
+    RegionBins reached;
+    const Cursor root = scene.tree.root();
+    root.for_each_node(kRegionSide, [&](const Cursor& node) {
+        reached.add_box(glm::max(node.low(), 0), glm::min(node.low() + kRegionSide, scene.tree.size()), 0);
+    });
+    const AttributeView attributes = scene.attributes.view();
+    const auto fill = [&](std::size_t, Region& region) {
+        root.for_each_voxel_in(region.low(), region.high(), [&](glm::ivec3 cell, std::uint32_t slot) {
+            region.set(cell, attributes[slot]);
+        });
+    };
+    SceneBuilder builder(progress);
+    builder.add_frame({reached.sort(), fill});
+    SceneData moved = std::move(builder).finish();
+    scene.tree = std::move(moved.tree);
+    scene.attributes = std::move(moved.attributes);
+    return scene;
+}
+
+SceneData build_scene(std::span<const Voxel> voxels, Progress& progress) {
+    if (voxels.empty()) return {};
+    if (voxels.size() > UINT32_MAX)
+        throw failure("a list of {} voxels is past the limit of {}", voxels.size(), UINT32_MAX);
+    glm::ivec3 low = voxels.front().cell;
+    glm::ivec3 last = low;
+    for (const Voxel& voxel : voxels) {
+        low = glm::min(low, voxel.cell);
+        last = glm::max(last, voxel.cell);
+    }
+    require_within_limit(glm::dvec3(last) - glm::dvec3(low) + 1.0);
+
+    // Neighbours in a file are mostly neighbours in space, so we sort only the start of each run in a region.
+    RegionBins runs;
+    glm::ivec3 previous(-1);
+    for (std::uint32_t i = 0; i < voxels.size(); ++i) {
+        const glm::ivec3 region = (voxels[i].cell - low) >> kRegionShift;
+        if (std::exchange(previous, region) != region) runs.add(region, i);
+    }
+    const auto fill = [&](std::size_t index, Region& region) {
+        runs.for_each_item(index, [&](std::size_t i) {
+            for (; i < voxels.size() && region.contains(voxels[i].cell - low); ++i)
+                region.set(voxels[i].cell - low, voxels[i].attribute);
+        });
+    };
+    SceneData scene = build_scene(runs.sort(), fill, progress);
+    scene.source_from_cells[3] = glm::dvec4(low, 1);
     return scene;
 }
 
@@ -220,35 +191,10 @@ std::vector<glm::ivec3> regions_in_box(glm::ivec3 size) {
     return bins.sort();
 }
 
-SceneData build_scene(std::span<const Voxel> voxels, Progress& progress) {
-    if (voxels.empty()) return {};
-    if (voxels.size() > kMaxVoxels)
-        throw failure("{} voxels is past the limit of {}", voxels.size(), kMaxVoxels);
-    Bounds bounds;
-    for (const Voxel& voxel : voxels) bounds.add({voxel.cell, voxel.cell});
-    using Wide = glm::vec<3, std::int64_t>;
-    const Wide size = Wide(bounds.high) - Wide(bounds.low) + Wide(1);
-    if (std::max({size.x, size.y, size.z}) > kMaxSide) {
-        throw failure("{}x{}x{} cells is past the limit of {} per axis", size.x, size.y, size.z, kMaxSide);
-    }
-
-    // Neighbours in a file are mostly neighbours in space, so we sort only the start of each run in a region.
-    RegionBins runs;
-    glm::ivec3 previous(-1);
-    for (std::uint32_t i = 0; i < voxels.size(); ++i) {
-        const glm::ivec3 region = (voxels[i].cell - bounds.low) >> kRegionShift;
-        if (std::exchange(previous, region) != region) runs.add(region, i);
-    }
-    const auto fill = [&](std::size_t index, Region& region) {
-        runs.for_each_item(index, [&](std::size_t i) {
-            for (; i < voxels.size() && region.contains(voxels[i].cell - bounds.low); ++i) {
-                region.set(voxels[i].cell - bounds.low, voxels[i].attribute);
-            }
-        });
-    };
-    SceneData scene = build_scene(runs.sort(), fill, progress);
-    scene.source_from_cells[3] = glm::dvec4(bounds.low, 1);
-    return scene;
+void require_within_limit(glm::dvec3 size) {
+    if (std::max({size.x, size.y, size.z}) > kMaxSide)
+        throw failure("{:.0f}x{:.0f}x{:.0f} cells is past the limit of {} per axis", size.x, size.y, size.z,
+                      kMaxSide);
 }
 
 }  // namespace voxstage

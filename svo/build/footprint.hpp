@@ -6,25 +6,20 @@
 
 namespace voxstage {
 
-inline constexpr double kNodeBytes = 12;  // A mask and a link.
-
-/// An estimate of a finished scene.
+/// An estimate of a scene that is yet to be built.
 struct Footprint {
-    double voxels = 0;
-    double bytes = 0;
+    double bytes = 0;    // When it is finished.
+    double regions = 0;  // Each takes memory while it is built, however well they share.
+    double scratch = 0;  // Any other bytes that building takes.
 };
 
-/// The estimates for surfaces one or two cells thick, and for solids.
-Footprint sheet_footprint(double voxels, int attribute_bytes);
-Footprint solid_footprint(double voxels, int attribute_bytes);
+using Estimate = std::function<Footprint(double resolution)>;
 
-inline Footprint operator+(Footprint a, Footprint b) {
-    return {.voxels = a.voxels + b.voxels, .bytes = a.bytes + b.bytes};
-}
+/// Whether a scene of `resolution` cells on its longest side is within the limits, can be built in the
+/// available memory, and fits in `gpu_memory` bytes.
+bool would_fit(double resolution, const Estimate& estimate, std::optional<std::uint64_t> gpu_memory);
 
-/// Throws an Error, which names a resolution that would fit, unless a scene of `resolution` cells on its
-/// longest side is within the limits, can be built in the available memory, and fits in `gpu_memory` bytes.
-void require_fit(double resolution, const std::function<Footprint(double resolution)>& estimate,
-                 std::optional<std::uint64_t> gpu_memory);
+/// If not, throws an Error that names a resolution that would.
+void require_fit(double resolution, const Estimate& estimate, std::optional<std::uint64_t> gpu_memory);
 
 }  // namespace voxstage

@@ -1,6 +1,5 @@
 #include "svo/build/interior.hpp"
 
-#include <bitset>
 #include <span>
 
 #include "svo/build/region_bins.hpp"
@@ -148,6 +147,23 @@ private:
     std::vector<Crossing> two_sided_;
 };
 
+void find_regions(Interior::Bundle& bundle) {
+    std::array<int, kMaxSide / kRegionSide> whole_lines{};
+    int line = -1;
+    int counted = 0;  // The stretches of a line may overlap, and it must count only once.
+    for (const Stretch& stretch : bundle.inside) {
+        if (std::exchange(line, stretch.v * kRegionSide + stretch.u) != stretch.v * kRegionSide + stretch.u)
+            counted = 0;
+        for (int i = stretch.first / kRegionSide; i <= stretch.last / kRegionSide; ++i) {
+            bundle.reaches[i] = true;
+            if (i < counted || stretch.first > i * kRegionSide || stretch.last + 1 < (i + 1) * kRegionSide)
+                continue;
+            bundle.fills[i] = ++whole_lines[i] == kRegionSide * kRegionSide;
+            counted = i + 1;
+        }
+    }
+}
+
 void add_lines(std::vector<Crossing> crossings, Interior::Bundle& bundle) {
     std::sort(crossings.begin(), crossings.end());
     LineVote vote(bundle);
@@ -158,6 +174,7 @@ void add_lines(std::vector<Crossing> crossings, Interior::Bundle& bundle) {
         first = end;
     }
     bundle.inside.shrink_to_fit();
+    find_regions(bundle);
 }
 
 RegionBins bin_shadows(const Mesh& mesh, glm::ivec3 size, int axis) {
@@ -214,34 +231,40 @@ Interior::Interior(const Mesh& mesh, glm::ivec3 size, Progress& progress) {
     }
 }
 
-std::vector<glm::ivec3> Interior::regions() const {
-    std::vector<glm::ivec3> regions;
+const Interior::Bundle* Interior::bundle_through(glm::ivec3 region, int axis) const {
+    region[axis] = 0;
+    const auto found = bundles_[axis].find(region_key(region));
+    return found == bundles_[axis].end() ? nullptr : &found->second;
+}
+
+void Interior::for_each_region(const std::function<void(glm::ivec3, bool)>& visit) const {
     for (int axis = 0; axis < 3; ++axis) {
         for (const auto& [key, bundle] : bundles_[axis]) {
-            std::bitset<kMaxSide / kRegionSide> reached;
-            for (const Stretch& stretch : bundle.inside) {
-                for (int i = stretch.first / kRegionSide; i <= stretch.last / kRegionSide; ++i)
-                    reached[i] = true;
-            }
             for (glm::ivec3 region = bundle.region; region[axis] < kMaxSide / kRegionSide; ++region[axis]) {
-                if (reached[region[axis]]) regions.push_back(region);
+                if (!bundle.reaches[region[axis]]) continue;
+                int filling_axes = 0;
+                bool is_visited = false;
+                for (int other = 0; other < 3; ++other) {
+                    const Bundle* crossing = bundle_through(region, other);
+                    if (crossing == nullptr) continue;
+                    filling_axes += crossing->fills[region[other]] ? 1 : 0;
+                    is_visited |= other < axis && crossing->reaches[region[other]];
+                }
+                if (!is_visited) visit(region, filling_axes >= 2);
             }
         }
     }
-    return regions;
 }
 
 void Interior::draw(Attribute attribute, Region& region) const {
     std::vector<Blocks> ayes(3);
     std::vector<Blocks> abstentions(3);
     for (int axis = 0; axis < 3; ++axis) {
-        glm::ivec3 row = region.low() >> kRegionShift;
-        row[axis] = 0;
-        const auto bundle = bundles_[axis].find(region_key(row));
-        if (bundle == bundles_[axis].end()) continue;
+        const Bundle* bundle = bundle_through(region.low() >> kRegionShift, axis);
+        if (bundle == nullptr) continue;
         const int low = region.low()[axis];
-        for (const Stretch& stretch : bundle->second.inside) mark(stretch, axis, low, ayes[axis]);
-        for (const Stretch& stretch : bundle->second.abstaining) mark(stretch, axis, low, abstentions[axis]);
+        for (const Stretch& stretch : bundle->inside) mark(stretch, axis, low, ayes[axis]);
+        for (const Stretch& stretch : bundle->abstaining) mark(stretch, axis, low, abstentions[axis]);
     }
     for (int i = 0; i < std::ssize(ayes[0]); ++i) {
         std::uint64_t inside = 0;

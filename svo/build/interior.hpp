@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <bitset>
+#include <functional>
 #include <unordered_map>
 #include <vector>
 
@@ -19,8 +21,8 @@ public:
     /// Positions are in cells, within [0, size].
     Interior(const Mesh& mesh, glm::ivec3 size, Progress& progress);
 
-    /// The regions that may hold cells that are inside. Most come more than once.
-    std::vector<glm::ivec3> regions() const;
+    /// Calls `visit(region, is_full)` once for each region that may hold cells that are inside.
+    void for_each_region(const std::function<void(glm::ivec3, bool)>& visit) const;
 
     /// Leaves the voxels that the region already has as they are.
     void draw(Attribute attribute, Region& region) const;
@@ -36,9 +38,14 @@ public:
         glm::ivec3 region;  // The first of the row.
         std::vector<Stretch> inside;
         std::vector<Stretch> abstaining;
+        /// For each region of the row: whether any of its cells, and whether all, are in a stretch.
+        std::bitset<kMaxSide / kRegionSide> reaches, fills;
     };
 
 private:
+    /// The one that passes through `region`, or null.
+    const Bundle* bundle_through(glm::ivec3 region, int axis) const;
+
     std::array<std::unordered_map<std::uint32_t, Bundle>, 3> bundles_;  // By axis, then by the region's key.
 };
 

@@ -54,15 +54,16 @@ public:
     /// Empties the region and moves it to the cell `low`.
     void reset(glm::ivec3 low);
 
-    /// Calls `visit(lowest cell, mask, its 64 attributes)` for each block that has voxels, in the tree's
-    /// order. The attributes are null while the region is uniform.
+    /// Calls `visit(bit, mask, its 64 attributes)` for each block that has voxels, in the region's child
+    /// `middle`. The attributes are null while the region is uniform.
     template <class Visit>
-    void for_each_block(Visit visit) const {
-        for_each_touched([&](std::uint32_t leaf) {
-            if (leaves_[leaf] == 0) return;
-            visit(low_ + child_offset(leaf / 64) * 16 + child_offset(leaf % 64) * 4, leaves_[leaf],
+    void for_each_block(std::uint32_t middle, Visit visit) const {
+        for (std::uint64_t rest = touched_[middle]; rest != 0; rest &= rest - 1) {
+            const std::uint32_t leaf = middle * 64 + lowest_bit(rest);
+            if (leaves_[leaf] == 0) continue;
+            visit(leaf % 64, leaves_[leaf],
                   colouring_ == Colouring::varied ? &attributes_[leaf * 64] : nullptr);
-        });
+        }
     }
     Attribute uniform_attribute() const { return uniform_; }
 

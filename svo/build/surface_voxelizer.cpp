@@ -120,14 +120,23 @@ SceneData voxelize_triangles(const Mesh& mesh, glm::ivec3 size, bool solid, Prog
     load_textures(mesh, progress);
     const MeshMaterials materials(mesh, progress);
     RegionBins bins = bin_triangles(mesh, size, progress);
-    std::optional<Interior> interior;
-    if (solid) {
-        interior.emplace(mesh, size, progress);
-        for (const glm::ivec3 region : interior->regions()) bins.add(region, kNoTriangle);
-    }
     const Triangle& first = mesh.triangles.front();
     const auto first_colour = Painter(mesh, 0).at(corners_of(mesh, first)[0]);
     const Attribute filling = first_colour ? materials.attribute(first, *first_colour) : Attribute{};
+
+    std::optional<Interior> interior;
+    std::vector<SolidCube> solids;
+    if (solid) {
+        interior.emplace(mesh, size, progress);
+        const std::vector<glm::ivec3> surface = RegionBins(bins).sort();
+        interior->for_each_region([&](glm::ivec3 region, bool is_full) {
+            if (is_full && !std::ranges::binary_search(surface, region_key(region), {}, region_key)) {
+                solids.push_back({region * kRegionSide, kRegionSide, filling});
+            } else {
+                bins.add(region, kNoTriangle);
+            }
+        });
+    }
 
     const auto fill = [&](std::size_t index, Region& region) {
         bins.for_each_item(index, [&](std::uint32_t triangle) {
@@ -135,7 +144,7 @@ SceneData voxelize_triangles(const Mesh& mesh, glm::ivec3 size, bool solid, Prog
         });
         if (interior) interior->draw(filling, region);
     };
-    SceneData scene = build_scene(bins.sort(), fill, progress);
+    SceneData scene = build_scene({bins.sort(), fill, solids}, progress);
     scene.materials = materials.table();
     if (scene.tree.voxel_count() == 0)
         progress.warn("every face is fully transparent, so the scene is empty");

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cfloat>
 
-#include "svo/build/footprint.hpp"
+#include "svo/build/mesh_footprint.hpp"
 #include "svo/util/error.hpp"
 
 namespace voxstage {
@@ -62,57 +62,6 @@ MeshBox checked_bounds(const Mesh& mesh) {
     return box;
 }
 
-int attribute_bytes(const Mesh& mesh) {
-    const auto textured = [](const MeshSurface& surface) { return surface.colour_map.texture != nullptr; };
-    if (!mesh.colours.empty() || !mesh.triangle_colours.empty() ||
-        std::ranges::any_of(mesh.surfaces, textured))
-        return 4;
-    const MeshSurface& first = mesh.surfaces[mesh.triangles.empty() ? 0 : mesh.triangles[0].surface];
-    const auto differs = [&](const Triangle& triangle) {
-        const MeshSurface& surface = mesh.surfaces[triangle.surface];
-        return surface.colour != first.colour || surface.material != first.material;
-    };
-    return std::any_of(mesh.triangles.begin(), mesh.triangles.end(), differs) ? 1 : 0;
-}
-
-void require_triangles_fit(const Mesh& mesh, const MeshBox& box, double resolution,
-                           const LoadOptions& options) {
-    // A large triangle touches as many cells as its three projections cover. The longest side counts as 1.
-    const double unit = std::max(largest(box.extent()), DBL_MIN);
-    const glm::dvec3 centre = (box.low + box.high) / 2.0;
-    double shadows = 0;
-    double volume = 0;
-    for (const Triangle& triangle : mesh.triangles) {
-        const auto corner = [&](int i) { return (mesh.positions[triangle.vertices[i]] - centre) / unit; };
-        const glm::dvec3 normal = glm::cross(corner(1) - corner(0), corner(2) - corner(0));
-        shadows += (std::abs(normal.x) + std::abs(normal.y) + std::abs(normal.z)) / 2;
-        volume += glm::dot(corner(0), normal) / 6;
-    }
-    const int bytes = attribute_bytes(mesh);
-    const auto estimate = [&](double side) {
-        const glm::dvec3 size = box.extent() / unit * side + 1.0;
-        const double cells = size.x * size.y * size.z;
-        const double inside = options.solid ? std::abs(volume) * side * side * side : 0;
-        return sheet_footprint(std::min(shadows * side * side, cells), bytes) +
-               solid_footprint(std::min(inside, cells), bytes);
-    };
-    require_fit(resolution, estimate, options.gpu_memory);
-}
-
-void require_points_fit(const Mesh& mesh, double resolution, const LoadOptions& options) {
-    const auto points = static_cast<double>(mesh.positions.size());
-    const int bytes = attribute_bytes(mesh);
-    const auto estimate = [&](double side) {
-        // Scans are sheets, but where cells are finer than the scan, each point has nodes to itself.
-        double nodes = 0;
-        for (int shift = 2; shift <= kMaxDepth; shift += 2)
-            nodes += std::min(points, std::ldexp(side * side, 1 - 2 * shift));
-        const double voxels = std::min(points, side * side * side);
-        return Footprint{.voxels = voxels, .bytes = voxels * bytes + nodes * kNodeBytes};
-    };
-    require_fit(resolution, estimate, options.gpu_memory);
-}
-
 }  // namespace
 
 SceneData voxelize(Mesh mesh, const LoadOptions& options, Progress& progress) {
@@ -137,13 +86,8 @@ SceneData voxelize(Mesh mesh, const LoadOptions& options, Progress& progress) {
     constexpr double kFloatError = 2e-7;
     const glm::dvec3 size = glm::max(glm::ceil(box.extent() / cell * (1 - kFloatError)), 1.0);
     const double resolution = options.voxel_size ? largest(size) : options.resolution;
-    if (points) {
-        require_points_fit(mesh, resolution, options);
-    } else {
-        require_triangles_fit(mesh, box, resolution, options);
-    }
-
     for (glm::dvec3& p : mesh.positions) p = glm::clamp((p - box.low) / cell, glm::dvec3(0), size);
+    require_mesh_fits(mesh, size, resolution, options, progress);
     if (mesh.rounding > cell / 2) {
         progress.warn(
             "the mesh is so far from the origin that floats blur it: move it closer, or save it as .ply with "

@@ -7,6 +7,7 @@
 #include "svo/io/core/formats.hpp"
 #include "svo/io/core/input_file.hpp"
 #include "svo/io/core/text.hpp"
+#include "svo/scene/repack.hpp"
 #include "svo/util/error_context.hpp"
 #include "svo/util/output_file.hpp"
 
@@ -81,6 +82,12 @@ SceneData read_source(const std::string& source, LoadOptions options, Progress& 
     return format->read(source, options, progress);
 }
 
+SceneData choose_frames(SceneData scene, const LoadOptions& options) {
+    if (!options.scene_frame) return scene;
+    scene = showing_frame(std::move(scene), *options.scene_frame);
+    return options.animate ? scene : still_of(std::move(scene));
+}
+
 }  // namespace
 
 const Format* find_format(const std::filesystem::path& path) {
@@ -108,7 +115,8 @@ void require_writable(const std::filesystem::path& path) {
 
 SceneData load_scene(const std::string& source, const LoadOptions& options, Progress& progress) {
     try {
-        return with_context(source, [&] { return read_source(source, options, progress); });
+        return with_context(source,
+                            [&] { return choose_frames(read_source(source, options, progress), options); });
     } catch (const std::bad_alloc&) {
         throw failure("{}: out of memory", source);
     }
@@ -122,6 +130,11 @@ void save_scene(const SceneData& scene, const std::filesystem::path& path, Progr
         progress.warn(fmt::format("{}: this kind of file is written in cells, and ignores --source-space",
                                   path.string()));
         write = format.write;
+    }
+    if (scene.tree.roots().size() > 1 && write != write_svo) {
+        progress.warn(
+            fmt::format("{}: the animation is left out, and frame {} is written; .svo holds every frame",
+                        path.string(), scene.tree.shown()));
     }
     OutputFile file(path);
     write(scene, file, progress);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstring>
 #include <memory>
 #include <span>
 #include <variant>
@@ -42,6 +43,8 @@ public:
     virtual Memory share(std::span<const std::byte> host) = 0;
     virtual void upload(void* to, std::span<const std::byte> host) = 0;
     virtual void download(std::span<std::byte> host, const void* from) = 0;
+    /// Within the backend's memory.
+    virtual void copy(void* to, const void* from, std::size_t bytes) { std::memcpy(to, from, bytes); }
 
     /// Adds the job's samples to every pixel of the film.
     virtual void run(const SampleJob& job, FrameProfile* profile) = 0;

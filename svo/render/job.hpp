@@ -23,7 +23,8 @@ struct SampleJob {
     TraceScene scene;
     Palette palette;
     const LampNode* lamps = nullptr;     // Null if there are none to sample.
-    const Attribute* blended = nullptr;  // Of the nodes above the leaves, for the level of detail.
+    const Attribute* blended = nullptr;  // Of the nodes above the leaves, for the level of detail,
+    std::uint32_t first_blended = 0;     // from this id on.
     CameraRays camera;                   // Over the whole image.
     Sky sky;
     Ground ground;                // With a linear colour.

@@ -1,19 +1,75 @@
 #include "svo/render/resident_scene.hpp"
 
+#include "svo/scene/prefilter.hpp"
 #include "svo/trace/host_view.hpp"
 
 namespace voxstage {
 
-ResidentScene::ResidentScene(Backend& backend, std::shared_ptr<const SceneData> scene)
-    : scene_(std::move(scene)), view_(host_view(*scene_)) {
-    const auto share = [&]<class T>(std::span<const T> array) -> const T* {
-        if (array.empty()) return nullptr;
-        return static_cast<const T*>(memory_.emplace_back(backend.share(std::as_bytes(array))).get());
-    };
-    view_.tree = scene_->tree.view(share);
-    view_.attributes.table = share(std::span(scene_->attributes.table));
-    view_.attributes.indices = share(std::span(scene_->attributes.indices));
-    materials_ = share(std::span(scene_->materials));
+Memory ResidentArrays::Mirror::update(Backend& backend, std::span<const std::byte> host) {
+    if (host.size() > capacity_) {
+        // Most scenes are never edited, so there is spare room only once the array has grown.
+        constexpr std::size_t kLeastSpare = 1 << 20;
+        const std::size_t capacity = host.size() + (size_ == 0 ? 0 : std::max(host.size() / 2, kLeastSpare));
+        const Memory larger = backend.allocate(capacity);
+        if (size_ > 0) backend.copy(larger.get(), memory_.get(), size_);
+        memory_ = larger;
+        capacity_ = capacity;
+    }
+    if (host.size() > size_) {
+        backend.upload(static_cast<std::byte*>(memory_.get()) + size_, host.subspan(size_));
+        size_ = host.size();
+    }
+    return memory_;
+}
+
+template <class T>
+const T* ResidentScene::place(Backend& backend, ResidentArrays::Mirror& mirror, const SharedArray<T>& array) {
+    if (array.empty()) return nullptr;
+    if (backend.info().where == Where::gpu)
+        return static_cast<const T*>(
+            kept_.emplace_back(mirror.update(backend, std::as_bytes(array.span()))).get());
+    kept_.push_back(std::make_shared<SharedArray<T>>(array));
+    return array.data();
+}
+
+ResidentScene::ResidentScene(Backend& backend, std::shared_ptr<const SceneData> scene,
+                             std::shared_ptr<ResidentArrays> arrays)
+    : scene_(std::move(scene)), arrays_(std::move(arrays)), view_(host_view(*scene_)) {
+    ResidentArrays& shared = *arrays_;
+    const Attributes& attributes = scene_->attributes;
+    const std::lock_guard lock(shared.mutex_);
+    view_.tree.masks = place(backend, shared.masks_, scene_->tree.nodes().masks);
+    view_.tree.links = place(backend, shared.links_, scene_->tree.nodes().links);
+    view_.attributes.table =
+        place(backend, attributes.per_voxel ? shared.per_voxel_ : shared.palette_, attributes.table);
+    if (attributes.needs_indices())
+        view_.attributes.indices = place(backend, shared.indices_, attributes.indices);
+
+    if (shared.host_materials_ == nullptr || *shared.host_materials_ != scene_->materials) {
+        const auto materials = std::make_shared<const std::vector<Material>>(scene_->materials);
+        shared.materials_ = backend.share(std::as_bytes(std::span(*materials)));
+        shared.host_materials_ = materials;
+    }
+    kept_.push_back(shared.host_materials_);
+    materials_ = static_cast<const Material*>(kept_.emplace_back(shared.materials_).get());
+}
+
+const Attribute* ResidentScene::blended(Backend& backend) {
+    if (blended_) return *blended_;
+    const std::lock_guard lock(arrays_->mutex_);
+    prefilter(*scene_, arrays_->host_blended_);
+    return blended_.emplace(place(backend, arrays_->blended_, arrays_->host_blended_.values()));
+}
+
+const LampNode* ResidentScene::lamps(Backend& backend) {
+    if (lamps_) return *lamps_;
+    const std::lock_guard lock(arrays_->mutex_);
+    const auto tree =
+        std::make_shared<const std::vector<LampNode>>(arrays_->lamp_finder_.build_tree(*scene_));
+    if (tree->empty()) return lamps_.emplace(nullptr);
+    kept_.push_back(tree);
+    const void* there = kept_.emplace_back(backend.share(std::as_bytes(std::span(*tree)))).get();
+    return lamps_.emplace(static_cast<const LampNode*>(there));
 }
 
 }  // namespace voxstage

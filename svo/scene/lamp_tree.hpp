@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "svo/scene/scene_data.hpp"
+#include "svo/tree/inner_table.hpp"
 
 namespace voxstage {
 
@@ -21,9 +22,25 @@ struct alignas(16) LampNode {
 };
 static_assert(sizeof(LampNode) == 32);
 
-/// Builds the tree in which the path tracer looks for lamps to aim shadow rays at. The root comes first, and
-/// it is empty if nothing glows. If over two million glowing voxels have an open face, the dimmest materials
-/// are left out: bounce rays find so large a light by themselves.
-std::vector<LampNode> build_lamp_tree(const SceneData& scene);
+/// What the search for lamps needs to know of a subtree to pass it by.
+struct Contents {
+    std::uint8_t brightest;  // Of its materials.
+    bool is_full;
+    bool has_glass;
+    bool is_mixed;  // It has several materials.
+};
+
+/// Finds the lamps of the versions and frames of a scene that share their arrays.
+class LampFinder {
+public:
+    /// Builds the tree in which the path tracer looks for lamps to aim shadow rays at. The root comes first,
+    /// and it is empty if nothing glows. If over two million glowing voxels have an open face, the dimmest
+    /// materials are left out: bounce rays find so large a light by themselves.
+    std::vector<LampNode> build_tree(const SceneData& scene);
+
+private:
+    InnerTable<Contents> contents_;
+    std::vector<Material> materials_;  // Those that the table is for.
+};
 
 }  // namespace voxstage

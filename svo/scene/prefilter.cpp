@@ -14,18 +14,17 @@ std::uint64_t every_third(std::uint64_t bits) {
 
 }  // namespace
 
-std::vector<Attribute> prefilter(const SceneData& scene) {
+void prefilter(const SceneData& scene, InnerTable<Attribute>& blended) {
     const AttributeView attributes = scene.attributes.view();
-    std::vector<Attribute> blended(scene.tree.inner_node_count());
-    scene.tree.for_each_inner_node([&](const Cursor& node) {
+    blended.extend(scene.tree, [&](const Cursor& node, const InnerTable<Attribute>& lower) {
         const std::uint64_t exposed = exposed_children(node.mask());
+        if (exposed == 0) return Attribute{};  // The root of an empty frame.
         const auto of_leaf = [&](std::uint32_t bit) { return blend_leaf(node.child(bit), attributes); };
-        const auto of_node = [&](std::uint32_t bit) { return blended[node.child(bit).id()]; };
+        const auto of_node = [&](std::uint32_t bit) { return lower[node.child(bit)]; };
         // Blending leaves is nearly all of the work, and a third of a node's still hold a hundred voxels.
-        blended[node.id()] = node.width() == 4 * kLeafWidth ? blend_children(every_third(exposed), of_leaf)
-                                                            : blend_children(exposed, of_node);
+        return node.width() == 4 * kLeafWidth ? blend_children(every_third(exposed), of_leaf)
+                                              : blend_children(exposed, of_node);
     });
-    return blended;
 }
 
 }  // namespace voxstage

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cmath>
-#include <vector>
 
 #include "svo/scene/scene_data.hpp"
+#include "svo/tree/inner_table.hpp"
 
 // Level of detail: what a whole node looks like from afar.
 namespace voxstage {
@@ -43,7 +43,7 @@ SVO_HOST_DEVICE Attribute blend_leaf(const Cursor& leaf, const AttributeView& at
                           [&](std::uint32_t bit) { return attributes[leaf.slot(bit)]; });
 }
 
-/// The blended attribute of each node above the leaves, by its id.
-std::vector<Attribute> prefilter(const SceneData& scene);
+/// Extends `blended` to the attribute of each of the scene's nodes above the leaves.
+void prefilter(const SceneData& scene, InnerTable<Attribute>& blended);
 
 }  // namespace voxstage

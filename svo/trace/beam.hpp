@@ -54,7 +54,7 @@ SVO_HOST_DEVICE float clear_distance(const OctreeView& tree, const Beam& beam) {
     };
 
     Visit stack[kMaxTiers];
-    stack[0] = visit(0, -beam.origin);
+    stack[0] = visit(tree.root, -beam.origin - glm::vec3(tree.origin));
     const float blur = static_cast<float>(1 << tree.depth) * kRounding;
     float clear = kInfinity;
     for (int tier = 0; tier >= 0;) {

@@ -50,7 +50,7 @@ SVO_HOST_DEVICE Hit hit_on_the_way(Walk& walk, const WalkSpace& space) {
             continue;
         // A ray that only grazes the cell may cross the plane of its face far beyond it.
         return {ray.caller_t(fixed::min(bits_float(last), walk.t())),
-                position >> space.cell_shift,
+                space.cell_at(position),
                 {by_x ? x.normal : 0, by_y ? y.normal : 0, by_z ? z.normal : 0}};
     }
 }
@@ -59,7 +59,7 @@ SVO_HOST_DEVICE Hit hit_on_the_way(Walk& walk, const WalkSpace& space) {
 template <class Walk>
 SVO_HOST_DEVICE Hit hit_at_start(const Walk& walk, const WalkSpace& space, const Ray& ray) {
     const glm::vec3 inverse{walk.ray().x.inverse, walk.ray().y.inverse, walk.ray().z.inverse};
-    Hit hit{ray.t_min, walk.position() >> space.cell_shift, glm::ivec3(0)};
+    Hit hit{ray.t_min, space.cell_at(walk.position()), glm::ivec3(0)};
     float last = -kInfinity;
     for (int a = 0; a < 3; ++a) {
         const bool backward = ray.direction[a] < 0;

@@ -36,6 +36,11 @@ SVO_HOST_DEVICE float scale(float cells, float quanta_per_cell) {
     return __fmul_rd(fabsf(cells), quanta_per_cell);
 }
 
+/// A sum of quanta that is never rounded up, into the next cell.
+SVO_HOST_DEVICE float add_whole(float position, std::uint32_t quanta) {
+    return position + to_float(quanta);
+}
+
 /// One Newton step on the hardware's estimate: as good as division, without its path for denormals.
 SVO_HOST_DEVICE float reciprocal(float value) {
     float estimate;
@@ -62,6 +67,10 @@ SVO_HOST_DEVICE std::uint32_t from_signed_float(float position) {
 
 SVO_HOST_DEVICE float scale(float cells, float quanta_per_cell) {
     return cells * quanta_per_cell;
+}
+
+SVO_HOST_DEVICE float add_whole(float position, std::uint32_t quanta) {
+    return quanta == 0 ? position : to_float(from_float(position) + quanta);
 }
 
 SVO_HOST_DEVICE float reciprocal(float value) {

@@ -25,16 +25,18 @@ enum class Query : std::uint8_t {
     face,     // Like closest, and then finds the public Hit from the walk's own stack. GPU only.
 };
 
-/// Where a walk ended. The point at `t` lies in the cell; surface.hpp finds the face and the exact entry.
+/// Where a walk ended. The point at `t` lies in what was hit; surface.hpp finds the face and the exact entry.
 struct alignas(16) WalkHit {
     float t = kInfinity;
     std::uint32_t voxel = kNoVoxel;  // Above level 0, the index of a node.
-    std::uint64_t place = 0;         // 20 bits each for x + 1, y + 1 and z + 1, then 4 for the level.
+    std::uint64_t place = 0;         // 20 bits each for x, y and z, plus kBias, then 4 for the level.
 
-    /// A ray that leaves a medium may end in a cell just outside the tree, hence the + 1.
+    /// A whole node may stick out of the scene's box, and a ray that leaves a medium may end outside it.
+    static constexpr int kBias = kMaxSide;
+
     SVO_HOST_DEVICE static std::uint64_t pack(glm::ivec3 cell, std::uint32_t level = 0) {
         const auto field = [](int coordinate) {
-            return std::uint64_t{static_cast<std::uint32_t>(coordinate + 1)};
+            return std::uint64_t{static_cast<std::uint32_t>(coordinate + kBias)};
         };
         return field(cell.x) | field(cell.y) << 20 | field(cell.z) << 40 | std::uint64_t{level} << 60;
     }
@@ -42,11 +44,11 @@ struct alignas(16) WalkHit {
     SVO_HOST_DEVICE bool found() const { return t < kInfinity; }
 
     SVO_HOST_DEVICE glm::ivec3 cell() const {
-        const auto field = [&](int shift) { return static_cast<int>((place >> shift) & 0xFFFFF) - 1; };
+        const auto field = [&](int shift) { return static_cast<int>((place >> shift) & 0xFFFFF) - kBias; };
         return {field(0), field(20), field(40)};
     }
 
-    /// What was hit is the aligned cube of 2^level cells around cell(). Only Query::coarse goes above 0.
+    /// What was hit is the cube of 2^level cells from cell() up. Only Query::coarse goes above 0.
     SVO_HOST_DEVICE int level() const { return static_cast<int>(place >> 60); }
 
     friend bool operator==(const WalkHit&, const WalkHit&) = default;

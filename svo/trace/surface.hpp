@@ -105,7 +105,7 @@ SVO_HOST_DEVICE Surface<Real> find_surface(const TraceScene& scene, glm::vec<3, 
                                            std::uint8_t medium = 0) {
     const Real near_edge = detail::near_edge<Real>(scene.tree);
     const int width = 1 << hit.level();
-    Surface<Real> surface{0, hit.cell() & -width, width, {}, hit.voxel};
+    Surface<Real> surface{0, hit.cell(), width, {}, hit.voxel};
     int in_doubt = detail::enter_cube(surface, origin, direction, t_min, near_edge);
     // On a larger cube, the planes between its own cells may be near too.
     if (width > 1 && (in_doubt > 0 || detail::is_near_corner(origin + direction * surface.t, near_edge)))
@@ -180,10 +180,7 @@ struct HitCube {
     glm::ivec3 cell;
     int width;
 
-    SVO_HOST_DEVICE static HitCube of(const WalkHit& hit) {
-        const int width = 1 << hit.level();
-        return {hit.cell() & -width, width};
-    }
+    SVO_HOST_DEVICE static HitCube of(const WalkHit& hit) { return {hit.cell(), 1 << hit.level()}; }
 };
 
 /// A shortcut to find_surface() and spawn_point() that reads no memory, and so can run on vectors.

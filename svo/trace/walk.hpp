@@ -12,12 +12,6 @@ struct WalkScene : TraceScene {
     SVO_HOST_DEVICE explicit WalkScene(const TraceScene& scene) : TraceScene(scene), space(scene.tree) {}
 };
 
-/// A node as the walk holds it, in registers and on its stack.
-struct Node {
-    std::uint64_t mask;
-    std::uint32_t link;
-};
-
 /// A walk's stack and skip table on the CPU. Kernels keep theirs in shared memory.
 class LocalMemory {
 public:
@@ -69,7 +63,7 @@ public:
         t_ = t;
         if (!move()) return false;
         shift_ = scene_.space.root_shift + 2;
-        if (!push(0)) return false;
+        if (!push(scene_.tree.root)) return false;
         while (is_occupied()) {
             if (!descend()) return false;
         }
@@ -94,11 +88,10 @@ public:
     SVO_HOST_DEVICE WalkHit result() const {
         if (!is_occupied()) return {};
         if constexpr (kQuery == Query::any) return {.t = ray_.caller_t(t_)};
-        const std::uint32_t cell_shift = scene_.space.cell_shift;
+        const std::uint32_t level = kQuery == Query::coarse ? shift_ - scene_.space.cell_shift : 0;
         return {.t = ray_.caller_t(t_),
                 .voxel = kLeaving && !has_child(node_.mask, 63 - lift_) ? kNoVoxel : voxel(),
-                .place = WalkHit::pack(glm::ivec3(position_) >> static_cast<int>(cell_shift),
-                                       kQuery == Query::coarse ? shift_ - cell_shift : 0)};
+                .place = WalkHit::pack(scene_.space.cell_at(position_, level), level)};
     }
 
     // For face.hpp, once the walk has found a voxel.

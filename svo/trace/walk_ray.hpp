@@ -24,6 +24,8 @@ struct WalkSpace {
     float quanta_per_cell;
     glm::vec3 size;
     glm::vec3 last_origin;  // In cells: two quanta short of `size`, so that every ray has some way to go.
+    glm::ivec3 origin;      // See OctreeView.
+    glm::uvec3 first_quantum;
     glm::uvec3 last_quantum;
 
     SVO_HOST_DEVICE explicit WalkSpace(const OctreeView& tree)
@@ -33,7 +35,15 @@ struct WalkSpace {
           quanta_per_cell(detail::power_of_two(fixed::kBits - tree.depth)),
           size(glm::vec3(std::max(tree.size.x, 1), std::max(tree.size.y, 1), std::max(tree.size.z, 1))),
           last_origin(size - 2 * cells_per_quantum),
-          last_quantum((glm::uvec3(size) << cell_shift) - 1U) {}
+          origin(tree.origin),
+          first_quantum(glm::uvec3(origin) << cell_shift),
+          last_quantum(first_quantum + (glm::uvec3(size) << cell_shift) - 1U) {}
+
+    /// The lowest cell of the node that is 2^level cells wide and holds `position`.
+    SVO_HOST_DEVICE glm::ivec3 cell_at(glm::uvec3 position, std::uint32_t level = 0) const {
+        return (glm::ivec3(position) >> static_cast<int>(cell_shift + level) << static_cast<int>(level)) -
+               origin;
+    }
 };
 
 /// One axis of a ray in the walk's space.
@@ -54,9 +64,11 @@ struct WalkAxis {
         return fixed::fma(fixed::to_float(coordinate), inverse, bias);
     }
 
-    /// When the ray comes into the aligned span that shares `outer_bits` with `position`.
+    /// The earliest that rounding may put the ray in the aligned span that shares `outer_bits` with
+    /// `position`.
     SVO_HOST_DEVICE float t_into(std::uint32_t position, std::uint32_t outer_bits) const {
-        return t_at((position & outer_bits) | (backward & ~outer_bits));
+        return fixed::fma(fabsf(inverse), -2 * fixed::kQuantum,
+                          t_at((position & outer_bits) | (backward & ~outer_bits)));
     }
 
     /// When the ray comes to `coordinate`, without the overshoot.
@@ -130,8 +142,9 @@ struct Line {
 };
 
 SVO_HOST_DEVICE WalkAxis walk_axis(const WalkSpace& space, const Line& line, int a) {
-    const float origin = fixed::scale(fixed::min(line.origin[a], space.last_origin[a]),
+    const float in_box = fixed::scale(fixed::min(line.origin[a], space.last_origin[a]),
                                       fixed::to_float(1U << space.cell_shift));
+    const float origin = fixed::add_whole(in_box, space.first_quantum[a]);
     const float inverse = line.inverse[a] * (1 / fixed::kDirectionScale);
     return {.origin = origin,
             .direction = line.direction[a] * fixed::kDirectionScale,
@@ -140,8 +153,8 @@ SVO_HOST_DEVICE WalkAxis walk_axis(const WalkSpace& space, const Line& line, int
             .backward = sign_mask(inverse)};
 }
 
-SVO_HOST_DEVICE float t_exit(const WalkAxis& axis, std::uint32_t last_quantum) {
-    return axis.t_at(last_quantum & ~axis.backward);
+SVO_HOST_DEVICE float t_exit(const WalkSpace& space, const WalkAxis& axis, int a) {
+    return axis.t_at((space.first_quantum[a] & axis.backward) | (space.last_quantum[a] & ~axis.backward));
 }
 
 }  // namespace detail
@@ -188,9 +201,8 @@ SVO_HOST_DEVICE bool prepare_ray(const WalkSpace& space, const Ray& ray, WalkRay
     walk.t_end = (ray.t_max * unscale - moved) * space.quanta_per_cell * fixed::kTimeUnit;
     if constexpr (kEndAtBox) {
         constexpr float kBeforeRounding = 1 - 0x1p-22F;
-        const float t_box =
-            fixed::min_of_positive(t_exit(walk.x, space.last_quantum.x), t_exit(walk.y, space.last_quantum.y),
-                                   t_exit(walk.z, space.last_quantum.z));
+        const float t_box = fixed::min_of_positive(t_exit(space, walk.x, 0), t_exit(space, walk.y, 1),
+                                                   t_exit(space, walk.z, 2));
         walk.t_end = fixed::min(walk.t_end, t_box * kBeforeRounding);
     }
     return true;

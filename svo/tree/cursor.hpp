@@ -9,6 +9,7 @@
 namespace voxstage {
 
 inline constexpr int kLeafWidth = 4;
+inline constexpr std::uint64_t kAllChildren = ~std::uint64_t{0};
 
 /// A node of the tree and the place where it was reached. All code but the ray walks reads the tree this way.
 ///
@@ -18,7 +19,9 @@ inline constexpr int kLeafWidth = 4;
 class Cursor {
 public:
     /// At the root.
-    SVO_HOST_DEVICE explicit Cursor(const OctreeView& tree) : Cursor(tree, 0, 1 << (2 * tree.tiers)) {}
+    SVO_HOST_DEVICE explicit Cursor(const OctreeView& tree) : Cursor(tree, tree.root, 1 << (2 * tree.tiers)) {
+        low_ = -tree.origin;
+    }
 
     /// At a stored node, placed at the origin: for work that depends only on what the node holds.
     SVO_HOST_DEVICE Cursor(const OctreeView& tree, std::uint32_t id, int width)

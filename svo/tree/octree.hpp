@@ -5,47 +5,64 @@
 #include <span>
 #include <vector>
 
-#include "svo/tree/cursor.hpp"
-#include "svo/util/raw_vector.hpp"
+#include "svo/tree/arrays.hpp"
+#include "svo/tree/cell_box.hpp"
 
 namespace voxstage {
 
 /// The smallest depth whose tree holds a box of `size` cells.
 int depth_for_size(glm::ivec3 size);
 
-/// Owns the arrays that OctreeView describes.
+/// The height of that tree's root.
+inline int height_for_size(glm::ivec3 size) {
+    return tiers_for_depth(depth_for_size(size)) - 1;
+}
+
+/// A frame of an animation, or the whole of a still scene.
+struct Root {
+    std::uint32_t id = 0;
+    std::uint64_t voxel_count = 0;
+};
+
+/// Some roots in shared arrays, of which one is shown. It never changes, and copies are cheap.
 class Octree {
 public:
     /// A tree without voxels: a root without children.
     Octree();
 
-    /// `masks` describe a tree whose tight box is [0, size): the root's, then each tier's in the order of
-    /// their parents. Its voxels get the slots 0, 1, 2... in that order too. Throws Error if the masks do not
-    /// form a tree of that depth.
-    Octree(glm::ivec3 size, RawVector<std::uint64_t> masks);
+    /// The voxels of all roots lie in `box` of their cube, whose height is the least that holds it.
+    Octree(NodeArrays nodes, std::vector<Root> roots, const CellBox& box, std::size_t shown = 0)
+        : nodes_(std::move(nodes)), roots_(std::move(roots)), box_(box), shown_(shown) {}
+
+    /// The same, but it counts the voxels.
+    static Octree counted(NodeArrays nodes, std::span<const std::uint32_t> roots, const CellBox& box);
 
     Cursor root() const { return Cursor(view()); }
-    OctreeView view() const { return {masks_.data(), links_.data(), size_, depth(), tiers()}; }
-
-    /// A view of the arrays where `place(span)` puts them, such as on the GPU.
-    template <class Place>
-    OctreeView view(Place place) const {
-        return {place(std::span(masks_)), place(std::span(links_)), size_, depth(), tiers()};
+    OctreeView view() const {
+        return {
+            nodes_.masks.data(), nodes_.links.data(), size(), depth(), tiers(), roots_[shown_].id, box_.low};
     }
 
-    glm::ivec3 size() const { return size_; }
-    int depth() const { return depth_for_size(size_); }
+    glm::ivec3 size() const { return box_.size(); }
+    int depth() const { return depth_for_size(box_.high); }
     int tiers() const { return tiers_for_depth(depth()); }
-    std::uint64_t voxel_count() const { return voxel_count_; }
-    std::size_t node_count() const { return masks_.size(); }
-    std::uint64_t bytes() const { return node_count() * (sizeof(masks_[0]) + sizeof(links_[0])); }
+    std::uint64_t voxel_count() const { return roots_[shown_].voxel_count; }
+    std::size_t node_count() const { return nodes_.size(); }
+    std::uint64_t bytes() const { return nodes_.bytes(); }
 
-    /// The nodes above the leaves have the ids below this.
-    std::size_t inner_node_count() const { return tier_begin_[tiers() - 1]; }
+    const NodeArrays& nodes() const { return nodes_; }
+    const CellBox& box() const { return box_; }
+    std::span<const Root> roots() const { return roots_; }
+    std::size_t shown() const { return shown_; }
+    Octree showing(std::size_t root) const { return {nodes_, roots_, box_, root}; }
 
-    /// For tables by node id: calls `visit` once for each stored node above the leaves, however many parents
-    /// it has. It runs on all threads, and reaches a node only after its children.
-    void for_each_inner_node(const std::function<void(const Cursor&)>& visit) const;
+    /// All nodes with a lower id are leaves.
+    std::uint32_t first_inner_node() const { return nodes_.packed_below[1]; }
+
+    /// Calls `visit` once for each stored node above the leaves, however many parents it has, and only after
+    /// its children. `from` is 0, or the node_count() of an earlier tree in the same arrays, whose nodes are
+    /// then skipped. It may run on all threads.
+    void for_each_inner_node(std::size_t from, const std::function<void(const Cursor&)>& visit) const;
 
     /// Calls `visit(cell, slot)` for each voxel, depth first.
     template <class Visit>
@@ -54,11 +71,10 @@ public:
     }
 
 private:
-    glm::ivec3 size_;
-    RawVector<std::uint64_t> masks_;
-    RawVector<std::uint32_t> links_;
-    std::vector<std::size_t> tier_begin_;
-    std::uint64_t voxel_count_ = 0;
+    NodeArrays nodes_;
+    std::vector<Root> roots_;
+    CellBox box_;
+    std::size_t shown_ = 0;
 };
 
 }  // namespace voxstage

@@ -11,22 +11,29 @@ namespace voxstage {
 inline constexpr int kMaxDepth = 16;
 inline constexpr int kMaxSide = 1 << kMaxDepth;
 inline constexpr int kMaxTiers = kMaxDepth / 2;
-inline constexpr std::uint64_t kMaxVoxels = 0xFFFF'FFFF;
 inline constexpr std::uint32_t kNoVoxel = 0xFFFF'FFFF;
 
-/// The octree as rays see it, on the CPU or the GPU. Only the walks and Cursor read its arrays.
+/// A node holds two octree levels, so it has 4x4x4 children.
+struct Node {
+    std::uint64_t mask;  // Bit x + 4y + 16z is set if that child holds any voxel.
+    std::uint32_t link;  // The first child: a node's id, or in the last tier (the leaves) an attribute slot.
+
+    friend bool operator==(const Node&, const Node&) = default;
+};
+
+/// The octree as rays see it, on the CPU or the GPU. Only the walks and this folder read its arrays.
 ///
-/// A node holds two octree levels, so it has 4x4x4 children. Nodes lie tier by tier, the root first, and
-/// siblings are contiguous in the order of their bits:
-///
-///     masks[n]   bit x + 4y + 16z is set if that child holds any voxel
-///     links[n]   the index of the first child: a node's, or in the last tier (the leaves) an attribute slot
+/// Siblings are contiguous, in the order of their bits. Equal groups of siblings are stored once, so a node
+/// may have many parents, and the arrays may hold other trees too.
 struct OctreeView {
-    const std::uint64_t* masks = nullptr;
+    const std::uint64_t* masks = nullptr;  // By id.
     const std::uint32_t* links = nullptr;
-    glm::ivec3 size{0};  // The tight box of the occupied cells is [0, size).
+    glm::ivec3 size{0};  // The voxels lie in the cells [0, size).
     int depth = 0;       // The tree's side is 2^depth. At an odd depth the root uses 2x2x2 of its children.
     int tiers = 1;
+    std::uint32_t root = 0;
+    /// Where cell 0 lies in the root's cube. With this, an edit moves the box without moving every voxel.
+    glm::ivec3 origin{0};
 };
 
 constexpr int tiers_for_depth(int depth) {
@@ -52,8 +59,9 @@ SVO_HOST_DEVICE std::uint32_t children_before(std::uint64_t mask, std::uint32_t 
 
 /// The attribute slot of the voxel in `cell`, or kNoVoxel. The cell may lie anywhere.
 SVO_HOST_DEVICE std::uint32_t find_voxel(const OctreeView& tree, glm::ivec3 cell) {
+    cell = glm::uvec3(cell) + glm::uvec3(tree.origin);
     if (((cell.x | cell.y | cell.z) >> tree.depth) != 0) return kNoVoxel;
-    std::uint32_t index = 0;
+    std::uint32_t index = tree.root;
     for (int shift = 2 * (tree.tiers - 1); shift >= 0; shift -= 2) {
         const std::uint64_t mask = tree.masks[index];
         const std::uint32_t bit = child_bit(cell, shift);

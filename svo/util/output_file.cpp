@@ -26,6 +26,11 @@ OutputFile::~OutputFile() {
     std::filesystem::remove(temporary_, ignored);
 }
 
+std::uintmax_t OutputFile::room() const {
+    std::error_code unknown;  // Then the answer is the largest number.
+    return std::filesystem::space(temporary_, unknown).available;
+}
+
 void OutputFile::write(const void* bytes, std::size_t count) {
     if (!stream_.write(static_cast<const char*>(bytes), static_cast<std::streamsize>(count))) fail();
 }

@@ -17,6 +17,9 @@ public:
 
     const std::filesystem::path& path() const { return path_; }
 
+    /// The bytes that are free on its disk. For a device or a pipe there is no limit.
+    std::uintmax_t room() const;
+
     void write(const void* bytes, std::size_t count);
     void write(std::string_view text) { write(text.data(), text.size()); }
 

@@ -4,6 +4,7 @@
 
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
+#include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
 #include "svo/util/error.hpp"
@@ -37,6 +38,27 @@ void parallel_ranges(std::size_t count, std::size_t grain,
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
     parallel_ranges(count, 1, [&](std::size_t index, std::size_t) { body(index); });
+}
+
+void parallel_in_order(std::size_t count, const std::function<void(std::size_t)>& make,
+                       const std::function<void(std::size_t)>& take) {
+    const std::atomic<bool>* cancelled = cancel_flag;
+    std::size_t next = 0;
+    const auto number = [&](tbb::flow_control& flow) {
+        if (cancelled != nullptr && *cancelled) throw Cancelled();
+        if (next == count) flow.stop();
+        return next++;
+    };
+    const auto make_isolated = [&](std::size_t index) {
+        tbb::this_task_arena::isolate([&] { make(index); });
+        return index;
+    };
+    using tbb::filter_mode;
+    tbb::parallel_pipeline(
+        4 * static_cast<std::size_t>(thread_count()),
+        tbb::make_filter<void, std::size_t>(filter_mode::serial_in_order, number) &
+            tbb::make_filter<std::size_t, std::size_t>(filter_mode::parallel, make_isolated) &
+            tbb::make_filter<std::size_t, void>(filter_mode::serial_in_order, take));
 }
 
 int thread_count() {

@@ -18,6 +18,11 @@ void parallel_ranges(std::size_t count, std::size_t grain,
 /// Calls `body(i)` on all threads for each i in [0, count). For items that each take microseconds or more.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body);
 
+/// Calls `make(i)` on all threads for each i in [0, count), and after each `take(i)`, one at a time and in
+/// order. Only a few items per thread are ever made and not yet taken.
+void parallel_in_order(std::size_t count, const std::function<void(std::size_t)>& make,
+                       const std::function<void(std::size_t)>& take);
+
 /// How many threads a parallel loop runs on at present.
 int thread_count();
 

@@ -8,6 +8,7 @@
 #include <glm/common.hpp>
 
 #include "svo/util/memory.hpp"
+#include "svo/util/parallel.hpp"
 #include "tests/support/test.hpp"
 
 using namespace voxstage;
@@ -42,7 +43,8 @@ void require_same(const SceneData& scene, const Oracle& oracle) {
     REQUIRE(wrong == 0);
 
     const std::size_t palette_bytes = 4 * distinct.size() + (distinct.size() > 1 ? oracle.size() : 0);
-    REQUIRE(scene.attributes.bytes() == (distinct.size() > 256 ? 4 * oracle.size() : palette_bytes));
+    REQUIRE(scene.attributes.per_voxel == (distinct.size() > 256));
+    REQUIRE(scene.attributes.bytes() <= (distinct.size() > 256 ? 4 * oracle.size() : palette_bytes));
 }
 
 }  // namespace
@@ -109,9 +111,59 @@ TEST_CASE("opposite corners of the largest cube take a path of nodes each") {
     CHECK_THROWS_AS(build_scene(voxels, progress), Error);
 }
 
+TEST_CASE("equal subtrees and equal runs of attributes are stored once, on any number of threads") {
+    const ThreadLimit threads(GENERATE(1, 4));
+    // Every leaf has the same two voxels, so every tier is one group of 64 equal nodes.
+    const auto fill = [](std::size_t, Region& region) {
+        CellBox{glm::ivec3(0), glm::ivec3(kBlocksPerSide)}.for_each_cell([&](glm::ivec3 block) {
+            region.set(region.low() + 4 * block, numbered(1));
+            region.set(region.low() + 4 * block + 3, numbered(2));
+        });
+    };
+    Progress progress;
+    const SceneData scene = build_scene(regions_in_box(glm::ivec3(256)), fill, progress);
+    CHECK(scene.tree.voxel_count() == 2 * 64 * 64 * 64);
+    CHECK(scene.tree.node_count() == 1 + 3 * 64);
+    CHECK(scene.attributes.slot_count() == 2);
+}
+
+TEST_CASE("solid cubes, repeated regions and frames are placed without being drawn") {
+    const std::vector<glm::ivec3> regions{{0, 0, 1}};
+    int drawn = 0;
+    const auto fill = [&](std::size_t, Region& region) {
+        region.set(region.low() + 5, numbered(1));
+        ++drawn;
+    };
+    const std::vector<SolidCube> solids{{glm::ivec3(16384), 16384, numbered(2)},
+                                        {{128, 64, 64}, 64, numbered(3)}};
+    const std::vector<RepeatedRegion> repeats{{{7, 0, 2}, 0}};
+    Progress progress;
+    SceneBuilder builder(progress);
+    builder.add_frame({regions, fill, solids, repeats});
+    builder.add_frame({{}, fill});
+    builder.add_frame({regions, fill});
+    const SceneData scene = std::move(builder).finish();
+
+    const glm::ivec3 low(5, 5, 64);
+    const auto at = [&](int frame, glm::ivec3 cell) {
+        const std::uint32_t slot = find_voxel(scene.tree.showing(frame).view(), cell - low);
+        return slot == kNoVoxel ? 0 : std::bit_cast<std::uint32_t>(scene.attributes.view()[slot]);
+    };
+    CHECK(drawn == 2);
+    CHECK(scene.source_from_cells[3] == glm::dvec4(low, 1));
+    CHECK(scene.tree.size() == 32768 - low);
+    CHECK(scene.tree.voxel_count() == (std::uint64_t{1} << 42) + 64 * 64 * 64 + 2);
+    CHECK(scene.tree.showing(1).voxel_count() == 0);
+    CHECK(scene.tree.showing(2).voxel_count() == 1);
+    CHECK(std::array{at(0, {5, 5, 69}), at(0, {453, 5, 133}), at(0, glm::ivec3(32767)), at(0, {191, 64, 127}),
+                     at(0, {192, 64, 127}), at(1, {5, 5, 69}), at(2, {5, 5, 69}),
+                     at(2, {453, 5, 133})} == std::array{1U, 1U, 2U, 3U, 0U, 0U, 1U, 0U});
+    CHECK(scene.bytes() < 10'000);
+}
+
 TEST_CASE("nothing builds an empty scene") {
     Progress progress;
-    CHECK(build_scene({}, progress).tree.voxel_count() == 0);
+    CHECK(build_scene(std::span<const Voxel>(), progress).tree.voxel_count() == 0);
     CHECK(build_scene(
               regions_in_box(glm::ivec3(100)), [](std::size_t, Region&) {}, progress)
               .tree.voxel_count() == 0);

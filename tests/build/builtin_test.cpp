@@ -36,8 +36,7 @@ TEST_CASE("the estimates of the built-in scenes are near what they take") {
         const int resolution = builtin == &kMenger ? 300 : 1024;
         const SceneData scene = built(builtin->name, resolution);
         const Footprint estimate = builtin->estimate(resolution);
-        CHECK(estimate.voxels == Approx(scene.tree.voxel_count()).epsilon(0.25));
-        CHECK(estimate.bytes == Approx(scene.tree.bytes() + scene.attributes.bytes()).epsilon(0.25));
+        CHECK(estimate.bytes == Approx(scene.bytes()).epsilon(0.25));
     }
 }
 

@@ -186,23 +186,41 @@ TEST_CASE("vertex colours are interpolated, and the points of a cell are average
 TEST_CASE("what would not fit is refused with a resolution that does") {
     Mesh cube;
     add_box(cube, glm::dvec3(0), glm::dvec3(1));
-    CHECK_THROWS_WITH(voxelized(cube, {.resolution = 65536}),
-                      MENTIONS("25.8 billion voxels") && MENTIONS("would fit"));
-    CHECK_THROWS_WITH(voxelized(cube, {.resolution = 2000, .solid = true}), MENTIONS("8.0 billion voxels"));
+    CHECK_THROWS_WITH(voxelized(cube, {.resolution = 65537}), MENTIONS("per axis") && MENTIONS("would fit"));
     CHECK_THROWS_WITH(voxelized(cube, {.voxel_size = 1e-300}), MENTIONS("65536 cells per axis"));
     CHECK_THROWS_AS(voxelized(cube, {.resolution = 0}), UsageError);
     CHECK_THROWS_AS(voxelized(cube, {.voxel_size = -1}), UsageError);
 
-    constexpr std::uint64_t kBudget = 500'000;
+    // A slanted sheet, which shares little.
+    Mesh sheet;
+    sheet.positions = {{0, 0, 0}, {1, 0.137, 0.618}, {0.271, 1, 0.414}};
+    sheet.triangles = {{{0, 1, 2}}};
+    constexpr std::uint64_t kBudget = 50'000;
     std::string message;
     try {
-        voxelized(cube, {.gpu_memory = kBudget});
+        voxelized(sheet, {.gpu_memory = kBudget});
     } catch (const Error& error) {
         message = error.what();
     }
-    REQUIRE_THAT(message, MENTIONS("of GPU memory, but only 500.0 kB is free"));
+    REQUIRE_THAT(message, MENTIONS("of GPU memory, but only 50.0 kB is free"));
     const int advice = std::stoi(message.substr(message.find("--resolution ") + 13));
-    const SceneData scene = voxelized(cube, {.resolution = advice, .gpu_memory = kBudget});
+    const SceneData scene = voxelized(sheet, {.resolution = advice, .gpu_memory = kBudget});
     CHECK(scene.tree.bytes() < kBudget);
     CHECK(scene.tree.bytes() > kBudget / 2);
+}
+
+TEST_CASE("walls that fit only because they share are not refused", "[many-samples]") {
+    Mesh wall;
+    add_box(wall, glm::dvec3(0), {1, 0.25, 0});
+    const SceneData scene = voxelized(wall, {.resolution = 4096, .gpu_memory = 100'000});
+    CHECK(scene.tree.voxel_count() == 4096 * 1024);
+    CHECK(scene.bytes() < 100'000);
+}
+
+TEST_CASE("the inside of a solid is full, also where it is never drawn") {
+    Mesh cube;
+    add_box(cube, glm::dvec3(0), {1, 0.8, 0.7});
+    const SceneData scene = voxelized(cube, {.resolution = 300, .solid = true});
+    CHECK(scene.tree.voxel_count() == 300 * 240 * 210);
+    CHECK(scene.bytes() < 20'000);
 }

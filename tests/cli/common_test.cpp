@@ -23,11 +23,16 @@ class FakeGpu final : public Backend {
 public:
     explicit FakeGpu(Fault fault, int device = 0) : fault_(fault), device_(device) {}
 
+    std::size_t uploaded = 0;
+
     BackendInfo info() const override { return {Where::gpu, "fake", "", device_}; }
     void configure(const Engine& engine) override { schedule_ = engine.schedule; }
     Memory allocate(std::size_t bytes) override { return cpu_->allocate(bytes); }
     Memory share(std::span<const std::byte> host) override { return cpu_->share(host); }
-    void upload(void* to, std::span<const std::byte> host) override { cpu_->upload(to, host); }
+    void upload(void* to, std::span<const std::byte> host) override {
+        cpu_->upload(to, host);
+        uploaded += host.size();
+    }
     void download(std::span<std::byte> host, const void* from) override { cpu_->download(host, from); }
     void cast(const TraceScene& scene, std::span<const Ray> rays, Answers answers,
               FrameProfile* profile) override {
@@ -145,9 +150,26 @@ TEST_CASE("a scene has one copy on each GPU") {
     FakeGpu second_again(Fault::none, 1);
     const auto on_first = Internals::resident(scene, first);
     const auto on_second = Internals::resident(scene, second);
-    CHECK(on_first != on_second);
-    CHECK(Internals::resident(scene, second_again) == on_second);
-    CHECK(Internals::resident(scene, first) == on_first);
+    CHECK(on_first.view().tree.masks != on_second.view().tree.masks);
+    CHECK(Internals::resident(scene, second_again).view().tree.masks == on_second.view().tree.masks);
+    CHECK(Internals::resident(scene, first).view().tree.masks == on_first.view().tree.masks);
+}
+
+TEST_CASE("after an edit the GPU is sent what was appended, and after an undo nothing") {
+    const Scene scene = Scene::load("builtin:island", {.resolution = 128});
+    Renderer renderer(scene, BackendChoice::cpu);
+    Internals::set_backend(renderer, std::make_unique<FakeGpu>(Fault::none));
+    const std::size_t& uploaded = dynamic_cast<FakeGpu&>(Internals::backend(renderer)).uploaded;
+    REQUIRE(uploaded == scene.memory_bytes());
+
+    const Scene edited = scene.fill(Sphere{{60, 60, 20}, 6}, {1, 2, 3});
+    renderer.set_scene(edited);
+    CHECK(uploaded > scene.memory_bytes());
+    CHECK(uploaded <= edited.memory_bytes());
+    CHECK(edited.memory_bytes() < scene.memory_bytes() * 5 / 4);
+    const std::size_t before_undo = uploaded;
+    renderer.set_scene(scene);
+    CHECK(uploaded == before_undo);
 }
 
 TEST_CASE("the lanes found without rendering are those of the samples themselves") {

@@ -32,11 +32,11 @@ LoadOptions options_of_flags(const std::string& flags) {
 /// The scenes must have the same cells.
 int largest_colour_difference(const SceneData& a, const SceneData& b) {
     int largest = 0;
-    for (std::uint32_t voxel = 0; voxel < a.tree.voxel_count(); ++voxel) {
-        const Attribute p = a.attributes.view()[voxel];
-        const Attribute q = b.attributes.view()[voxel];
+    a.tree.for_each_voxel([&](glm::ivec3 cell, std::uint32_t slot) {
+        const Attribute p = a.attributes.view()[slot];
+        const Attribute q = b.attributes.view()[find_voxel(b.tree.view(), cell)];
         largest = std::max({largest, std::abs(p.r - q.r), std::abs(p.g - q.g), std::abs(p.b - q.b)});
-    }
+    });
     return largest;
 }
 

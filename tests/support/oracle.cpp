@@ -59,7 +59,7 @@ public:
             solid_.push_back(voxel.cell);
             while (side <= std::max({voxel.cell.x, voxel.cell.y, voxel.cell.z})) side *= 2;
         }
-        precision_ = side * 0x1p-21;
+        precision_ = side * (scene.is_edited ? 0x1p-20 : 0x1p-21);
     }
 
     std::string operator()(Query query, const Ray& ray, const WalkHit& hit, float cone) {
@@ -103,10 +103,10 @@ private:
     std::string judge_cell(const std::vector<glm::ivec3>& stops, const Ray& ray, const WalkHit& hit,
                            float cone, double first_certain) const {
         const int width = 1 << hit.level();
-        const glm::ivec3 low = hit.cell() & -width;
+        const glm::ivec3 low = hit.cell();
         if (width > 1 && width > hit.t * cone * 1.001) return "stopped at too coarse a node";
         if (std::none_of(stops.begin(), stops.end(),
-                         [&](glm::ivec3 cell) { return (cell & -width) == low; })) {
+                         [&](glm::ivec3 cell) { return ((cell - low) & -width) == glm::ivec3(0); })) {
             return "stopped in a cell that does not stop it";
         }
         const Span possible = span_in(ray, low, width, precision_);
@@ -121,7 +121,7 @@ private:
         if (width > 1) return "";
         const auto expected = attributes_.find(key(low));
         if (expected == attributes_.end()) return hit.voxel == kNoVoxel ? "" : "an empty cell has a voxel";
-        const bool right = hit.voxel < scene_.voxels.size() &&
+        const bool right = hit.voxel < scene_.scene->attributes.slot_count() &&
                            scene_.scene->attributes.view()[hit.voxel] == expected->second;
         return right ? "" : "wrong attribute";
     }

@@ -15,9 +15,11 @@ struct OracleScene {
     std::string name;
     std::vector<Voxel> voxels;  // Distinct, with their tight box at the origin.
     std::shared_ptr<const SceneData> scene;
+    bool is_edited = false;  // Its tree may then be a level deeper, and half as precise.
 };
 
-/// Seeded scenes with two materials: empty, full, dense and sparse, with sides from 1 to 65,536.
+/// Seeded scenes with two materials: empty, full, dense and sparse, with sides from 1 to 65,536. Some are
+/// stamped together.
 const std::vector<OracleScene>& oracle_scenes();
 
 /// Seeded rays of every awkward kind, then bundles like a camera's and a sun's.

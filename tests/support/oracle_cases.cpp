@@ -2,12 +2,14 @@
 
 #include <array>
 #include <cmath>
+#include <map>
 #include <random>
 #include <set>
 
 #include <fmt/format.h>
 #include <glm/common.hpp>
 
+#include "svo/build/edit/edit.hpp"
 #include "tests/support/oracle.hpp"
 
 namespace voxstage::test {
@@ -51,6 +53,28 @@ OracleScene make_scene(glm::ivec3 size, int clusters, glm::ivec3 spread, int cou
     auto scene = std::make_shared<SceneData>(build_scene(voxels, silent));
     scene->materials.resize(2);
     return {fmt::format("{}x{}x{} with {} voxels", size.x, size.y, size.z, voxels.size()), voxels, scene};
+}
+
+/// Copies of `part`, each `step` below the one before. The tree shares them where they align, and its nodes
+/// do not align with the cells.
+OracleScene stamp_copies(const OracleScene& part, int copies, glm::ivec3 step) {
+    SceneData scene = *part.scene;
+    scene.materials[1].roughness = 1;  // Equal materials would be merged.
+    const SceneData stamp = scene;
+    Store store(scene.tree.nodes(), scene.attributes);
+    std::map<std::array<int, 3>, Attribute> cells;
+    for (int copy = 0; copy < copies; ++copy) {
+        if (copy > 0) scene = with_stamp(store, scene, stamp, -step);
+        for (const Voxel& voxel : part.voxels) {
+            const glm::ivec3 cell = voxel.cell + step * (copies - 1 - copy);
+            cells[{cell.x, cell.y, cell.z}] = voxel.attribute;
+        }
+    }
+    std::vector<Voxel> voxels;
+    voxels.reserve(cells.size());
+    for (const auto& [cell, attribute] : cells) voxels.push_back({{cell[0], cell[1], cell[2]}, attribute});
+    return {fmt::format("{} copies of {}", copies, part.name), voxels, std::make_shared<SceneData>(scene),
+            true};
 }
 
 Ray awkward_ray(int kind, Dice& dice, glm::vec3 cell, float side) {
@@ -120,6 +144,9 @@ const std::vector<OracleScene>& oracle_scenes() {
         make_scene({4096, 300, 1000}, 4, {12, 12, 1}, 400),
         make_scene(ivec3(65'536), 0, ivec3(1), 0),
         make_scene(ivec3(65'536), 8, ivec3(5), 90),
+        stamp_copies(make_scene(ivec3(16), 1, ivec3(16), 100), 5, {16, 0, 16}),
+        stamp_copies(make_scene({100, 37, 9}, 3, ivec3(9), 60), 4, {3, 21, 5}),
+        stamp_copies(make_scene(ivec3(9), 1, ivec3(9), 150), 3, {20'001, 7, 30'000}),
     };
     return scenes;
 }

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <map>
 #include <random>
 #include <set>
 
-#include "svo/tree/octree.hpp"
+#include "svo/build/builder.hpp"
+#include "svo/tree/inner_table.hpp"
 #include "tests/support/test.hpp"
 
 using namespace voxstage;
@@ -15,7 +15,7 @@ using namespace voxstage;
 namespace {
 
 using Cell = std::array<int, 3>;
-using Slots = std::vector<std::pair<Cell, std::uint32_t>>;
+using Numbered = std::vector<std::pair<Cell, std::uint32_t>>;
 
 Cell plain(glm::ivec3 cell) {
     return {cell.x, cell.y, cell.z};
@@ -34,29 +34,28 @@ struct CellList {
         by_path[path] = cell;
     }
 
-    Slots slots() const {
-        Slots all;
+    /// Each voxel is numbered in its attribute.
+    Numbered numbered() const {
+        Numbered all;
         for (const auto& [path, cell] : by_path)
             all.emplace_back(cell, static_cast<std::uint32_t>(all.size()));
         return all;
     }
 
-    Octree build() const {
-        RawVector<std::uint64_t> masks;
-        for (int below = 6 * (tiers - 1); below >= 0; below -= 6) {
-            std::map<std::uint64_t, std::uint64_t> nodes;
-            for (const auto& [path, cell] : by_path)
-                nodes[(path >> below) / 64] |= 1ULL << (path >> below) % 64;
-            for (const auto& [path, mask] : nodes) masks.push_back(mask);
-        }
-        return {glm::ivec3(1 << 2 * tiers), std::move(masks)};
+    SceneData build() const {
+        std::vector<Voxel> voxels;
+        for (const auto& [cell, number] : numbered())
+            voxels.push_back({{cell[0], cell[1], cell[2]}, std::bit_cast<Attribute>(number)});
+        Progress silent;
+        return build_scene(voxels, silent);
     }
 };
 
-/// Clumps, so that some leaves hold many voxels, and the farthest cell.
+/// Clumps, so that some leaves hold many voxels, and the first and the last cell.
 CellList random_cells(int tiers, std::mt19937& random) {
     const int side = 1 << 2 * tiers;
     CellList cells{tiers, {}};
+    cells.add({0, 0, 0});
     cells.add({side - 1, side - 1, side - 1});
     const auto near = [&](int centre, int reach) {
         return (centre + static_cast<int>(random() % reach)) % side;
@@ -69,8 +68,8 @@ CellList random_cells(int tiers, std::mt19937& random) {
     return cells;
 }
 
-Slots voxels_in(const Cursor& root, glm::ivec3 low, glm::ivec3 high) {
-    Slots found;
+Numbered voxels_in(const Cursor& root, glm::ivec3 low, glm::ivec3 high) {
+    Numbered found;
     root.for_each_voxel_in(
         low, high, [&](glm::ivec3 cell, std::uint32_t slot) { found.emplace_back(plain(cell), slot); });
     return found;
@@ -84,43 +83,49 @@ TEST_CASE("a cursor finds the voxels and the nodes that a list of cells has") {
     CAPTURE(tiers, seed);
     std::mt19937 random(seed);
     const CellList cells = random_cells(tiers, random);
-    const Slots expected = cells.slots();
-    const Octree tree = cells.build();
+    const Numbered expected = cells.numbered();
+    const SceneData scene = cells.build();
+    const Octree& tree = scene.tree;
+    const auto number_in = [&](std::uint32_t slot) {
+        return std::bit_cast<std::uint32_t>(scene.attributes.view()[slot]);
+    };
 
     SECTION("all voxels, in order") {
-        Slots found;
+        Numbered found;
         tree.for_each_voxel(
-            [&](glm::ivec3 cell, std::uint32_t slot) { found.emplace_back(plain(cell), slot); });
+            [&](glm::ivec3 cell, std::uint32_t slot) { found.emplace_back(plain(cell), number_in(slot)); });
         CHECK(found == expected);
     }
     SECTION("each voxel, by descending") {
-        for (const auto& [cell, slot] : expected) {
+        for (const auto& [cell, number] : expected) {
             const glm::ivec3 place(cell[0], cell[1], cell[2]);
             Cursor node = tree.root();
             const auto bit = [&] { return child_bit((place - node.low()) / (node.width() / 4), 0); };
             while (!node.is_leaf()) node = node.child(bit());
             REQUIRE(plain(node.low()) == plain(place / 4 * 4));
-            REQUIRE(node.slot(bit()) == slot);
+            REQUIRE(number_in(node.slot(bit())) == number);
         }
     }
     SECTION("the voxels in a box") {
         const auto reach = [&] { return static_cast<int>(random() % 9) - 1; };  // Some boxes are empty.
-        for (const auto& [centre, slot] : expected) {
+        for (const auto& [centre, number] : expected) {
             const glm::ivec3 low{centre[0] - reach(), centre[1] - reach(), centre[2] - reach()};
             const glm::ivec3 high{centre[0] + reach(), centre[1] + reach(), centre[2] + reach()};
-            Slots inside = expected;
+            Numbered inside = expected;
             for (int a = 0; a < 3; ++a) {
                 std::erase_if(inside, [&](const auto& voxel) {
                     return voxel.first[a] < low[a] || voxel.first[a] >= high[a];
                 });
             }
-            REQUIRE(voxels_in(tree.root(), low, high) == inside);
+            Numbered found = voxels_in(tree.root(), low, high);
+            for (auto& voxel : found) voxel.second = number_in(voxel.second);
+            REQUIRE(found == inside);
         }
     }
     SECTION("the nodes of each width") {
         for (int width = kLeafWidth; width <= kMaxSide; width *= 4) {
             std::set<Cell> corners;
-            for (const auto& [c, slot] : expected)
+            for (const auto& [c, number] : expected)
                 corners.insert(plain(glm::ivec3(c[0], c[1], c[2]) / width * width));
             std::vector<Cell> found;
             tree.root().for_each_node(width, [&](const Cursor& node) { found.push_back(plain(node.low())); });
@@ -129,13 +134,15 @@ TEST_CASE("a cursor finds the voxels and the nodes that a list of cells has") {
         }
     }
     SECTION("each inner node once, after its children") {
-        std::vector<std::atomic<std::size_t>> voxels(tree.inner_node_count());
-        tree.for_each_inner_node([&](const Cursor& node) {
+        InnerTable<std::size_t> voxels;
+        voxels.extend(tree, [&](const Cursor& node, const auto& lower) {
+            std::size_t sum = 0;
             node.for_each_child([&](const Cursor& child) {
-                voxels[node.id()] += child.is_leaf() ? count_bits(child.mask()) : voxels[child.id()].load();
+                sum += child.is_leaf() ? count_bits(child.mask()) : lower[child];
             });
+            return sum;
         });
-        CHECK((tiers == 1 ? voxels.empty() : voxels[0] == expected.size()));
+        CHECK((tiers == 1 ? voxels.values().empty() : voxels[tree.root()] == expected.size()));
     }
 }
 
@@ -144,7 +151,7 @@ TEST_CASE("a cursor reaches a shared node at each of its places") {
     const std::array<std::uint64_t, 4> masks{0b11, 0b1, 0b10000, 0b11};
     const std::array<std::uint32_t, 4> links{1, 3, 3, 7};
     const Cursor root(OctreeView{masks.data(), links.data(), {18, 5, 1}, 5, 3});
-    const Slots expected{{{0, 0, 0}, 7}, {{1, 0, 0}, 8}, {{16, 4, 0}, 7}, {{17, 4, 0}, 8}};
+    const Numbered expected{{{0, 0, 0}, 7}, {{1, 0, 0}, 8}, {{16, 4, 0}, 7}, {{17, 4, 0}, 8}};
     CHECK(voxels_in(root, glm::ivec3(0), glm::ivec3(64)) == expected);
     CHECK(root.child(0).child(0).id() == root.child(1).child(4).id());
 }
@@ -152,5 +159,5 @@ TEST_CASE("a cursor reaches a shared node at each of its places") {
 TEST_CASE("an empty tree has no voxels to visit") {
     const Octree tree;
     CHECK(voxels_in(tree.root(), glm::ivec3(-9), glm::ivec3(9)).empty());
-    CHECK(tree.inner_node_count() == 0);
+    CHECK(tree.first_inner_node() == tree.node_count());
 }

@@ -45,7 +45,7 @@ struct Document {
     std::string key() const;
     double longest_side() const;
     /// For what shows the tree itself.
-    const SceneData& data() const { return Internals::data(*scene); }
+    SceneData data() const { return Internals::data(*scene); }
     /// The scene's own cameras, then those that the user has saved for it.
     std::vector<SavedView> views(const Preferences& preferences) const;
 };

@@ -18,7 +18,7 @@ constexpr float kExposureStep = 0.25F;
 constexpr double kCutawaySteps = 64;  // Across the scene.
 
 /// Throws if no scene has loaded.
-const SceneData& require_scene(const Session& session) {
+SceneData require_scene(const Session& session) {
     if (session.document.scene == nullptr) throw failure("there is no scene yet");
     return session.document.data();
 }

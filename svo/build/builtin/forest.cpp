@@ -160,9 +160,8 @@ private:
 
 Footprint estimate_forest(double side) {
     const double trees = side * side / kCellsPerTree;
-    constexpr Footprint kTree{.voxels = 2750, .bytes = 20'000};
-    return Footprint{.voxels = 2 * side * side, .bytes = 3.2 * side * side} +
-           Footprint{.voxels = trees * kTree.voxels, .bytes = trees * kTree.bytes};
+    constexpr double kBytesPerTree = 19'000;
+    return {.bytes = 2.8 * side * side + trees * kBytesPerTree};
 }
 
 SceneData build_forest(int side, Progress& progress) {

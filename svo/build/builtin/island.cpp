@@ -133,7 +133,7 @@ private:
 };
 
 Footprint estimate_island(double side) {
-    return {.voxels = 5.5 * side * side, .bytes = 7.6 * side * side};
+    return {.bytes = 5.4 * side * side};
 }
 
 SceneData build_island(int side, Progress& progress) {

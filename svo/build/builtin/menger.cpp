@@ -45,7 +45,7 @@ Carpet carpet(const std::vector<std::uint32_t>& middles, glm::ivec3 low, int a, 
 
 Footprint estimate_menger(double side) {
     const double voxels = side * side * side * std::pow(20.0 / 27, levels_for(side));
-    return {.voxels = voxels, .bytes = 0.4 * voxels};
+    return {.bytes = 0.08 * voxels, .regions = std::pow(side / kRegionSide, 3)};
 }
 
 SceneData build_menger(int side, Progress& progress) {

@@ -59,7 +59,6 @@ glm::ivec3 checked_position(glm::dvec3 position) {
 }
 
 void require_room_for_voxels(double voxels, double blocks, double bytes_per_colour) {
-    if (voxels > kMaxVoxels) throw failure("{:.0f} voxels is past the limit of {}", voxels, kMaxVoxels);
     // While it builds, a scene has two copies of its masks and its colours.
     constexpr double kBytesPerBlock = 2 * sizeof(std::uint64_t) + sizeof(std::uint32_t);
     require_memory(kBytesPerBlock * blocks + 2 * bytes_per_colour * voxels,

@@ -27,8 +27,8 @@ std::uint8_t intern_material(std::vector<Material>& materials, const Material& m
 glm::ivec3 checked_size(glm::dvec3 size);
 glm::ivec3 checked_position(glm::dvec3 position);
 
-/// Throws Error if a scene of that many voxels, in that many 4x4x4 blocks, is past the limit or cannot be
-/// built in the available memory.
+/// Throws Error if a scene of that many voxels, in that many 4x4x4 blocks, cannot be built in the available
+/// memory.
 void require_room_for_voxels(double voxels, double blocks, double bytes_per_colour);
 
 CellBox bounds_of(std::span<const CellBox> parts);

@@ -12,7 +12,7 @@ namespace {
 
 // As in PNG, the magic number does not survive a transfer that changes line ends or drops the eighth bit.
 constexpr std::string_view kMagic = "\x89SVO\r\n\x1A\n";
-constexpr std::uint32_t kVersion = 1;
+constexpr std::uint32_t kVersion = 2;
 constexpr std::size_t kTagBytes = 4;
 constexpr std::size_t kFrameStart = kTagBytes + sizeof(std::uint64_t);
 constexpr std::size_t kChecksumBytes = sizeof(std::uint32_t);
@@ -56,9 +56,10 @@ std::string unpack_section(std::string_view section, std::size_t max_bytes) {
 Sections::Sections(std::string_view file) {
     if (!file.starts_with(kMagic)) throw failure("not a voxstage .svo file");
     ByteReader reader(file.substr(kMagic.size()), "the file");
-    if (const auto version = reader.read<std::uint32_t>(); version != kVersion) {
-        throw failure("the file is damaged or needs a newer voxstage: its version is {}, not {}", version,
-                      kVersion);
+    version_ = reader.read<std::uint32_t>();
+    if (version_ < 1 || version_ > kVersion) {
+        throw failure("the file is damaged or needs a newer voxstage: its version is {}, not 1 to {}",
+                      version_, kVersion);
     }
     std::vector<std::string_view> sections;
     while (sections.empty() || !sections.back().starts_with("DONE")) {
@@ -82,6 +83,13 @@ std::span<const std::string_view> Sections::all(std::string_view tag) const {
     const auto found = by_tag_.find(tag);
     if (found == by_tag_.end()) return {};
     return found->second;
+}
+
+std::vector<std::string_view> Sections::tags() const {
+    std::vector<std::string_view> tags;
+    tags.reserve(by_tag_.size());
+    for (const auto& [tag, sections] : by_tag_) tags.push_back(tag);
+    return tags;
 }
 
 std::string Sections::unpack_only(std::string_view tag, std::size_t max_bytes) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <span>
 #include <string>
@@ -27,12 +28,15 @@ class Sections {
 public:
     explicit Sections(std::string_view file);
 
+    std::uint32_t version() const { return version_; }
+    std::vector<std::string_view> tags() const;
     std::span<const std::string_view> all(std::string_view tag) const;
 
     /// The content of the section that a file must have exactly one of.
     std::string unpack_only(std::string_view tag, std::size_t max_bytes = kMaxSmallSection) const;
 
 private:
+    std::uint32_t version_;
     std::map<std::string_view, std::vector<std::string_view>> by_tag_;
 };
 

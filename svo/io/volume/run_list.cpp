@@ -80,7 +80,7 @@ void RunList::add_rectangle(int length, int rows, Attribute colour) {
 
     totals_.bounds = totals_.bounds | box;
     totals_.voxels += std::uint64_t(length) * rows;
-    if (totals_.voxels > kMaxVoxels) throw failure("the scene is past the limit of {} voxels", kMaxVoxels);
+    if (totals_.voxels > UINT32_MAX) throw failure("the scene is past the limit of {} voxels", UINT32_MAX);
     is_uniform_ = is_uniform_ && std::exchange(last_colour_, colour).value_or(colour) == colour;
     if (!origin_) return;
 

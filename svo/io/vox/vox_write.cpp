@@ -58,7 +58,7 @@ std::vector<glm::ivec3> write_models(const SceneData& scene, const Quantiser& co
     const AttributeView attributes = scene.attributes.view();
     std::uint64_t written = 0;
     scene.tree.for_each_voxel([&](glm::ivec3 cell, std::uint32_t slot) {
-        const glm::ivec3 inside = cell & (vox::kMaxModelSide - 1);
+        const glm::ivec3 inside = (cell + scene.tree.box().low) & (vox::kMaxModelSide - 1);
         if (cell - inside != corner && !voxels.empty()) {
             finish_model();
             progress.report("writing", double(written) / double(scene.tree.voxel_count()));
@@ -100,8 +100,9 @@ void write_palette(const SceneData& scene, const std::vector<Attribute>& palette
 
 void require_size(std::uint64_t bytes, const OutputFile& file) {
     if (bytes <= kMaxFileBytes) return;
-    throw failure("{}: a .vox file holds at most 2 GB, or about 500 million voxels; use .svo",
-                  file.path().string());
+    throw failure(
+        "{}: this would take {}, and a .vox file holds at most 2 GB, or about 500 million voxels; use .svo",
+        file.path().string(), format_bytes(static_cast<double>(bytes)));
 }
 
 }  // namespace

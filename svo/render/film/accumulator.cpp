@@ -6,7 +6,6 @@
 
 #include "svo/render/camera/cutaway.hpp"
 #include "svo/scene/environment.hpp"
-#include "svo/scene/prefilter.hpp"
 
 namespace voxstage {
 namespace {
@@ -42,14 +41,6 @@ void* Accumulator::Block::reserve(Backend& backend, std::size_t needed) {
         *this = {backend.allocate(needed), needed};
     }
     return memory.get();
-}
-
-template <class T>
-const T* Accumulator::Table<T>::get(Backend& backend, const SceneData& scene,
-                                    std::vector<T> (*make)(const SceneData&)) {
-    if (!host) host = make(scene);
-    if (shared == nullptr && !host->empty()) shared = backend.share(std::as_bytes(std::span(*host)));
-    return static_cast<const T*>(shared.get());
 }
 
 Accumulator::Accumulator(Backend& backend, ResidentScene scene)
@@ -122,10 +113,10 @@ SampleJob Accumulator::make_job(const RenderSettings& settings) {
         .seed = mix_bits(mix_bits(settings.seed + 1) + settings.frame),
         .film = {}};
     if (settings.shading == Shading::path) {
-        if (settings.light_sampling && lighting.emission_strength > 0)
-            job.lamps = lamps_.get(backend_, host, build_lamp_tree);
+        if (settings.light_sampling && lighting.emission_strength > 0) job.lamps = scene_.lamps(backend_);
     } else if (settings.level_of_detail) {
-        job.blended = blended_.get(backend_, host, prefilter);
+        job.blended = scene_.blended(backend_);
+        job.first_blended = host.tree.first_inner_node();
         job.camera_query = Query::coarse;
         float& cone = job.camera.orthographic ? job.scene.cone_start : job.scene.cone;
         cone = kCoarsestPixels * job.camera.pixel_width;

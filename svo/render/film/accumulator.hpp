@@ -1,9 +1,7 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <span>
-#include <vector>
 
 #include "svo/render/film/data_images.hpp"
 #include "svo/render/job.hpp"
@@ -18,6 +16,13 @@ public:
     Accumulator(Backend& backend, ResidentScene scene);
     Accumulator(Backend& backend, std::shared_ptr<const SceneData> scene)
         : Accumulator(backend, ResidentScene(backend, std::move(scene))) {}
+
+    const ResidentScene& scene() const { return scene_; }
+    /// Empties the film, and keeps its memory.
+    void set_scene(ResidentScene scene) {
+        scene_ = std::move(scene);
+        restart();
+    }
 
     /// Adds samples to each pixel. The film starts afresh if `settings` differ from the last ones.
     /// Throws UsageError if one of them is out of range.
@@ -56,15 +61,6 @@ private:
         void* reserve(Backend& backend, std::size_t needed);
     };
 
-    /// A table that is made on the host when it is first needed.
-    template <class T>
-    struct Table {
-        std::optional<std::vector<T>> host;
-        Memory shared;
-
-        const T* get(Backend& backend, const SceneData& scene, std::vector<T> (*make)(const SceneData&));
-    };
-
     void run(const SampleJob& job, FrameProfile* profile);
     SampleJob make_job(const RenderSettings& settings);
     Beams find_beams(const SampleJob& job);
@@ -75,8 +71,6 @@ private:
     Backend& backend_;
     ResidentScene scene_;
     Memory srgb_;
-    Table<LampNode> lamps_;
-    Table<Attribute> blended_;
     std::shared_ptr<const Environment> environment_;
     Memory environment_radiance_;
     Memory environment_sums_;

@@ -56,7 +56,7 @@ SVO_HOST_DEVICE Vertex vertex_on(const SampleJob& job, const Ray& ray, const Sur
 /// The attribute of the voxel or the whole node that a camera ray stopped at.
 SVO_HOST_DEVICE Attribute seen_attribute(const SampleJob& job, const Surface<float>& surface) {
     if (surface.width == 1) return job.scene.attributes[surface.voxel];
-    if (surface.width != kLeafWidth) return job.blended[surface.voxel];
+    if (surface.width != kLeafWidth) return job.blended[surface.voxel - job.first_blended];
     return blend_leaf(Cursor(job.scene.tree, surface.voxel, kLeafWidth), job.scene.attributes);
 }
 
