@@ -21,7 +21,7 @@ voxstage_embed(present_vert ${PROJECT_SOURCE_DIR}/shaders/present.vert)
 voxstage_embed(present_frag ${PROJECT_SOURCE_DIR}/shaders/present.frag)
 
 add_library(voxstage_viewer STATIC)
-voxstage_sources(voxstage_viewer . document input measure output panels render settings ui window)
+voxstage_sources(voxstage_viewer . document edit input measure output panels render settings ui window)
 target_compile_definitions(voxstage_viewer PRIVATE GLFW_INCLUDE_NONE)
 # Nothing here is hot, and this builds much faster.
 target_compile_options(voxstage_viewer PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include <glm/geometric.hpp>
-#include <glm/matrix.hpp>
-
+#include "app/viewer/document/saving.hpp"
 #include "app/viewer/window/clock.hpp"
 #include "app/viewer/window/window.hpp"
 
@@ -15,24 +13,12 @@ constexpr std::size_t kMostRecent = 8;
 constexpr double kPollSeconds = 0.25;
 constexpr double kSecondsToCross = 4;  // The whole scene, at the speed that a flight starts with.
 constexpr int kShimmersAbove = 4096;   // A scene with a longer side starts with level of detail on.
+constexpr double kBrushesAcross = 64;  // The scene, at the size that the brush starts with.
+constexpr double kSlowEditSeconds = 0.2;
 
 // Timed frames to keep: for the timing button, and for --timing and --trace.
 constexpr std::size_t kShortLog = 100;
 constexpr std::size_t kLongLog = 10'000;
-
-/// Keeps the camera where it was in the file's own space. Cells count from the corner of the scene's box,
-/// which an edit may have moved.
-Camera carry_over(Camera camera, const Scene& from, const Scene& to) {
-    if (from.source_from_cells() == to.source_from_cells()) return camera;
-    const glm::dmat4 change = glm::inverse(to.source_from_cells()) * from.source_from_cells();
-    const double scale = glm::length(glm::dvec3(change[2]));
-    camera.eye = change * glm::dvec4(camera.eye, 1);
-    camera.target = change * glm::dvec4(camera.target, 1);
-    camera.ortho_height *= scale;
-    camera.aperture *= scale;
-    camera.focus_distance *= scale;
-    return camera;
-}
 
 }  // namespace
 
@@ -40,9 +26,11 @@ Session::Session(const ViewerOptions& viewer_options, Preferences saved)
     : options(viewer_options),
       preferences(std::move(saved)),
       loader(MainWindow::wake),
+      editing(MainWindow::wake),
       picture(options.picture),
       frames(options.backend, options.picture.engine.device, messages, MainWindow::wake),
       instruments(options.profile.any() ? kLongLog : kShortLog) {
+    std::erase(preferences.panels, "Edit");  // A first click must not carve.
     open(options.source, options.load);
 }
 
@@ -52,7 +40,129 @@ void Session::open(const std::string& source, const LoadOptions& load) {
         picture.environment = source;
         return messages.note("lit by " + source);
     }
-    loader.start(source, load);
+    const char* step = source == document.source ? "loading it again" : "opening another scene";
+    ask_before({fmt::format("Save the edits to {} before {}?", document.name(), step),
+                [=, this] { loader.start(source, load); }});
+}
+
+void Session::ask_before(DiscardGuard::Step step) {
+    ui.dialog.reset();
+    ui.guard.ask(std::move(step), saving_ || editing.editor.has_unsaved_edits());
+    if (saving_) ui.guard.save();
+    if (!ui.is_asking()) return;
+    controls.mouse_captured = ui.show_help = false;
+    print_message(*ui.guard.question());
+}
+
+std::optional<Task::Status> Session::saving_status() const {
+    if (!saving_) return std::nullopt;
+    return saving_->task ? saving_->task->status() : Task::Status{saving_->path.string()};
+}
+
+void Session::cancel_saving() {
+    ui.guard.cancel();
+    if (saving_->task) return saving_->task->cancel();
+    saving_.reset();
+}
+
+bool Session::update_saving() {
+    if (saving_ && !saving_->task && !editing.editor.is_busy()) {
+        const auto write = [scene = document.scene, path = saving_->path](Progress& progress) {
+            scene->save(path, &progress);
+        };
+        saving_->task.emplace(saving_->path.string(), write, MainWindow::wake);
+    }
+    if (!saving_ || !saving_->task || !saving_->task->done()) return false;
+
+    const std::filesystem::path path = saving_->path;
+    const std::vector<std::string> warnings = saving_->task->warnings();
+    const std::exception_ptr failure = saving_->task->failure();
+    saving_.reset();
+    for (const std::string& warning : warnings) messages.problem(warning);
+    try {
+        if (failure) std::rethrow_exception(failure);
+        take_saved(path);
+    } catch (const Error& error) {
+        messages.problem(fmt::format("the scene was not saved: {}", error.what()));
+    }
+    // Whoever was about to quit or open another scene should first see what went wrong.
+    if (failure || !warnings.empty() || editing.editor.has_unsaved_edits()) ui.guard.cancel();
+    ui.guard.saved();
+    return true;
+}
+
+void Session::take_saved(const std::filesystem::path& path) {
+    History& history = editing.editor.history();
+    if (can_hold(path, *document.scene)) {
+        move_to_file(document, path, preferences);
+        history.mark_saved();
+        remember_file();
+        return messages.note(
+            fmt::format("saved {}: {} voxels", path.string(), document.scene->voxel_count()));
+    }
+    if (std::error_code ignored; std::filesystem::equivalent(path, document.source, ignored)) {
+        document.watch = FileWatch(path);
+        history.forget_saved();
+    }
+    messages.note(
+        fmt::format("exported {}, which would not open as this scene; a .svo would", path.string()));
+}
+
+bool Session::can_edit() const {
+    return document.scene != nullptr && !loader.status() && !saving_ && !ui.is_asking();
+}
+
+bool Session::interrupt_editing() {
+    editing.stroke.reset();
+    editing.playback.pause();
+    return can_edit();
+}
+
+bool Session::edit_is_slow() const {
+    return editor_busy_since_ && now() > *editor_busy_since_ + kSlowEditSeconds;
+}
+
+void Session::show_frame(int number) {
+    if (interrupt_editing()) editing.editor.show_frame(number);
+}
+
+void Session::update_playback() {
+    const bool picture_is_wanted = ui.screenshot != Screenshot::none || instruments.comparing;
+    if (editing.editor.is_busy() || saving_ || picture_is_wanted) return;
+    if (const int steps = editing.playback.advance(now()); steps > 0)
+        editing.editor.show_frame((document.scene->frame_number() + steps) % document.scene->frame_count());
+}
+
+void Session::update_version() {
+    if (document.scene == nullptr) return;
+    Editor& editor = editing.editor;
+    // The first scene derived from another takes longest, so that is done before the first click.
+    if (is_editing(preferences) && !std::exchange(editor_is_ready_, true))
+        editor.show_frame(editor.frame_to_come());
+    update_playback();
+    actions.perform([&](Session&) { editor.update(); });
+    if (editor.scene() != document.scene) {
+        const glm::dmat4 old_cells = std::exchange(document.scene, editor.scene())->source_from_cells();
+        follow({old_cells, document.scene->source_from_cells()});
+        instruments.edit_latency.made(++versions_, now());
+        editor_busy_since_.reset();
+    }
+    editor_busy_since_ = editor.is_busy() ? std::optional(editor_busy_since_.value_or(now())) : std::nullopt;
+    if (!editor.is_busy()) instruments.edit_latency.rest();
+}
+
+/// Keeps all that is held in cells in its place, for a new `document.scene`.
+void Session::follow(const CellChange& change) {
+    picture.render = change(picture.render);
+    if (controls.recording) {
+        for (Keyframe& keyframe : controls.recording->path.keyframes)
+            keyframe.camera = change(keyframe.camera);
+    }
+    if (std::optional<Inspection>& inspection = instruments.inspection) {
+        inspection->settings = change(inspection->settings);
+        inspection->voxel = pick(document.data(), inspection->settings, inspection->pixel);
+    }
+    instruments.comparison.reset();
 }
 
 bool Session::update_document() {
@@ -60,11 +170,18 @@ bool Session::update_document() {
         adopt(std::move(*result));
         return true;
     }
-    if (!preferences.reload_on_change || loader.status() || now() < polled_at_ + kPollSeconds) return false;
+    if (update_saving()) return true;
+    if (!preferences.reload_on_change || !can_edit() || editing.stroke || now() < polled_at_ + kPollSeconds)
+        return false;
     polled_at_ = now();
-    const bool changed = document.watch.poll();
-    if (changed) open(document.source, document.options);
-    return changed;
+    if (!document.watch.poll()) return false;
+    if (editing.editor.has_unsaved_edits()) editing.editor.history().forget_saved();
+    ask_before(
+        {.question = fmt::format("{} has changed on disk. Save the edits, or discard them and load it again?",
+                                 document.name()),
+         .take = [this] { loader.start(document.source, document.options); },
+         .follows_saving = false});
+    return true;
 }
 
 void Session::adopt(SceneLoader::Result result) {
@@ -81,8 +198,17 @@ void Session::adopt(SceneLoader::Result result) {
     RenderSettings& render = picture.render;
     const Document old = std::exchange(document, std::move(result.document));
     const bool reloaded = old.scene != nullptr && old.key() == document.key();
+    editing.editor.reset(document.scene);
+    editing.stroke.reset();
+    ui.guard.cancel();  // Any question was about the old scene.
+    editor_is_ready_ = false;
+    ++loads_;
+    ++versions_;
+    const int frame_count = document.scene->frame_count();
     if (reloaded) {
-        render.camera = carry_over(render.camera, *old.scene, *document.scene);
+        follow(old.change_to(document));
+        if (old.scene->frame_count() > 1 && old.scene->frame_number() < frame_count)
+            editing.editor.show_frame(old.scene->frame_number());
         controls.speed *= document.longest_side() / old.longest_side();
     } else {
         render.camera = choose_camera(document.data(), document.source, picture.aspect(),
@@ -90,30 +216,49 @@ void Session::adopt(SceneLoader::Result result) {
         render.cutaway = from_command_line ? options.picture.render.cutaway : Cutaway();
         controls.speed = document.longest_side() / kSecondsToCross;
         controls.next_view = 0;
+        editing.brush.radius = std::clamp(std::round(document.longest_side() / kBrushesAcross / 2), 1.0,
+                                          BrushSettings::kMostRadius);
+        editing.brush.attribute.material = 0;
     }
+    if (editing.brush.attribute.material >= document.scene->materials().size())
+        editing.brush.attribute.material = 0;
+    const bool was_animated = reloaded && old.scene->frame_count() > 1;
+    if (!was_animated || frame_count == 1) editing.playback.pause();
+    if (!was_animated && frame_count > 1 && document.options.animate) editing.playback.play(now());
     if (document.longest_side() > kShimmersAbove && !options.frames) render.level_of_detail = true;
     instruments.inspection.reset();
     instruments.measurement.reset();
     instruments.comparison.reset();
 
-    std::erase(preferences.recent, document.key());
-    preferences.recent.insert(preferences.recent.begin(), document.key());
-    preferences.recent.resize(std::min(preferences.recent.size(), kMostRecent));
+    remember_file();
     messages.note(fmt::format("{} {}: {} voxels", reloaded ? "reloaded" : "loaded", document.name(),
                               document.scene->voxel_count()));
 }
 
+void Session::remember_file() {
+    std::erase(preferences.recent, document.key());
+    preferences.recent.insert(preferences.recent.begin(), document.key());
+    preferences.recent.resize(std::min(preferences.recent.size(), kMostRecent));
+}
+
+bool Session::is_current(const Request& frame) const {
+    return frame.version == versions_ && frame.render == picture.render && frame.engine == picture.engine;
+}
+
 bool Session::picture_is_current() const {
     const FrameReport& last = instruments.last;
-    return !last.preview && last.request.where == frames.where() && last.request.scene == document.scene &&
-           last.request.render == picture.render && last.request.develop == picture.develop &&
-           last.request.engine == picture.engine;
+    return !last.preview && last.request.where == frames.where() && is_current(last.request) &&
+           last.request.develop == picture.develop;
 }
 
 void Session::write_log(const ProfilePaths& paths) const {
     if (instruments.log.empty()) throw failure("no frame has been timed yet");
-    ProfileLog log(paths, describe_run(frames.backend(), picture.engine, document.source, document.data(),
-                                       picture.render));
+    RunInfo run =
+        describe_run(frames.backend(), picture.engine, document.source, document.data(), picture.render);
+    if (editing.editor.has_unsaved_edits()) run.scene += " (with unsaved edits)";
+    if (document.scene->frame_count() > 1)
+        run.settings.emplace_back("scene_frame", static_cast<double>(document.scene->frame_number()));
+    ProfileLog log(paths, run);
     for (const FrameProfile& profile : instruments.log) log.add(profile);
     log.commit();
 }

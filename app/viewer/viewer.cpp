@@ -21,6 +21,7 @@ constexpr double kBusySeconds = 0.1;  // Between draws of a progress bar.
 // frame.
 constexpr double kCpuFlightSeconds = 0.02;
 constexpr double kGpuFlightSeconds = 0.002;
+constexpr double kEditHoldSeconds = 0.008;
 
 /// The main loop. It sleeps unless an event or a new picture needs it.
 class Viewer {
@@ -35,13 +36,14 @@ public:
     }
 
     void run() {
-        while (!session_.ui.closing && glfwWindowShouldClose(window_.handle()) == 0 &&
-               !has_deferred_signal()) {
+        while (!session_.ui.closing && !has_deferred_signal()) {
+            if (glfwWindowShouldClose(window_.handle()) != 0) ask_to_close();
             fit_to_window();
             if (session_.update_document()) draws_due_ = kDrawsToSettle;
             if (visible_) {
                 step();
             } else {
+                session_.update_version();
                 session_.frames.pause();
             }
             if (session_.controls.recording) session_.controls.recording->add(session_.picture.render.camera);
@@ -53,6 +55,7 @@ public:
 
     /// Writes the settings, and what the command line asked for.
     void finish() {
+        session_.abandon_saving();
         save_settings();
         const ViewerOptions& options = session_.options;
         if (session_.controls.recording) session_.actions.perform(action::toggle_recording);
@@ -82,7 +85,25 @@ private:
             .count_lanes = !options.profile.timing.empty() || shows_lanes(session_.preferences, session_.ui),
             .time_all = options.profile.any(),
             .compare = session_.instruments.comparing,
-            .endless = options.frames.has_value()};
+            .endless = options.frames.has_value(),
+            .document = session_.loads(),
+            .version = session_.version(),
+            .editing = is_editing(session_.preferences),
+            .playing = session_.editing.playback.is_playing()};
+    }
+
+    void ask_to_close() {
+        glfwSetWindowShouldClose(window_.handle(), GLFW_FALSE);
+        session_.actions.perform(action::quit);
+        if (!session_.ui.closing && !visible_) glfwRestoreWindow(window_.handle());
+        draws_due_ = kDrawsToSettle;
+    }
+
+    /// A fresh edit's picture is about to come, and would have to wait for a swap of the old one.
+    double seconds_to_hold() const {
+        const EditLatency& edit = session_.instruments.edit_latency;
+        if (!edit.began_at() || edit.is_in(session_.instruments.last.request.version)) return 0;
+        return *edit.began_at() + kEditHoldSeconds - now();
     }
 
     void fit_to_window() {
@@ -103,6 +124,7 @@ private:
         gui_->begin_frame();
         input_.apply();
         const double read_at = now();
+        session_.update_version();
         const bool new_picture = update_picture();
         Instruments& instruments = session_.instruments;
         instruments.latency.read(session_.picture.render.camera, read_at, instruments.pictures_shown);
@@ -112,13 +134,14 @@ private:
         window_.set_title(title());
 
         const bool shoot = session_.ui.screenshot != Screenshot::none && session_.picture_is_current();
-        if (!new_picture && !shoot && draws_due_ == 0 && !is_busy()) return gui_->skip_frame();
+        if (new_picture) draws_due_ = std::max(draws_due_, 1);
+        if (seconds_to_hold() > 0 || (!shoot && draws_due_ == 0 && !is_busy())) return gui_->skip_frame();
         draw();
         if (shoot && draws_due_ <= 1) session_.actions.perform(save_screenshot);
         window_.swap_buffers();
-        if (new_picture)
-            instruments.latency.show(instruments.last.request.render.camera, now(),
-                                     instruments.pictures_shown);
+        const Request& shown = instruments.last.request;
+        instruments.edit_latency.show(shown.version, now());
+        if (new_picture) instruments.latency.show(shown.render.camera, now(), instruments.pictures_shown);
         draws_due_ = std::max(draws_due_ - 1, 0);
     }
 
@@ -179,22 +202,38 @@ private:
         }
     }
 
-    bool is_busy() const { return session_.loader.status() || session_.controls.recording; }
+    bool is_busy() const {
+        return session_.loader.status() || session_.saving_status() || session_.edit_is_slow() ||
+               session_.controls.recording;
+    }
 
     double seconds_to_sleep() const {
         if (session_.ui.closing) return 0;
         if (!visible_) return kIdleSeconds;
-        if (draws_due_ > 0 || !session_.frames.has_seen(request())) return 0;
+        if (!session_.frames.has_seen(request())) return 0;
+        if (const double hold = seconds_to_hold(); hold > 0) return hold;
+        if (draws_due_ > 0) return 0;
         if (input_.flying())
             return session_.frames.where() == Where::gpu ? kGpuFlightSeconds : kCpuFlightSeconds;
-        return is_busy() ? kBusySeconds : kIdleSeconds;
+        const Editing& editing = session_.editing;
+        if (is_busy() || editing.editor.is_busy()) return std::min(kBusySeconds, seconds_to_next_frame());
+        return std::min(kIdleSeconds, seconds_to_next_frame());
+    }
+
+    /// If it is overdue, it waits for work whose end wakes the loop.
+    double seconds_to_next_frame() const {
+        const Playback& playback = session_.editing.playback;
+        return playback.is_playing() ? std::max(playback.next_due() - now(), kGpuFlightSeconds) : kNever;
     }
 
     std::string title() const {
-        if (session_.ui.dialog && session_.ui.dialog->ready) return "Open a scene - voxstage";
+        const std::optional<FileDialog>& dialog = session_.ui.dialog;
+        if (dialog && dialog->replaces) return "Replace a file - voxstage";
+        if (dialog && dialog->ready)
+            return dialog->saves ? "Save the scene - voxstage" : "Open a scene - voxstage";
         if (session_.document.scene == nullptr) return "voxstage";
-        return fmt::format("{} - voxstage ({})", session_.document.name(),
-                           session_.frames.where() == Where::gpu ? "GPU" : "CPU");
+        return fmt::format("{}{} - voxstage ({})", session_.editing.editor.has_unsaved_edits() ? "*" : "",
+                           session_.document.name(), session_.frames.where() == Where::gpu ? "GPU" : "CPU");
     }
 
     void report_frame_rate() const {

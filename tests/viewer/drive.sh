@@ -154,6 +154,19 @@ open_scene() {
     press Return
 }
 
+# save_scene PATH: in the dialog, which is open or about to be.
+save_scene() {
+    until_true "the dialog" title_is 'Save the scene - voxstage'
+    xdotool type --delay 1 "$1"
+    press Return
+}
+
+# click X Y
+click() {
+    point "$1" "$2"
+    xdotool click 1
+}
+
 # drag BUTTON X Y DX DY
 drag() {
     point "$2" "$3"

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Flies through a scene on $DISPLAY, toggles the backend, opens each panel, and saves screenshots.
+# Flies through a scene on $DISPLAY, toggles the backend, opens each panel, and saves screenshots. It also
+# makes a stroke and undoes it, and plays the scene if it is animated, or else the one named by $ANIMATION.
 #   tour.sh VOXSTAGE SCENE FOLDER [OPTION...]
 voxstage=${1:?usage: tour.sh VOXSTAGE SCENE FOLDER [OPTION...]}
 source "$(dirname "$0")/drive.sh"
@@ -60,5 +61,33 @@ await picture=finished lanes=current
 press t
 expect 'saved (voxstage-.*csv)'
 mv "$work/${BASH_REMATCH[1]}" "$folder/timing.csv"
+
+press f h 0 0 0
+await tool=Erase
+voxels=${state[voxels]}
+drag 1 $((width * 2 / 5)) $((height / 2)) $((width / 5)) $((height / 20))
+await edits=unsaved
+snap carved
+press semicolon semicolon apostrophe
+await tool=Fill
+drag 1 $((width / 2)) $((height * 2 / 5)) 0 $((height / 5))
+await edits=unsaved undoable=2
+snap filled
+press ctrl+z ctrl+z
+await edits=saved "voxels=$voxels"
+snap undone
+press h
+
+if [[ -n ${ANIMATION-} ]]; then
+    open_scene "$(absolute "$ANIMATION")"
+    expect 'loaded '
+fi
+if grep -q 'animation is left out' "$work/log" || ! state_is scene_frames=1; then
+    state_is playing=true || press space
+    await playing=true 'scene_frame=[1-9].*'
+    press space Next
+    await playing=false edits=saved
+    snap animation
+fi
 stop
 grep '^voxstage:' "$work/log" >"$folder/messages.txt"

@@ -274,6 +274,184 @@ case_names() {
     check test "$(grep -c 'teau/caf' "$XDG_CONFIG_HOME/voxstage/viewer.json")" = 2 # One recent file, with views.
 }
 
+# The wall from the front: a cell is 10.4 pixels wide, and 4,0,4 is in the middle, clear of the panel.
+wall_view=(--backend cpu --size 800x240 --spp 1 --shading flat --eye 4.5,-20,4.5 --target 4.5,0,4.5)
+x_of() { echo $((400 + ($1 - 4) * 104 / 10)); }
+
+# The voxels of a .txt, without its comments.
+voxels_of() { grep -v '^#' "$work/$1" | sort; }
+
+case_editing() {
+    wall wall.txt 00ff00 9
+    start wall.txt "${wall_view[@]}"
+    press h 9 b
+    await tool=Erase radius=0.5 edits=saved picture=finished
+
+    # One drag takes the cells that it passes, and is one step. Holding still digs no further.
+    drag 1 "$(x_of 2)" 120 42 0
+    await voxels=76 undoable=1 edits=unsaved edits_shown=1
+    until_true "its title" title_is '*wall.txt - voxstage (CPU)'
+    press ctrl+c
+    expect 'no command can render edits'
+    press ctrl+z
+    await voxels=81 edits=saved
+    press ctrl+y
+    await voxels=76 picture=finished
+
+    # A fill in front of the wall moves the box's corner. The eye, the view and the cutaway go with it.
+    press semicolon semicolon
+    await tool=Fill
+    point "$(x_of 8)" 120
+    xdotool mousedown 1
+    await voxels=77 eye=4.5,-19,4.5 picture=finished
+    await voxels=77 edits=unsaved
+    xdotool mouseup 1
+    press w v
+    await voxels=77 eye=4.5,-19,4.5
+    press ctrl+z
+    await voxels=76 eye=4.5,-20,4.5
+    press ctrl+shift+z
+    await voxels=77 colour=e6503c
+
+    point "$(x_of 0)" 120
+    xdotool keydown ctrl click 1 click 4 keyup ctrl
+    await colour=00ff00 radius=1 voxels=77
+
+    press ctrl+s
+    save_scene carved
+    expect 'saved carved.svo: 77 voxels'
+    await edits=saved undoable=2 picture=finished
+    "$voxstage" convert "$work/carved.svo" "$work/carved.txt"
+    { awk '!($3 == 4 && $1 >= 2 && $1 <= 6) { print $1, 1, $3, $4 }' "$work/wall.txt"; echo 8 0 4 e6503c; } |
+        sort >"$work/expected"
+    check diff "$work/expected" <(voxels_of carved.txt)
+    shoot F12 "$work/shown.png"
+    press ctrl+c
+    expect '^voxstage render (carved.svo .*)'
+    (cd "$work" && eval "\"\$voxstage\" render ${BASH_REMATCH[1]} --backend cpu")
+    check cmp "$work/shown.png" "$work/picture.png"
+    stop
+
+    # Each file has the view in its own cells, and the brush is not out when the viewer starts.
+    for file in wall.txt=-20 carved.svo=-19; do
+        start "${file%=*}" "${small[@]}"
+        press v
+        await "eye=4.5,${file#*=},4.5" tool=
+        interrupt TERM
+    done
+}
+
+carve_one() {
+    read_state
+    local voxels=${state[voxels]}
+    click "$(x_of "$1")" 120
+    await voxels=$((voxels - 1)) edits=unsaved
+}
+
+case_questions() {
+    wall a.txt ff0000 9
+    wall b.txt ff0000 2
+    start a.txt "${wall_view[@]}"
+    press h 9
+    carve_one 1
+
+    for key in ctrl+q F5; do
+        press $key
+        expect 'Save the edits to a.txt before'
+        click "$(x_of 7)" 20  # Nothing is edited meanwhile.
+        press Escape
+    done
+    open_scene b.txt
+    expect 'before opening another scene'
+    press Return  # A save that fails goes no further.
+    save_scene nowhere/c.svo
+    expect 'not saved: nowhere/c.svo'
+    await voxels=80 edits=unsaved scene=a.txt
+
+    # Saving over the open file asks once, and keeps the history.
+    press ctrl+s
+    save_scene a.txt
+    until_true "the question" title_is 'Replace a file - voxstage'
+    check test "$(voxels_of a.txt | wc -l)" = 81
+    press Return
+    expect 'saved a.txt: 80 voxels'
+    carve_one 2
+    check test "$(voxels_of a.txt | wc -l)" = 80
+
+    wall a.txt ff0000 8
+    expect 'a.txt has changed on disk'
+    check test "$(grep -c 'changed on disk\|reloaded' "$work/log")" = 1
+    press Escape ctrl+z
+    await voxels=80 undoable=1 edits=unsaved
+    wall a.txt ff0000 7
+    expect 'a.txt has changed on disk'
+    press ctrl+d
+    await voxels=63 undoable=0 edits=saved
+
+    carve_one 3
+    press ctrl+q Return
+    save_scene c.txt
+    until_true "its end" has_ended
+    check test "$(voxels_of c.txt | wc -l)" = 62
+
+    start a.txt "${wall_view[@]}"
+    press h 9
+    carve_one 1
+    press ctrl+q
+    expect 'before quitting'
+    interrupt INT
+}
+
+# Three frames in a model of 4 cubed cells. Frame N has a row of N + 1 voxels, which starts at X = 2 - N.
+write_animation() {
+    words() { for n; do printf "\\x$(printf %02x "$n")\\0\\0\\0"; done; }
+    {
+        printf PACK && words 4 0 3
+        for frame in 0 1 2; do
+            printf SIZE && words 12 0 4 4 4
+            printf XYZI && words $((8 + 4 * frame)) 0 $((frame + 1))
+            for ((x = 2 - frame; x <= 2; ++x)); do printf "\\x0$x\\0\\0\\x05"; done
+        done
+    } >"$work/chunks"
+    { printf 'VOX ' && words 150 && printf MAIN && words 0 "$(wc -c <"$work/chunks")" && cat "$work/chunks"; } >"$work/$1"
+}
+
+case_animation() {
+    write_animation row.vox
+    start row.vox "${wall_view[@]:0:8}" --eye 0.5,-20,0.5 --target 0.5,0,0.5
+    await scene_frames=1 voxels=1
+    press b space
+    await scene_frames=3 playing=true eye=2.5,-20,0.5
+    await scene_frame=2
+    press space
+    await playing=false edits=saved
+    until state_is scene_frame=0 edits=saved; do press Next; await edits=saved; done
+    press Prior
+    await scene_frame=2 voxels=3 picture=finished
+    shoot F12 "$work/shown.png"
+    press ctrl+c
+    expect '^voxstage render (.*--scene-frame 2.*)'
+    (cd "$work" && eval "\"\$voxstage\" render ${BASH_REMATCH[1]} --backend cpu")
+    check cmp "$work/shown.png" "$work/picture.png"
+
+    # An edit changes the shown frame, and undoing it goes back to that frame.
+    press h 9
+    carve_one 3
+    press Prior
+    await scene_frame=1 voxels=2
+    press ctrl+z
+    await scene_frame=2 voxels=3 edits=saved
+    stop
+
+    start row.vox "${small[@]}" --animate
+    press v
+    await playing=true eye=2.5,-20,0.5
+    stop
+    start row.vox "${small[@]}" --scene-frame 1
+    await playing=false scene_frame=1 scene_frames=3
+    stop
+}
+
 # The rest run on the stand-in, whose pictures are the CPU's to the bit.
 same_on_both() {
     await backend=gpu "path=$1" picture=finished

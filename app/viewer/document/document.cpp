@@ -1,12 +1,36 @@
 #include "app/viewer/document/document.hpp"
 
 #include <algorithm>
-#include <mutex>
-#include <thread>
 
+#include "app/viewer/document/folder_listing.hpp"
+#include "svo/tree/extent.hpp"
 #include "svo/util/error.hpp"
 
 namespace voxstage::viewer {
+namespace {
+
+/// The low corner of the box around the first frame alone.
+glm::ivec3 corner_of_first_frame(const Octree& tree) {
+    const Node root = tree.nodes()[tree.roots().front().id];
+    if (root.mask == 0) return glm::ivec3(0);
+    return enclose(tree.nodes(), {&root, 1}, tree.tiers() - 1).low - tree.box().low;
+}
+
+void load(Document& document, Progress& progress) {
+    LoadOptions options = document.options;
+    options.animate |= options.scene_frame.has_value();  // So that the user can go on to the others.
+    document.scene = std::make_shared<const Scene>(Scene::load(document.source, options, &progress));
+    glm::dmat4& file_cells = document.source_from_file_cells;
+    file_cells = document.scene->source_from_cells();
+    if (document.scene->frame_count() > 1 && !has_extension(document.source, ".svo"))
+        file_cells[3] = file_cells * glm::dvec4(corner_of_first_frame(document.data().tree), 1);
+}
+
+bool tells_of_animation(const std::string& warning) {
+    return warning.find("the animation is left out") != std::string::npos;
+}
+
+}  // namespace
 
 std::string Document::key() const {
     std::error_code ignored;
@@ -28,59 +52,28 @@ std::vector<SavedView> Document::views(const Preferences& preferences) const {
             {stored.name.empty() ? fmt::format("Camera {}", all.size()) : stored.name, to_camera(stored)});
     }
     if (const auto own = preferences.views.find(key()); own != preferences.views.end()) {
-        all.insert(all.end(), own->second.begin(), own->second.end());
+        const CellChange change(source_from_file_cells, scene->source_from_cells());
+        for (const SavedView& view : own->second) all.push_back({view.name, change(view.camera)});
     }
     return all;
 }
 
-class SceneLoader::Job final : public Progress {
-public:
+Camera Document::in_file_cells(const Camera& camera) const {
+    return CellChange(scene->source_from_cells(), source_from_file_cells)(camera);
+}
+
+CellChange Document::change_to(const Document& reloaded) const {
+    return {scene->source_from_cells(),
+            file_lacks_source_space ? source_from_file_cells : reloaded.scene->source_from_cells()};
+}
+
+struct SceneLoader::Job {
     Job(const std::string& source, const LoadOptions& options, const std::function<void()>& on_done)
-        : status_{source, "reading"}, result_{{source, options, FileWatch(source)}}, thread_([this, on_done] {
-              load();
-              done_ = true;
-              on_done();
-          }) {}
+        : document{source, options, FileWatch(source)},
+          task(source, [this](Progress& progress) { load(document, progress); }, on_done) {}
 
-    ~Job() override { cancel(); }
-
-    bool done() const { return done_; }
-    Result take_result() { return std::move(result_); }
-
-    Status status() {
-        const std::lock_guard lock(mutex_);
-        return status_;
-    }
-
-    void warn(std::string_view message) override {
-        const std::lock_guard lock(mutex_);
-        result_.warnings.emplace_back(message);
-    }
-
-private:
-    void show(std::string_view task, double fraction) override {
-        const std::lock_guard lock(mutex_);
-        status_.task = task;
-        status_.fraction = fraction;
-    }
-
-    void load() {
-        Document& document = result_.document;
-        try {
-            document.scene =
-                std::make_shared<const Scene>(Scene::load(document.source, document.options, this));
-        } catch (const Error&) {
-            result_.failure = std::current_exception();
-        } catch (const std::exception& error) {  // Its message does not name the file.
-            result_.failure = std::make_exception_ptr(failure("{}: {}", document.source, error.what()));
-        }
-    }
-
-    std::mutex mutex_;
-    Status status_;
-    Result result_;
-    std::atomic<bool> done_ = false;
-    std::jthread thread_;  // Last, so that it is joined before the rest is destroyed.
+    Document document;
+    Task task;
 };
 
 SceneLoader::SceneLoader(std::function<void()> on_done) : on_done_(std::move(on_done)) {}
@@ -94,18 +87,21 @@ void SceneLoader::start(const std::string& source, const LoadOptions& options) {
 
 void SceneLoader::cancel() {
     if (job_ == nullptr) return;
-    job_->cancel();
+    job_->task.cancel();
     cancelled_.push_back(std::move(job_));
 }
 
-std::optional<SceneLoader::Status> SceneLoader::status() const {
-    return job_ != nullptr ? std::optional(job_->status()) : std::nullopt;
+std::optional<Task::Status> SceneLoader::status() const {
+    return job_ != nullptr ? std::optional(job_->task.status()) : std::nullopt;
 }
 
 std::optional<SceneLoader::Result> SceneLoader::take_result() {
-    cancelled_.remove_if([](const auto& job) { return job->done(); });
-    if (job_ == nullptr || !job_->done()) return std::nullopt;
-    return std::exchange(job_, nullptr)->take_result();
+    cancelled_.remove_if([](const auto& job) { return job->task.done(); });
+    if (job_ == nullptr || !job_->task.done()) return std::nullopt;
+    const std::unique_ptr<Job> job = std::move(job_);
+    job->document.has_more_frames = has_extension(job->document.source, ".vox") &&
+                                    std::ranges::any_of(job->task.warnings(), tells_of_animation);
+    return Result{std::move(job->document), job->task.failure(), job->task.warnings()};
 }
 
 FileWatch::FileWatch(std::filesystem::path path)

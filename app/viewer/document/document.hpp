@@ -10,6 +10,8 @@
 #include <vector>
 
 #include "api/internals.hpp"
+#include "app/viewer/document/cell_change.hpp"
+#include "app/viewer/document/task.hpp"
 #include "app/viewer/settings/preferences.hpp"
 
 namespace voxstage::viewer {
@@ -36,29 +38,33 @@ private:
 struct Document {
     std::string source;
     LoadOptions options;
-    FileWatch watch;                       // Made before the file is read, so that no change is missed.
-    std::shared_ptr<const Scene> scene{};  // Null until one has loaded.
+    FileWatch watch;  // Made before the file is read, so that no change is missed.
+    std::shared_ptr<const Scene>
+        scene{};  // Null until one has loaded. With the edits, and on the shown frame.
+    /// The cells that the file has when it is opened without options. Saved views are kept in those.
+    glm::dmat4 source_from_file_cells{1};
+    bool file_lacks_source_space = false;  // The viewer has saved it in a format that holds only cells.
+    bool has_more_frames = false;          // In the file: it was loaded without them.
 
     /// The file's name without its folder.
     std::string name() const { return std::filesystem::path(source).filename().string(); }
     /// Names the scene in the settings, the same wherever the viewer is started from.
     std::string key() const;
     double longest_side() const;
+    bool is_animated() const { return has_more_frames || (scene != nullptr && scene->frame_count() > 1); }
     /// For what shows the tree itself.
     SceneData data() const { return Internals::data(*scene); }
     /// The scene's own cameras, then those that the user has saved for it.
     std::vector<SavedView> views(const Preferences& preferences) const;
+    /// The camera as the settings keep it.
+    Camera in_file_cells(const Camera& camera) const;
+    /// To the cells of the same file, loaded again.
+    CellChange change_to(const Document& reloaded) const;
 };
 
 /// Loads scenes in the background, one at a time.
 class SceneLoader {
 public:
-    struct Status {
-        std::string source;
-        std::string task;
-        double fraction = 0;
-    };
-
     struct Result {
         Document document;
         std::exception_ptr failure{};  // Set if the document has no scene.
@@ -73,11 +79,11 @@ public:
     void start(const std::string& source, const LoadOptions& options);
     void cancel();
 
-    std::optional<Status> status() const;
+    std::optional<Task::Status> status() const;
     std::optional<Result> take_result();
 
 private:
-    class Job;
+    struct Job;
 
     std::function<void()> on_done_;
     std::unique_ptr<Job> job_;

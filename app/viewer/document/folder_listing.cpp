@@ -7,9 +7,12 @@
 
 namespace voxstage::viewer {
 
+bool has_extension(const std::filesystem::path& file, std::string_view extension) {
+    return lower_case(file.extension().string()) == extension;
+}
+
 bool is_environment(const std::filesystem::path& file) {
-    const std::string extension = lower_case(file.extension().string());
-    return extension == ".hdr" || extension == ".exr";
+    return has_extension(file, ".hdr") || has_extension(file, ".exr");
 }
 
 FolderListing list_folder(const std::string& typed) {

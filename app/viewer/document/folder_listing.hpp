@@ -2,11 +2,12 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace voxstage::viewer {
 
-/// What the open dialog offers for a path that is being typed.
+/// What the file dialog offers for a path that is being typed.
 struct FolderListing {
     struct Entry {
         std::string name;
@@ -19,6 +20,9 @@ struct FolderListing {
     std::vector<Entry> entries;  // Folders first, then by name.
     std::string error;
 };
+
+/// In any letter case.
+bool has_extension(const std::filesystem::path& file, std::string_view extension);
 
 /// Whether the name is that of an image of the sky, and not of a scene.
 bool is_environment(const std::filesystem::path& file);

@@ -5,6 +5,7 @@
 
 #include <GLFW/glfw3.h>
 
+#include "app/viewer/document/saving.hpp"
 #include "app/viewer/output/command_line.hpp"
 #include "app/viewer/output/outputs.hpp"
 #include "app/viewer/session.hpp"
@@ -85,9 +86,11 @@ void copy(const std::string& text) {
     std::fflush(stdout);
 }
 
-void copy_state(Session& session) {
-    copy(describe_state(session));
-    session.messages.hint("copied the viewer's state");
+void step_frame(Session& session, int frames) {
+    require_scene(session);
+    const int count = session.document.scene->frame_count();
+    if (count == 1) return session.messages.hint("the scene has one frame");
+    session.show_frame((session.editing.editor.frame_to_come() + frames + count) % count);
 }
 
 constexpr int kControl = GLFW_MOD_CONTROL;
@@ -97,10 +100,11 @@ constexpr int kShift = GLFW_MOD_SHIFT;
 constexpr Action kActions[]{
     {"Files", {'O', kControl}, "Open a scene", action::open},
     {"Files", {GLFW_KEY_F5}, "Reload it", action::reload},
+    {"Files", {'S', kControl}, "Save the scene as", action::save_as},
     {"Files", {GLFW_KEY_F12}, "Save the picture", action::save_picture},
     {"Files", {GLFW_KEY_F12, kShift}, "Save it with the panels", save_window},
     {"Files", {'C', kControl}, "Copy as command line", action::copy_command},
-    {"Files", {'I', kControl}, "Copy the viewer's state", copy_state},
+    {"Files", {'I', kControl}, "Copy the viewer's state", action::copy_state},
 
     {"Camera", {'F'}, "Frame the scene", action::frame_scene},
     {"Camera", {'O'}, "Fly or orbit", action::toggle_orbit},
@@ -122,6 +126,19 @@ constexpr Action kActions[]{
     {"Picture", {'['}, "Cut more", [](Session& s) { move_cutaway(s, -1); }, true},
     {"Picture", {']'}, "Cut less", [](Session& s) { move_cutaway(s, 1); }, true},
 
+    {"Edit", {';'}, "Fill, erase or paint", action::next_tool},
+    {"Edit", {'\''}, "Sphere or box", action::toggle_brush_shape},
+    {"Edit", {'9'}, "Smaller brush", [](Session& s) { s.actions.resize_brush(-1); }, true},
+    {"Edit", {'0'}, "Larger brush", [](Session& s) { s.actions.resize_brush(1); }, true},
+    {"Edit", {'Z', kControl}, "Undo", action::undo, true},
+    {"Edit", {'Y', kControl}, "Redo", action::redo, true},
+    {"Edit", {'Z', kControl | kShift}, "Redo", action::redo, true},
+    {"Edit", {'D', kControl}, "Discard edits, when asked", action::discard},
+
+    {"Animation", {GLFW_KEY_SPACE}, "Play or pause", action::toggle_playing},
+    {"Animation", {GLFW_KEY_PAGE_UP}, "Previous frame", [](Session& s) { step_frame(s, -1); }, true},
+    {"Animation", {GLFW_KEY_PAGE_DOWN}, "Next frame", [](Session& s) { step_frame(s, 1); }, true},
+
     {"Measure", {'C'}, "CPU only, or GPU", action::toggle_cpu},
     {"Measure", {'G'}, "Next schedule", next_schedule},
     {"Measure", {'K'}, "Compare the schedules", action::compare},
@@ -135,7 +152,7 @@ constexpr Action kActions[]{
     {"Window", {GLFW_KEY_F1}, "This help", action::toggle_help},
     {"Window", {GLFW_KEY_TAB}, "Hide the interface", [](Session& s) { s.ui.show_interface = !s.ui.show_interface; }},
     {"Window", {GLFW_KEY_ESCAPE}, "Cancel or dismiss", action::cancel},
-    {"Window", {'Q', kControl}, "Quit", [](Session& s) { s.ui.closing = true; }},
+    {"Window", {'Q', kControl}, "Quit", action::quit},
 };
 // clang-format on
 
@@ -172,7 +189,14 @@ void Actions::press(Key key, bool repeated) const {
 }
 
 void Actions::open(const std::string& source) const {
-    perform([&](Session& s) { s.open(source, s.ui.dialog ? s.ui.dialog->options : LoadOptions()); });
+    const LoadOptions load = session_->ui.dialog ? session_->ui.dialog->options : LoadOptions();
+    if (session_->ui.is_asking()) session_->ui.guard.cancel();
+    perform([&](Session& s) { s.open(std::string(source), load); });  // `source` may be the dialog's.
+    session_->ui.dialog.reset();
+}
+
+void Actions::save(const std::filesystem::path& path) const {
+    session_->save(path);
     session_->ui.dialog.reset();
 }
 
@@ -183,12 +207,50 @@ void Actions::inspect(glm::ivec2 pixel) const {
     show_panel(session_->preferences, session_->ui, panel_named("Pixel"));
 }
 
+void Actions::take_colour(glm::ivec2 pixel) const {
+    if (session_->document.scene == nullptr) return;
+    const std::optional<PickedVoxel> voxel = pick(session_->document.data(), session_->picture.render, pixel);
+    if (!voxel) return;
+    const Attribute taken = session_->editing.brush.attribute = voxel->attribute;
+    session_->messages.hint(
+        fmt::format("colour {:02x}{:02x}{:02x}, {}", taken.r, taken.g, taken.b, describe(voxel->material)));
+}
+
+void Actions::resize_brush(int steps) const {
+    session_->editing.brush.resize(steps);
+    session_->messages.hint(fmt::format("brush radius {}", session_->editing.brush.radius));
+}
+
+void Actions::begin_stroke() const {
+    if (!session_->interrupt_editing()) return;
+    session_->editing.stroke.emplace(session_->document.scene);
+    session_->editing.editor.begin_stroke();
+}
+
+void Actions::move_stroke(glm::ivec2 pixel) const {
+    Session& session = *session_;
+    Editing& editing = session.editing;
+    if (!session.can_edit()) editing.stroke.reset();
+    if (!editing.stroke) return;
+    const double time = now();
+    for (const Dab& dab :
+         editing.stroke->move_to(pixel, editing.brush, *session.document.scene, session.picture.render)) {
+        editing.editor.add(dab);
+        session.instruments.edit_latency.begin(time);
+    }
+}
+
+void Actions::end_stroke() const {
+    session_->editing.stroke.reset();
+}
+
 void action::open(Session& session) {
     std::error_code ignored;
     const std::filesystem::path scene = session.document.key();
     const std::filesystem::path folder =
         scene.is_absolute() ? scene.parent_path() : std::filesystem::current_path(ignored);
     session.ui.dialog = {.path = (folder / "").string()};
+    session.ui.guard.cancel();
     session.controls.mouse_captured = false;
 }
 
@@ -196,14 +258,39 @@ void action::reload(Session& session) {
     if (session.document.scene != nullptr) session.open(session.document.source, session.document.options);
 }
 
+void action::save_as(Session& session) {
+    require_scene(session);
+    if (session.saving_status()) return;
+    session.loader.cancel();  // Or the scene to save might be gone before it has a name.
+    const std::filesystem::path path = suggested_path(session.document);
+    session.ui.dialog = {.path = path.string(), .saves = true, .name = path.filename().string()};
+    session.ui.guard.save();
+    session.controls.mouse_captured = false;
+}
+
+void action::discard(Session& session) {
+    if (session.ui.guard.question() != nullptr) session.ui.guard.discard();
+}
+
+void action::quit(Session& session) {
+    session.ask_before({fmt::format("Save the edits to {} before quitting?", session.document.name()),
+                        [&session] { session.ui.closing = true; }});
+}
+
 void action::cancel(Session& session) {
-    if (session.ui.dialog) return session.ui.dialog.reset();
+    if (session.ui.dialog && std::exchange(session.ui.dialog->replaces, {})) return;
+    if (session.ui.is_asking()) {
+        session.ui.dialog.reset();
+        return session.ui.guard.cancel();
+    }
     if (std::exchange(session.ui.show_help, false) || std::exchange(session.controls.mouse_captured, false))
         return;
     if (const auto loading = session.loader.status()) {
         session.loader.cancel();
-        return session.messages.note("cancelled loading " + loading->source);
+        return session.messages.note("cancelled loading " + loading->subject);
     }
+    if (session.saving_status()) return session.cancel_saving();
+    if (session.edit_is_slow()) return session.editing.editor.cancel();
     session.messages.dismiss();
     session.ui.show_interface = true;
 }
@@ -214,9 +301,20 @@ void action::save_picture(Session& session) {
 
 void action::copy_command(Session& session) {
     require_scene(session);
-    copy(render_command(
-        {.source = session.document.source, .load = session.document.options, .picture = session.picture}));
+    if (session.editing.editor.has_unsaved_edits()) {
+        throw failure("no command can render edits that are not saved: {} saves them",
+                      name(action_of(save_as).key));
+    }
+    LoadOptions load = session.document.options;
+    const Scene& scene = *session.document.scene;
+    load.scene_frame = scene.frame_count() > 1 ? std::optional(scene.frame_number()) : std::nullopt;
+    copy(render_command({.source = session.document.source, .load = load, .picture = session.picture}));
     session.messages.hint("copied the command that renders this picture");
+}
+
+void action::copy_state(Session& session) {
+    copy(describe_state(session));
+    session.messages.hint("copied the viewer's state");
 }
 
 void action::frame_scene(Session& session) {
@@ -252,7 +350,7 @@ void action::save_view(Session& session) {
     for (int number = 1; name.empty() || std::ranges::count(views, name, &SavedView::name) > 0; ++number) {
         name = fmt::format("View {}", number);
     }
-    views.push_back({name, session.picture.render.camera});
+    views.push_back({name, session.document.in_file_cells(session.picture.render.camera)});
     session.messages.note("saved " + name);
 }
 
@@ -275,6 +373,36 @@ void action::toggle_cutaway(Session& session) {
     if (cutaway == Cutaway())
         cutaway.offset = std::ceil(static_cast<float>(require_scene(session).tree.size().z) / 2);
     toggle(session, cutaway.enabled, "cutaway");
+}
+
+void action::next_tool(Session& session) {
+    Tool& tool = session.editing.brush.tool;
+    tool = static_cast<Tool>((static_cast<std::size_t>(tool) + 1) % kToolNames.size());
+    session.messages.hint(kToolNames[static_cast<int>(tool)]);
+}
+
+void action::toggle_brush_shape(Session& session) {
+    session.editing.brush.is_box = !session.editing.brush.is_box;
+}
+
+void action::undo(Session& session) {
+    if (session.interrupt_editing()) session.editing.editor.undo();
+}
+
+void action::redo(Session& session) {
+    if (session.interrupt_editing()) session.editing.editor.redo();
+}
+
+void action::toggle_playing(Session& session) {
+    require_scene(session);
+    Playback& playback = session.editing.playback;
+    if (playback.is_playing()) return playback.pause();
+    if (!session.document.is_animated()) return session.messages.hint("the scene has one frame");
+    session.editing.stroke.reset();
+    if (!session.document.has_more_frames) return playback.play(now());
+    LoadOptions load = session.document.options;
+    load.animate = true;
+    session.open(session.document.source, load);
 }
 
 void action::toggle_cpu(Session& session) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <span>
 #include <string>
@@ -38,8 +39,16 @@ public:
     void press(Key key, bool repeated) const;
     /// Loads a scene, with the open dialog's options if that is up, and closes the dialog.
     void open(const std::string& source) const;
+    /// Saves it, and closes the dialog.
+    void save(const std::filesystem::path& path) const;
+
     /// `pixel` is in the picture at its full size.
     void inspect(glm::ivec2 pixel) const;
+    void take_colour(glm::ivec2 pixel) const;
+    void resize_brush(int steps) const;
+    void begin_stroke() const;
+    void move_stroke(glm::ivec2 pixel) const;
+    void end_stroke() const;
 
 private:
     Session* session_;
@@ -49,9 +58,13 @@ namespace action {
 
 void open(Session& session);
 void reload(Session& session);
+void save_as(Session& session);
+void discard(Session& session);
 void cancel(Session& session);
+void quit(Session& session);
 void save_picture(Session& session);
 void copy_command(Session& session);
+void copy_state(Session& session);
 
 void frame_scene(Session& session);
 void toggle_orbit(Session& session);
@@ -60,6 +73,12 @@ void focus_on_centre(Session& session);
 void save_view(Session& session);
 void toggle_recording(Session& session);
 void toggle_cutaway(Session& session);
+
+void next_tool(Session& session);
+void toggle_brush_shape(Session& session);
+void undo(Session& session);
+void redo(Session& session);
+void toggle_playing(Session& session);
 
 void toggle_cpu(Session& session);
 void compare(Session& session);

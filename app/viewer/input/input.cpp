@@ -53,14 +53,12 @@ Input::Input(const MainWindow& window, Targets targets) : window_(window), targe
     glfwSetKeyCallback(handle, [](GLFWwindow* w, int code, int, int state, int modifiers) {
         input_of(w).on_key(code, state, modifiers);
     });
-    glfwSetMouseButtonCallback(
-        handle, [](GLFWwindow* w, int button, int state, int) { input_of(w).on_button(button, state); });
+    glfwSetMouseButtonCallback(handle, [](GLFWwindow* w, int button, int state, int modifiers) {
+        input_of(w).on_button(button, state, modifiers);
+    });
     glfwSetCursorPosCallback(handle,
                              [](GLFWwindow* w, double x, double y) { input_of(w).on_cursor({x, y}); });
-    glfwSetScrollCallback(handle, [](GLFWwindow* w, double, double y) {
-        input_of(w).wheel_ += y;
-        input_of(w).disturbed_ = true;
-    });
+    glfwSetScrollCallback(handle, [](GLFWwindow* w, double, double y) { input_of(w).on_wheel(y); });
     glfwSetDropCallback(handle, [](GLFWwindow* w, int count, const char** paths) {
         if (count > 0) input_of(w).dropped_ = paths[0];
         input_of(w).disturbed_ = true;
@@ -84,8 +82,9 @@ void Input::on_key(int code, int state, int modifiers) {
     disturbed_ = true;
 }
 
-void Input::on_button(int button, int state) {
-    if (state == GLFW_PRESS && (!drag_ || drag_->released)) drag_ = {button, cursor_};
+void Input::on_button(int button, int state, int modifiers) {
+    if (state == GLFW_PRESS && (!drag_ || drag_->released))
+        drag_ = {.button = button, .from = cursor_, .with_control = (modifiers & GLFW_MOD_CONTROL) != 0};
     if (state == GLFW_RELEASE && drag_ && drag_->button == button) drag_->released = true;
     disturbed_ = true;
 }
@@ -94,9 +93,28 @@ void Input::on_cursor(glm::dvec2 cursor) {
     const glm::dvec2 moved = cursor - std::exchange(cursor_, cursor);
     const bool dragging = drag_ && !drag_->released;
     if (dragging) drag_->distance += glm::length(moved);
+    if (dragging) drag_->trail.push_back(cursor);
     if (dragging || cursor_hidden_) motion_ += moved;
     // While the mouse turns the camera, the new picture is reason enough to draw.
-    if (!cursor_hidden_ && !(dragging && drag_->on_scene == true)) disturbed_ = true;
+    if (!cursor_hidden_ && !(dragging && drag_->on_scene == true && !drag_->brushes)) disturbed_ = true;
+}
+
+void Input::on_wheel(double notches) {
+    const auto is_down = [&](int key) { return glfwGetKey(window_.handle(), key) == GLFW_PRESS; };
+    if (is_editing(targets_.preferences) &&
+        (is_down(GLFW_KEY_LEFT_CONTROL) || is_down(GLFW_KEY_RIGHT_CONTROL))) {
+        brush_wheel_ += notches;
+    } else {
+        wheel_ += notches;
+    }
+    disturbed_ = true;
+}
+
+glm::ivec2 Input::pixel_at(glm::dvec2 cursor) const {
+    const glm::ivec2 size = targets_.render.size;
+    if (targets_.controls.mouse_captured) return size / 2;
+    const glm::dvec2 pixel = cursor * glm::dvec2(size) / glm::dvec2(glm::max(window_.size(), 1));
+    return glm::clamp(pixel, glm::dvec2(0), glm::dvec2(size - 1));
 }
 
 bool Input::flying() const {
@@ -113,13 +131,23 @@ void Input::apply() {
 
 void Input::apply_keys() {
     for (const auto& [key, repeated] : std::exchange(presses_, {})) {
-        if (targets_.ui.dialog) {
-            if (key.code == GLFW_KEY_ENTER || key.code == GLFW_KEY_KP_ENTER)
-                targets_.ui.dialog->accepted = true;
-            if (key.code == GLFW_KEY_ESCAPE) targets_.ui.dialog.reset();
+        if (targets_.ui.is_asking()) {
+            if (!repeated) answer(key);
         } else if (!ImGui::GetIO().WantTextInput || (key.code >= GLFW_KEY_F1 && key.code <= GLFW_KEY_F12)) {
             targets_.actions.press(key, repeated);
         }
+    }
+}
+
+void Input::answer(Key key) {
+    const bool enter = key.code == GLFW_KEY_ENTER || key.code == GLFW_KEY_KP_ENTER;
+    if (key.code == GLFW_KEY_ESCAPE) return targets_.actions.perform(action::cancel);
+    if (targets_.ui.dialog) {
+        targets_.ui.dialog->accepted |= enter;
+    } else if (enter || key == action_of(action::save_as).key) {
+        targets_.actions.perform(action::save_as);
+    } else if (key == action_of(action::discard).key || key == action_of(action::copy_state).key) {
+        targets_.actions.press(key, false);
     }
 }
 
@@ -131,7 +159,7 @@ void Input::apply_flight() {
         if (hold.since) hold.seconds += time - *std::exchange(hold.since, time);
         seconds += kFlightKeys[i].direction * std::min(std::exchange(hold.seconds, 0), kLongestStep);
     }
-    if (seconds == glm::dvec3(0) || targets_.ui.dialog) return;
+    if (seconds == glm::dvec3(0) || targets_.ui.is_asking()) return;
     Camera& camera = targets_.render.camera;
     if (ImGui::GetIO().KeyShift) seconds *= kHaste;
     // Going forwards would not change an orthographic picture.
@@ -140,8 +168,20 @@ void Input::apply_flight() {
 }
 
 void Input::apply_mouse() {
-    if (drag_ && !drag_->on_scene) drag_->on_scene = !ImGui::GetIO().WantCaptureMouse && !targets_.ui.dialog;
-    const bool on_scene = drag_ && *drag_->on_scene;
+    const bool over_scene = !ImGui::GetIO().WantCaptureMouse && !targets_.ui.is_asking();
+    if (drag_ && !drag_->on_scene) {
+        drag_->on_scene = over_scene;
+        drag_->brushes = over_scene && drag_->button == GLFW_MOUSE_BUTTON_LEFT &&
+                         is_editing(targets_.preferences) && !targets_.ui.show_help;
+        if (drag_->brushes) press_brush();
+    }
+    const bool points = drag_ ? drag_->brushes : over_scene;
+    targets_.ui.cursor.reset();
+    if (points) targets_.ui.cursor = pixel_at(cursor_);
+    if (drag_ && drag_->brushes) drag_brush();
+    if (drag_) drag_->trail.clear();
+
+    const bool on_scene = drag_ && *drag_->on_scene && !drag_->brushes;
     const bool dragging = on_scene && drag_->distance > kClickDistance;
     const glm::dvec2 heights =
         std::exchange(motion_, {0, 0}) / std::max(1.0, static_cast<double>(window_.size().y));
@@ -160,9 +200,7 @@ void Input::apply_mouse() {
     if (drag_ && drag_->released) {
         if (on_scene && !dragging && !targets_.controls.mouse_captured &&
             drag_->button == GLFW_MOUSE_BUTTON_LEFT) {
-            const glm::ivec2 size = targets_.render.size;
-            const glm::ivec2 pixel(drag_->from * glm::dvec2(size) / glm::dvec2(window_.size()));
-            targets_.actions.inspect(glm::clamp(pixel, glm::ivec2(0), size - 1));
+            targets_.actions.inspect(pixel_at(drag_->from));
         }
         drag_.reset();
     }
@@ -170,7 +208,25 @@ void Input::apply_mouse() {
                 (drag_ && on_scene && drag_->button == GLFW_MOUSE_BUTTON_RIGHT));
 }
 
+void Input::press_brush() {
+    const glm::ivec2 pixel = pixel_at(drag_->from);
+    if (drag_->with_control) return targets_.actions.take_colour(pixel);
+    targets_.actions.begin_stroke();
+    targets_.actions.move_stroke(pixel);
+}
+
+void Input::drag_brush() {
+    // Even under a still cursor, since the camera may be moving.
+    if (!drag_->released) drag_->trail.push_back(cursor_);
+    for (const glm::dvec2 cursor : drag_->trail) targets_.actions.move_stroke(pixel_at(cursor));
+    if (drag_->released) targets_.actions.end_stroke();
+}
+
 void Input::apply_wheel() {
+    if (const int steps = static_cast<int>(brush_wheel_); steps != 0) {  // A touchpad sends fractions.
+        brush_wheel_ -= steps;
+        targets_.actions.resize_brush(steps);
+    }
     const double notches = std::exchange(wheel_, 0);
     if (notches == 0 || ImGui::GetIO().WantCaptureMouse) return;
     const double factor = std::pow(kWheelFactor, notches);

@@ -49,6 +49,9 @@ private:
         std::optional<bool> on_scene{};  // Known once ImGui has seen the press.
         double distance = 0;
         bool released = false;
+        bool with_control = false;
+        bool brushes = false;
+        std::vector<glm::dvec2> trail{};  // Where the cursor has been since the last apply().
     };
 
     /// How long a key that moves the camera has been down.
@@ -58,14 +61,20 @@ private:
     };
 
     void on_key(int code, int state, int modifiers);
-    void on_button(int button, int state);
+    void on_button(int button, int state, int modifiers);
     void on_cursor(glm::dvec2 cursor);
+    void on_wheel(double notches);
 
     void apply_keys();
+    void answer(Key key);
     void apply_flight();
     void apply_mouse();
+    void press_brush();
+    void drag_brush();
     void apply_wheel();
     void hide_cursor(bool hidden);
+    /// The middle of the picture, while the mouse looks around without a button.
+    glm::ivec2 pixel_at(glm::dvec2 cursor) const;
 
     const MainWindow& window_;
     Targets targets_;
@@ -75,6 +84,7 @@ private:
     glm::dvec2 cursor_{0};
     glm::dvec2 motion_{0};
     double wheel_ = 0;
+    double brush_wheel_ = 0;
     std::optional<std::string> dropped_;
     bool cursor_hidden_ = false;
     bool disturbed_ = true;

@@ -44,10 +44,14 @@ std::string name(Key key) {
     std::string modifier;
     if (key.modifiers == GLFW_MOD_CONTROL) modifier = "Ctrl+";
     if (key.modifiers == GLFW_MOD_SHIFT) modifier = "Shift+";
+    if (key.modifiers == (GLFW_MOD_CONTROL | GLFW_MOD_SHIFT)) modifier = "Ctrl+Shift+";
     if (key.code >= GLFW_KEY_F1) return fmt::format("{}F{}", modifier, key.code - GLFW_KEY_F1 + 1);
     if (key.code == GLFW_KEY_TAB) return modifier + "Tab";
     if (key.code == GLFW_KEY_ESCAPE) return modifier + "Esc";
-    if (key.modifiers == GLFW_MOD_CONTROL) return modifier + static_cast<char>(key.code);
+    if (key.code == GLFW_KEY_SPACE) return modifier + "Space";
+    if (key.code == GLFW_KEY_PAGE_UP) return modifier + "Page Up";
+    if (key.code == GLFW_KEY_PAGE_DOWN) return modifier + "Page Down";
+    if ((key.modifiers & GLFW_MOD_CONTROL) != 0) return modifier + static_cast<char>(key.code);
     return modifier + key_cap(key.code);
 }
 

@@ -50,6 +50,7 @@ struct Instruments {
     FrameReport last;  // Without its profile.
     WorkTotals totals;
     LatencyMeter latency;
+    EditLatency edit_latency;
     std::optional<Measurement> measurement;
     std::optional<Comparison> comparison;
     RenderSettings compared_view;

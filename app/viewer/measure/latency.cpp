@@ -24,4 +24,21 @@ void LatencyMeter::show(const Camera& camera, double time, std::uint64_t picture
     }
 }
 
+void EditLatency::made(std::uint64_t version, double time) {
+    if (!began_at_ || version_) return;
+    version_ = version;
+    seconds_to_make_ = time - *began_at_;
+}
+
+void EditLatency::rest() {
+    if (!version_) began_at_.reset();
+}
+
+void EditLatency::show(std::uint64_t version, double time) {
+    if (!is_in(version)) return;
+    ++edits_;
+    seconds_to_show_ = time - *std::exchange(began_at_, {});
+    version_.reset();
+}
+
 }  // namespace voxstage::viewer

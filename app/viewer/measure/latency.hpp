@@ -37,4 +37,30 @@ private:
     double total_seconds_ = 0;
 };
 
+/// Follows an edit to the screen: the first that begins while no other is on its way.
+class EditLatency {
+public:
+    void begin(double time) { began_at_ = began_at_.value_or(time); }
+    /// The window has that version of the scene now.
+    void made(std::uint64_t version, double time);
+    /// No more versions are coming, so an edit that has made none changed nothing.
+    void rest();
+    /// A picture of that version has been swapped onto the screen.
+    void show(std::uint64_t version, double time);
+
+    bool is_in(std::uint64_t version) const { return version_ && version >= *version_; }
+    const std::optional<double>& began_at() const { return began_at_; }
+    std::uint64_t edits() const { return edits_; }
+    /// Of the last of those, from its beginning.
+    double seconds_to_make() const { return seconds_to_make_; }
+    double seconds_to_show() const { return seconds_to_show_; }
+
+private:
+    std::optional<double> began_at_;
+    std::optional<std::uint64_t> version_;
+    std::uint64_t edits_ = 0;
+    double seconds_to_make_ = 0;
+    double seconds_to_show_ = 0;
+};
+
 }  // namespace voxstage::viewer

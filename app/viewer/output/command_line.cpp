@@ -59,6 +59,7 @@ void add_scene(Command& command, const LoadOptions& load) {
     command.flag("--solid", load.solid);
     command.add("--grid", load.grid, usual.grid);
     command.add("--threshold", load.threshold, usual.threshold);
+    if (load.scene_frame) command.add("--scene-frame", *load.scene_frame);
 }
 
 void add_camera(Command& command, const Camera& camera) {

@@ -18,8 +18,13 @@ std::string_view path_name(const FrameSource& frames) {
 bool lanes_are_current(const Session& session) {
     const std::optional<Measurement>& measurement = session.instruments.measurement;
     return measurement && measurement->frame.request.where == session.frames.where() &&
-           measurement->frame.request.render == session.picture.render &&
-           measurement->frame.request.engine == session.picture.engine;
+           session.is_current(measurement->frame.request);
+}
+
+std::string_view state_of_edits(const Session& session) {
+    const Editor& editor = session.editing.editor;
+    if (session.saving_status() || editor.is_busy()) return "busy";
+    return editor.has_unsaved_edits() ? "unsaved" : "saved";
 }
 
 }  // namespace
@@ -79,6 +84,23 @@ std::string describe_state(const Session& session) {
     add("speed", fmt::format("{:.4g}", session.controls.speed));
     if (session.instruments.inspection && session.instruments.inspection->voxel)
         add("cell", triple(session.instruments.inspection->voxel->surface.cell));
+    const Editing& editing = session.editing;
+    if (is_editing(session.preferences)) {
+        const Attribute attribute = editing.brush.attribute;
+        add("tool", kToolNames[static_cast<int>(editing.brush.tool)]);
+        add("radius", editing.brush.radius);
+        add("colour", fmt::format("{:02x}{:02x}{:02x}", attribute.r, attribute.g, attribute.b));
+    }
+    add("edits", state_of_edits(session));
+    add("undoable", editing.editor.history().undoable());
+    add("edits_shown", instruments.edit_latency.edits());
+    add("edit_made_ms", fmt::format("{:.3f}", 1000 * instruments.edit_latency.seconds_to_make()));
+    add("edit_shown_ms", fmt::format("{:.3f}", 1000 * instruments.edit_latency.seconds_to_show()));
+    if (session.document.scene != nullptr) {
+        add("scene_frames", session.document.scene->frame_count());
+        add("scene_frame", session.document.scene->frame_number());
+        add("playing", editing.playback.is_playing());
+    }
     add("voxels", session.document.scene != nullptr ? session.document.scene->voxel_count() : 0);
     return line + "scene=" + session.document.source;
 }

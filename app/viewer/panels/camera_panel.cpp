@@ -4,14 +4,6 @@
 namespace voxstage::viewer {
 namespace {
 
-/// Two buttons, of which the one that is off runs the action.
-void either(Actions actions, const char* first, const char* second, bool is_second, Action::Run change) {
-    const float width = (ImGui::GetContentRegionAvail().x - 1) / 2;
-    if (toggle_button(first, !is_second, width) && is_second) actions.perform(change);
-    ImGui::SameLine(0, 1);
-    if (toggle_button(second, is_second, width) && !is_second) actions.perform(change);
-}
-
 void draw_lens(Camera& camera, double side, Actions actions) {
     either(actions, "Perspective", "Orthographic", camera.ortho_height > 0, action::toggle_orthographic);
     if (camera.ortho_height > 0) {

@@ -19,8 +19,10 @@ constexpr Panel kPanels[]{
      [](Session& s) { draw_light_panel(s.picture); }},
     {"Engine", "Backend and schedule", {GLFW_KEY_F6}, Dock::left,
      [](Session& s) { draw_engine_panel(s.picture.engine, s.frames, s.preferences, s.actions); }},
+    {"Edit", "Edit the scene", {'H'}, Dock::right,
+     [](Session& s) { draw_edit_panel(s.editing, s.document, s.actions); }, false, 17},
     {"Warps", "Warp efficiency", {GLFW_KEY_F7}, Dock::right,
-     [](Session& s) { draw_warps_panel(s.instruments, s.ui, s.actions); }, true},
+     [](Session& s) { draw_warps_panel(s.instruments, s.ui, s.actions); }, true, 28},
     {"Rays", "Survivors and steps", {GLFW_KEY_F8}, Dock::bottom,
      [](Session& s) { draw_rays_panel(s.instruments, s.ui); }, true},
     {"Timeline", "Timeline of one frame", {GLFW_KEY_F9}, Dock::bottom,
@@ -66,6 +68,10 @@ bool shows_lanes(const Preferences& preferences, const UiState& ui) {
     return ui.show_interface && std::ranges::any_of(kPanels, [&](const Panel& panel) {
                return panel.counts_lanes && open_panel(preferences, panel.dock) == &panel;
            });
+}
+
+bool is_editing(const Preferences& preferences) {
+    return open_panel(preferences, Dock::right) == &panel_named("Edit");
 }
 
 }  // namespace voxstage::viewer

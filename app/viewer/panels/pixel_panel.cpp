@@ -25,9 +25,7 @@ void draw_voxel(const Inspection& inspection) {
     fact("Colour", fmt::format("{:06x}", hex));
     ImGui::SameLine();
     Canvas::take(em(1), em(1)).fill(0, 0, 1, 1, rgb(hex));
-    constexpr std::array kKinds{"diffuse", "metal", "glass"};
-    fact("Material", fmt::format("{}{}", kKinds[static_cast<int>(material.kind)],
-                                 material.emission > 0 ? ", glowing" : ""));
+    fact("Material", describe(material));
 }
 
 /// A phase that the warp issued.
@@ -99,6 +97,12 @@ void draw_warp(const WarpReplay& warp) {
 }
 
 }  // namespace
+
+std::string describe(const Material& material) {
+    constexpr std::array kKinds{"diffuse", "metal", "glass"};
+    return fmt::format("{}{}", kKinds[static_cast<int>(material.kind)],
+                       material.emission > 0 ? ", glowing" : "");
+}
 
 void draw_pixel_panel(const Instruments& instruments, const Document& document) {
     if (!instruments.inspection) return text("Click a pixel of the picture.", colour::kDim);

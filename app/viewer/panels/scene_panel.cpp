@@ -10,7 +10,7 @@ namespace voxstage::viewer {
 namespace {
 
 void draw_facts(const Document& document) {
-    const SceneData& scene = document.data();
+    const SceneData scene = document.data();
     const glm::ivec3 size = scene.tree.size();
     const auto voxels = static_cast<double>(scene.tree.voxel_count());
     const auto geometry = static_cast<double>(scene.tree.bytes());

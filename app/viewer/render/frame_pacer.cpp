@@ -25,7 +25,8 @@ double FramePacer::next_work(const Request& request) const {
 }
 
 bool FramePacer::is_moving(const Request& request) const {
-    return request.scene == last_.scene && request.render != last_.render;
+    if (last_.scene == nullptr || request.document != last_.document) return false;
+    return request.scene != last_.scene || request.render != last_.render;
 }
 
 void FramePacer::adopt(const Request& request) {
@@ -33,6 +34,8 @@ void FramePacer::adopt(const Request& request) {
         renderer_.reset();
         last_.scene.reset();
     }
+    // An edit or another frame costs about what the last did, so the budgets hold.
+    const bool new_document = last_.scene == nullptr || request.document != last_.document;
     if (request.scene != last_.scene) {
         last_.scene.reset();
         if (renderer_) {
@@ -43,8 +46,8 @@ void FramePacer::adopt(const Request& request) {
             renderer_.emplace(*request.scene, backend, request.engine);
         }
     }
-    const bool new_work = request.scene != last_.scene || request.engine != last_.engine ||
-                          request.render.shading != last_.render.shading;
+    const bool new_work =
+        new_document || request.engine != last_.engine || request.render.shading != last_.render.shading;
     if (new_work) sample_budget_ = {};
     // The user who changes one of these wants to see its effect on the warps at once.
     if (new_work || request.count_lanes != last_.count_lanes) {
@@ -70,6 +73,7 @@ FrameReport FramePacer::render(const Request& request, const Deliver& deliver) {
     failed_.reset();
     const bool on_cpu = request.where == Where::cpu;
     const bool hurried = on_cpu && is_moving(request);
+    const bool new_scene = request.scene != last_.scene;
     const bool new_develop = request.develop != last_.develop;
     const bool new_comparison = request.compare && !last_.compare;
     adopt(request);
@@ -95,7 +99,9 @@ FrameReport FramePacer::render(const Request& request, const Deliver& deliver) {
     }
 
     // Counting lanes on the CPU is slow enough to be felt, so there it waits until a picture is shown.
-    const bool may_count = !on_cpu || samples_ > 0 || (request.time_all && !hurried);
+    // So it does after an edit.
+    const bool may_wait = on_cpu || (request.editing && new_scene);
+    const bool may_count = !may_wait || samples_ > 0 || (request.time_all && !hurried);
     const bool idle = samples_ >= request.samples && !request.endless;
     const bool count = request.count_lanes && may_count && (idle || counting_.allows(report.started_at));
     if (count || request.time_all || timing_.allows(report.started_at))
@@ -111,7 +117,9 @@ FrameReport FramePacer::render(const Request& request, const Deliver& deliver) {
     const bool like_a_preview = hurried || (settings.shading == Shading::lit && !request.develop.denoise);
     if (on_cpu && like_a_preview && settings.bounces > 0)
         preview_size_.record(settings.size, report.duration_ms / 1000);
-    refine_from_ = hurried ? now() + kRefineDelay : 0;
+    // An animation would flicker between previews and full pictures.
+    const double delay = request.playing && report.preview ? kRestSeconds : kRefineDelay;
+    refine_from_ = hurried ? now() + delay : 0;
     return report;
 }
 
@@ -124,7 +132,7 @@ void FramePacer::charge_measuring(const FrameReport& report) {
 
 std::uint32_t FramePacer::samples_to_add(const RenderSettings& settings, std::uint32_t had) const {
     const bool go_together = last_.where == Where::gpu && !is_heat_map(settings.shading);
-    return go_together ? sample_budget_.next(settings.size, had, last_.samples) : 1;
+    return go_together ? sample_budget_.next(settings.size, had, last_.samples, last_.editing) : 1;
 }
 
 void FramePacer::take_frame(FrameReport& report, const RenderSettings& settings, const Deliver& deliver) {

@@ -25,6 +25,10 @@ struct Request {
     bool time_all = false;      // Every frame is timed.
     bool compare = false;       // Turning this on runs every schedule on the view, once.
     bool endless = false;       // Frames go on when the picture has converged.
+    int document = 0;           // Scenes with the same one are edits or frames of each other.
+    std::uint64_t version = 0;  // Rises with each scene.
+    bool editing = false;       // Frames are kept short, since an edit must wait for the one under way.
+    bool playing = false;       // The next scene is on its way.
 
     /// Whether samples taken for `other` are of any use for this.
     bool shares_film(const Request& other) const {
@@ -81,11 +85,13 @@ class SampleBudget {
 public:
     static constexpr double kMovingSeconds = 0.008;
     static constexpr double kRestingSeconds = 0.016;  // The next move may have to wait this long.
+    static constexpr double kEditingSeconds = 0.001;
 
     /// For a picture that has `had` of the `wanted` samples: a power of two.
-    std::uint32_t next(glm::ivec2 size, std::uint32_t had, std::uint32_t wanted) const {
+    std::uint32_t next(glm::ivec2 size, std::uint32_t had, std::uint32_t wanted, bool editing = false) const {
         if (!seconds_per_item_) return 1;
-        const double seconds = had == 0 ? kMovingSeconds : kRestingSeconds;
+        const double usual = had == 0 ? kMovingSeconds : kRestingSeconds;
+        const double seconds = editing ? kEditingSeconds : usual;
         const double fit =
             std::clamp<double>(seconds / (*seconds_per_item_ * size.x * size.y), 1, kSamplesAtOnce);
         // The odd samples go first, so that a finished picture's last frame is a typical one to count.
@@ -132,7 +138,7 @@ public:
     /// The time from which render() has something to do; kNever if the picture is finished.
     double next_work(const Request& request) const;
 
-    /// Whether the next frame is the first sight of a changed view. Later frames may be abandoned.
+    /// Whether the next frame is the first sight of a changed view or version. Later frames may be abandoned.
     bool is_moving(const Request& request) const;
 
     /// After an exception the film starts afresh.

@@ -44,6 +44,15 @@ std::string describe_picture(const Session& session) {
                        wanted);
 }
 
+std::string describe_controls(const Preferences& preferences) {
+    if (is_editing(preferences))
+        return "drag edits  ·  right drag looks  ·  Ctrl+wheel sizes  ·  Ctrl+Z undoes  ·  F1 helps";
+    if (preferences.navigation == Navigation::orbit)
+        return "drag orbits  ·  Shift+drag pans  ·  wheel zooms  ·  click inspects  ·  F1 helps";
+    return key_names("WASD") +
+           " flies  ·  drag looks  ·  wheel sets the speed  ·  click inspects  ·  F1 helps";
+}
+
 }  // namespace
 
 float draw_toolbar(Session& session) {
@@ -89,6 +98,10 @@ float draw_status_bar(Session& session) {
         }
         ImGui::SameLine(0, em(1));
         text(session.document.name());
+        if (session.editing.editor.has_unsaved_edits()) {
+            ImGui::SameLine(0, em(0.5F));
+            text(session.edit_is_slow() ? "editing…" : "edited", colour::kWaiting);
+        }
         if (session.controls.recording) {
             ImGui::SameLine(0, em(1));
             text(fmt::format("recording, frame {}", session.controls.recording->path.frame_count()),
@@ -96,11 +109,7 @@ float draw_status_bar(Session& session) {
         }
 
         const std::string picture = describe_picture(session);
-        const std::string hint =
-            session.preferences.navigation == Navigation::fly
-                ? key_names("WASD") +
-                      " flies  ·  drag looks  ·  wheel sets the speed  ·  click inspects  ·  F1 helps"
-                : "drag orbits  ·  Shift+drag pans  ·  wheel zooms  ·  click inspects  ·  F1 helps";
+        const std::string hint = describe_controls(session.preferences);
         ImGui::SameLine(0, em(2));
         if (ImGui::GetContentRegionAvail().x > text_width(hint) + em(27)) {
             text(hint, colour::kDim);

@@ -23,7 +23,8 @@ void list_group(std::string_view group) {
 }  // namespace
 
 void draw_help(UiState& ui) {
-    const int columns = ImGui::GetIO().DisplaySize.x > em(60) ? 3 : 1;
+    const float room = ImGui::GetIO().DisplaySize.x / em(19.5F);
+    const int columns = room < 3 ? 1 : std::min(static_cast<int>(room), 4);
     ImGui::SetNextWindowFocus();
     begin_dialog("help", em(19.5F) * static_cast<float>(columns));
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {em(0.5F), em(0.25F)});
@@ -47,12 +48,20 @@ void draw_help(UiState& ui) {
                                                     is_heat_map(kShadings[i].shading) ? " heat map" : ""));
         }
         list_group("Picture");
+        list_group("Animation");
         list_group("Window");
 
         ImGui::TableNextColumn();
         heading("Panels");
         for (const Panel& panel : panels()) line(name(panel.key), panel.title);
         list_group("Measure");
+
+        if (columns != 3) ImGui::TableNextColumn();
+        list_group("Edit");
+        line("Drag", "Apply the brush");
+        line("Right drag", "Look, or orbit");
+        line("Ctrl+wheel", "The brush's radius");
+        line("Ctrl+click", "Take a voxel's colour");
         ImGui::EndTable();
     }
     ImGui::PopStyleVar();

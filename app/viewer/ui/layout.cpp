@@ -8,18 +8,15 @@
 namespace voxstage::viewer {
 namespace {
 
-constexpr float kLeftEms = 20;
-constexpr float kRightEms = 28;
 constexpr float kLeastBottomEms = 44;
 
-void tag_measurement(const PictureSettings& picture, const Measurement& measurement) {
+void tag_measurement(const Session& session, const Measurement& measurement) {
     const bool modelled = measurement.modelled();
     ImGui::SameLine();
     tag(modelled ? "modelled" : "measured", modelled ? colour::kWaiting : colour::kActive);
     tooltip(modelled ? "The CPU has no warps. These are 32-lane warps modelled over the real traversal."
                      : "Counted on the GPU in a replay of the same rays. Times are from the uncounted run.");
-    const Request& counted = measurement.frame.request;
-    if (modelled && (counted.render != picture.render || counted.engine != picture.engine)) {
+    if (modelled && !session.is_current(measurement.frame.request)) {
         ImGui::SameLine();
         tag("an earlier view", colour::kDim);
     }
@@ -36,7 +33,7 @@ float draw_panel(Session& session, const Panel& panel, ImVec2 at, ImVec2 pivot, 
         text(panel.title);
     }
     if (panel.counts_lanes && session.instruments.measurement)
-        tag_measurement(session.picture, *session.instruments.measurement);
+        tag_measurement(session, *session.instruments.measurement);
     ImGui::SameLine();
     ImGui::SetCursorScreenPos({right - em(1), corner.y});
     if (ImGui::InvisibleButton("close", {em(1), em(1)})) toggle_panel(session.preferences, session.ui, panel);
@@ -52,8 +49,8 @@ FreeArea draw_panels(Session& session, FreeArea area) {
     const float gap = em(0.5F);
     const Panel* left = open_panel(session.preferences, Dock::left);
     const Panel* right = open_panel(session.preferences, Dock::right);
-    const float left_edge = area.min.x + (left != nullptr ? em(kLeftEms) + gap : 0);
-    const float right_edge = area.max.x - (right != nullptr ? em(kRightEms) + gap : 0);
+    const float left_edge = area.min.x + (left != nullptr ? em(left->ems) + gap : 0);
+    const float right_edge = area.max.x - (right != nullptr ? em(right->ems) + gap : 0);
 
     // The bottom panel lies between the side panels. Where that is too narrow, it spreads under them.
     float floor = area.max.y;
@@ -68,9 +65,9 @@ FreeArea draw_panels(Session& session, FreeArea area) {
         if (to > right_edge) right_floor = floor;
     }
     const float top = area.min.y;
-    if (left != nullptr) draw_panel(session, *left, area.min, {0, 0}, em(kLeftEms), left_floor - top);
+    if (left != nullptr) draw_panel(session, *left, area.min, {0, 0}, em(left->ems), left_floor - top);
     if (right != nullptr)
-        draw_panel(session, *right, {area.max.x, top}, {1, 0}, em(kRightEms), right_floor - top);
+        draw_panel(session, *right, {area.max.x, top}, {1, 0}, em(right->ems), right_floor - top);
     return {{left_edge, top}, {std::max(right_edge, left_edge), floor}};
 }
 
@@ -106,7 +103,9 @@ void draw_interface(Session& session) {
     }
     draw_overlays(session, area);
     if (session.ui.show_help) draw_help(session.ui);
-    if (session.ui.dialog) draw_open_dialog(session.ui, session.preferences, session.actions);
+    if (const std::string* question = session.ui.guard.question())
+        draw_unsaved_question(std::string(*question), session.actions);
+    if (session.ui.dialog) draw_file_dialog(session.ui, session.preferences, session.actions);
 }
 
 }  // namespace voxstage::viewer

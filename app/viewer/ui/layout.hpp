@@ -21,12 +21,17 @@ void begin_card(const char* id, ImVec2 at, ImVec2 pivot, float width, float most
                 ImGuiWindowFlags flags = 0);
 /// Likewise, opaque and in the middle of the window.
 void begin_dialog(const char* id, float width);
+/// A dialog over a dimmed picture, which lacks only its buttons.
+void begin_question(std::string_view question, std::string_view consequence);
 
 // The parts of draw_interface(). The bars return their heights.
 float draw_toolbar(Session& session);
 float draw_status_bar(Session& session);
 void draw_overlays(Session& session, FreeArea area);
 void draw_help(UiState& ui);
-void draw_open_dialog(UiState& ui, const Preferences& preferences, Actions actions);
+void draw_brush_outline(const Editing& editing, const Document& document, const RenderSettings& view,
+                        glm::ivec2 pixel);
+void draw_file_dialog(UiState& ui, const Preferences& preferences, Actions actions);
+void draw_unsaved_question(std::string_view question, Actions actions);
 
 }  // namespace voxstage::viewer

@@ -8,6 +8,8 @@
 namespace voxstage::viewer {
 namespace {
 
+constexpr float kLegendEms = 19;
+
 Colour heat(double share) {
     const glm::vec3 colour = heat_colour(static_cast<float>(share));
     return ImGui::ColorConvertFloat4ToU32({colour.x, colour.y, colour.z, 1});
@@ -34,7 +36,7 @@ void draw_scale(const HeatScale& scale, bool whole_numbers) {
 
 void draw_legend(Session& session, FreeArea area) {
     const Shading shading = session.picture.render.shading;
-    begin_card("legend", {area.min.x, area.max.y}, {0, 1}, em(19), area.max.y);
+    begin_card("legend", {area.min.x, area.max.y}, {0, 1}, em(kLegendEms), area.max.y);
     const HeatScale scale = heat_scale(shading, session.picture.develop);
     text(fmt::format("{} rays: {}", session.picture.render.heat_of_bounce ? "Bounce" : "Camera", scale.unit));
     if (session.frames.where() == Where::cpu && shading != Shading::steps) {
@@ -64,15 +66,39 @@ void mark_inspection(const Session& session) {
     list.AddCircle({centre.x, centre.y}, em(0.7F), rgb(0xFFFFFF), 0, em(0.13F));
 }
 
-void draw_progress(Session& session, const SceneLoader::Status& status) {
-    begin_dialog("loading", em(22));
-    wrapped("Loading " + std::filesystem::path(status.source).filename().string());
-    footnote(status.task);
+void draw_progress(Session& session, std::string_view doing, const Task::Status& status) {
+    begin_dialog("progress", em(22));
+    wrapped(fmt::format("{} {}", doing, std::filesystem::path(status.subject).filename().string()));
+    footnote(status.step);
     ImGui::ProgressBar(static_cast<float>(status.fraction), {-em(5), 0});
     ImGui::SameLine();
     if (ImGui::Button("Cancel", {-FLT_MIN, 0})) {
         session.ui.show_help = false;
         session.actions.perform(action::cancel);
+    }
+    ImGui::End();
+}
+
+/// For an animation, or a file that has one.
+void draw_player(Session& session, FreeArea area) {
+    const int count = session.document.scene->frame_count();
+    Playback& playback = session.editing.playback;
+    const float width = count > 1 ? std::min(em(30), area.max.x - area.min.x) : 0;
+    begin_card("player", {(area.min.x + area.max.x) / 2, area.max.y}, {0.5F, 1}, width, area.max.y);
+    const char* play = count > 1 ? "Play###play" : "Play the animation###play";
+    action_button(session.actions, playback.is_playing() ? "Pause###play" : play, action::toggle_playing,
+                  count > 1 ? em(4) : 0);
+    if (count > 1) {
+        ImGui::SameLine();
+        ImGui::SetNextItemWidth(-em(8));
+        int frame = session.editing.editor.frame_to_come();
+        if (ImGui::SliderInt("##frame", &frame, 0, count - 1, "frame %d", ImGuiSliderFlags_AlwaysClamp))
+            session.show_frame(frame);
+        ImGui::SameLine();
+        ImGui::SetNextItemWidth(-FLT_MIN);
+        int rate = static_cast<int>(playback.frames_per_second);
+        if (ImGui::SliderInt("##rate", &rate, 1, 60, "%d frames/s", ImGuiSliderFlags_AlwaysClamp))
+            playback.frames_per_second = rate;
     }
     ImGui::End();
 }
@@ -101,13 +127,23 @@ void draw_messages(const Messages& messages, FreeArea area) {
 }  // namespace
 
 void draw_overlays(Session& session, FreeArea area) {
-    if (session.ui.show_interface && is_heat_map(session.picture.render.shading)) draw_legend(session, area);
+    const Document& document = session.document;
+    FreeArea floor = area;
+    if (session.ui.show_interface && is_heat_map(session.picture.render.shading)) {
+        draw_legend(session, area);
+        floor.min.x = std::min(area.min.x + em(kLegendEms + 0.5F), area.max.x);
+    }
+    if (session.ui.show_interface && document.is_animated()) draw_player(session, floor);
+    if (session.can_edit() && is_editing(session.preferences) && session.ui.cursor)
+        draw_brush_outline(session.editing, document, session.picture.render, *session.ui.cursor);
     if (session.ui.show_interface && session.instruments.inspection &&
         open_panel(session.preferences, Dock::bottom) == &panel_named("Pixel")) {
         mark_inspection(session);
     }
     if (const auto status = session.loader.status()) {
-        draw_progress(session, *status);
+        draw_progress(session, "Loading", *status);
+    } else if (const auto saving = session.saving_status()) {
+        draw_progress(session, "Saving", *saving);
     } else if (session.document.scene == nullptr) {
         begin_dialog("empty", 0);
         text("Drop a scene on this window, or press Ctrl+O.");

@@ -122,6 +122,15 @@ void action_checkbox(Actions actions, const char* label, bool on, Action::Run ru
     action_tooltip(run);
 }
 
+void either(Actions actions, const char* first, const char* second, bool is_second, Action::Run change) {
+    const float width = (ImGui::GetContentRegionAvail().x - 1) / 2;
+    if (toggle_button(first, !is_second, width) && is_second) actions.perform(change);
+    action_tooltip(change);
+    ImGui::SameLine(0, 1);
+    if (toggle_button(second, is_second, width) && !is_second) actions.perform(change);
+    action_tooltip(change);
+}
+
 bool list_row(int id, std::string_view words, Colour colour, float width) {
     const ImVec2 at = ImGui::GetCursorScreenPos();
     ImGui::PushID(id);

@@ -49,6 +49,8 @@ bool toggle_button(const char* label, bool on, float width = 0);
 void action_tooltip(Action::Run run);
 void action_button(Actions actions, const char* label, Action::Run run, float width = 0);
 void action_checkbox(Actions actions, const char* label, bool on, Action::Run run);
+/// Two buttons, of which the one that is off runs the action.
+void either(Actions actions, const char* first, const char* second, bool is_second, Action::Run change);
 bool list_row(int id, std::string_view words, Colour colour = colour::kText, float width = 0);
 bool edit_text(const char* id, std::string& words, ImGuiInputTextFlags flags = 0);
 
