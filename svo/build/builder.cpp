@@ -10,8 +10,6 @@
 namespace voxstage {
 namespace {
 
-constexpr int kRegionHeight = kRegionTiers - 1;
-
 Node store_region(const Region& region, Store& store) {
     Children middles;
     for (std::uint32_t middle = 0; middle < 64; ++middle) {
@@ -52,34 +50,40 @@ void SceneBuilder::add_frame(std::size_t piece_count, const std::function<void(s
     add_root(merge_pieces(piece_count, make));
 }
 
+std::vector<Node> SceneBuilder::draw(std::span<const glm::ivec3> regions, const FillRegion& fill) {
+    // Long enough to spread a piece's fixed costs, short enough to keep all threads busy.
+    const std::size_t count = regions.size();
+    const std::size_t stretch = std::clamp<std::size_t>(count / 512, 1, 32);
+    std::vector<std::unique_ptr<Region>> workspaces(thread_slots());
+    const auto make = [&](std::size_t number, Piece& piece) {
+        auto& region = workspaces[thread_slot()];
+        if (!region) region = std::make_unique<Region>();
+        for (std::size_t index = number * stretch; index < std::min(count, (number + 1) * stretch); ++index) {
+            region->reset(regions[index] * kRegionSide);
+            fill(index, *region);
+            piece.parts.push_back({0, kRegionHeight, store_region(*region, piece.store)});
+        }
+    };
+    std::vector<Node> nodes;
+    nodes.reserve(count);
+    for (const Part& part : merge_pieces(divide_up(count, stretch), make)) nodes.push_back(part.node);
+    return nodes;
+}
+
 void SceneBuilder::add_frame(const Drawing& drawing) {
     // In the tree's order, so that neighbours in space are neighbours in memory.
     RegionBins order;
     for (std::uint32_t index = 0; index < drawing.regions.size(); ++index)
         order.add(drawing.regions[index], index);
-    const std::size_t count = order.sort().size();
+    const std::vector<glm::ivec3> sorted = order.sort();
+    const auto fill = [&](std::size_t place, Region& region) {
+        order.for_each_item(place, [&](std::uint32_t index) { drawing.fill(index, region); });
+    };
+    std::vector<Part> parts;
+    parts.reserve(sorted.size() + drawing.solids.size());
+    for (const Node node : draw(sorted, fill))
+        parts.push_back({region_key(sorted[parts.size()]), kRegionHeight, node});
 
-    // Long enough to spread a piece's fixed costs, short enough to keep all threads busy.
-    const std::size_t stretch = std::clamp<std::size_t>(count / 512, 1, 32);
-    std::vector<std::unique_ptr<Region>> workspaces(thread_slots());
-    std::vector<Part> parts = merge_pieces(divide_up(count, stretch), [&](std::size_t number, Piece& piece) {
-        auto& region = workspaces[thread_slot()];
-        if (!region) region = std::make_unique<Region>();
-        for (std::size_t place = number * stretch; place < std::min(count, (number + 1) * stretch); ++place) {
-            order.for_each_item(place, [&](std::uint32_t index) {
-                region->reset(drawing.regions[index] * kRegionSide);
-                drawing.fill(index, *region);
-                piece.parts.push_back(
-                    {region_key(drawing.regions[index]), kRegionHeight, store_region(*region, piece.store)});
-            });
-        }
-    });
-
-    for (const auto& [region, original] : drawing.repeats) {
-        const auto drawn = std::ranges::lower_bound(std::span(parts).first(count),
-                                                    region_key(drawing.regions[original]), {}, &Part::key);
-        parts.push_back({region_key(region), kRegionHeight, drawn->node});
-    }
     const SolidCube* last = nullptr;
     for (const SolidCube& cube : drawing.solids) {
         const int height = height_for_size(glm::ivec3(cube.width));
@@ -131,7 +135,7 @@ SceneData build_scene(const Drawing& drawing, Progress& progress) {
     SceneBuilder builder(progress);
     builder.add_frame(drawing);
     SceneData scene = std::move(builder).finish();
-    return drawing.solids.empty() && drawing.repeats.empty() ? realigned(std::move(scene), progress) : scene;
+    return drawing.solids.empty() ? realigned(std::move(scene), progress) : scene;
 }
 
 SceneData realigned(SceneData scene, Progress& progress) {

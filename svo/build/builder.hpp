@@ -22,19 +22,12 @@ struct SolidCube {
     Attribute attribute;
 };
 
-/// A region that holds the same as the one at `original` in the list of those that are drawn.
-struct RepeatedRegion {
-    glm::ivec3 region;
-    std::uint32_t original;
-};
-
-/// The voxels of one frame, in the cells [0, kMaxSide). A region is given as cell / kRegionSide. The three
+/// The voxels of one frame, in the cells [0, kMaxSide). A region is given as cell / kRegionSide. The two
 /// lists may be in any order, and no cell may be in two entries.
 struct Drawing {
     std::span<const glm::ivec3> regions;
     FillRegion fill;
     std::span<const SolidCube> solids{};
-    std::span<const RepeatedRegion> repeats{};
 };
 
 /// Builds a scene on all threads. Each shares within a small piece, and the pieces are merged in order as
@@ -61,6 +54,11 @@ public:
     /// For a source that is a tree already. `make(number, piece)` is called on any thread.
     void add_frame(std::size_t piece_count, const std::function<void(std::size_t, Piece&)>& make);
 
+    /// For a source that joins the nodes itself, in store(). It gets those of the regions, in their order.
+    std::vector<Node> draw(std::span<const glm::ivec3> regions, const FillRegion& fill);
+    Store& store() { return store_; }
+    void add_frame(Node root, int height) { roots_.push_back(store_.with_height(root, height, kTopHeight)); }
+
     /// The tight box of all frames becomes the scene's, and `source_from_cells` records where it was. The
     /// caller sets the materials.
     SceneData finish() &&;
@@ -76,7 +74,7 @@ private:
 };
 
 /// Builds a still scene. If the voxels do not reach the origin, a second pass moves them there, so that the
-/// tree is as shallow as can be; but not if that would expand solids or repeats.
+/// tree is as shallow as can be; but not if that would expand solids.
 SceneData build_scene(const Drawing& drawing, Progress& progress);
 
 inline SceneData build_scene(std::span<const glm::ivec3> regions, const FillRegion& fill,

@@ -11,6 +11,7 @@
 namespace voxstage {
 
 inline constexpr int kRegionTiers = 3;
+inline constexpr int kRegionHeight = kRegionTiers - 1;
 inline constexpr int kRegionShift = 2 * kRegionTiers;
 inline constexpr int kRegionSide = 1 << kRegionShift;
 inline constexpr int kBlocksPerSide = kRegionSide / 4;

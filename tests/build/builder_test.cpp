@@ -127,7 +127,7 @@ TEST_CASE("equal subtrees and equal runs of attributes are stored once, on any n
     CHECK(scene.attributes.slot_count() == 2);
 }
 
-TEST_CASE("solid cubes, repeated regions and frames are placed without being drawn") {
+TEST_CASE("solid cubes and frames are placed without being drawn") {
     const std::vector<glm::ivec3> regions{{0, 0, 1}};
     int drawn = 0;
     const auto fill = [&](std::size_t, Region& region) {
@@ -136,10 +136,9 @@ TEST_CASE("solid cubes, repeated regions and frames are placed without being dra
     };
     const std::vector<SolidCube> solids{{glm::ivec3(16384), 16384, numbered(2)},
                                         {{128, 64, 64}, 64, numbered(3)}};
-    const std::vector<RepeatedRegion> repeats{{{7, 0, 2}, 0}};
     Progress progress;
     SceneBuilder builder(progress);
-    builder.add_frame({regions, fill, solids, repeats});
+    builder.add_frame({regions, fill, solids});
     builder.add_frame({{}, fill});
     builder.add_frame({regions, fill});
     const SceneData scene = std::move(builder).finish();
@@ -152,12 +151,12 @@ TEST_CASE("solid cubes, repeated regions and frames are placed without being dra
     CHECK(drawn == 2);
     CHECK(scene.source_from_cells[3] == glm::dvec4(low, 1));
     CHECK(scene.tree.size() == 32768 - low);
-    CHECK(scene.tree.voxel_count() == (std::uint64_t{1} << 42) + 64 * 64 * 64 + 2);
+    CHECK(scene.tree.voxel_count() == (std::uint64_t{1} << 42) + 64 * 64 * 64 + 1);
     CHECK(scene.tree.showing(1).voxel_count() == 0);
     CHECK(scene.tree.showing(2).voxel_count() == 1);
-    CHECK(std::array{at(0, {5, 5, 69}), at(0, {453, 5, 133}), at(0, glm::ivec3(32767)), at(0, {191, 64, 127}),
+    CHECK(std::array{at(0, {5, 5, 69}), at(0, glm::ivec3(32767)), at(0, {191, 64, 127}),
                      at(0, {192, 64, 127}), at(1, {5, 5, 69}), at(2, {5, 5, 69}),
-                     at(2, {453, 5, 133})} == std::array{1U, 1U, 2U, 3U, 0U, 0U, 1U, 0U});
+                     at(2, {191, 64, 127})} == std::array{1U, 2U, 3U, 0U, 0U, 1U, 0U});
     CHECK(scene.bytes() < 10'000);
 }
 

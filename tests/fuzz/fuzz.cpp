@@ -16,6 +16,7 @@
 #include "svo/io/minecraft/nbt.hpp"
 #include "svo/io/native/svo_sections.hpp"
 #include "svo/io/volume/vdb_file.hpp"
+#include "svo/scene/repack.hpp"
 #include "svo/util/error.hpp"
 #include "svo/util/parallel.hpp"
 
@@ -158,12 +159,15 @@ void mutate(std::string& bytes) {
 
 /// Changes the content of one section and packs it again, since no other change gets past the checksums.
 std::string mutate_section(std::string_view file, unsigned seed) {
-    constexpr std::array kTags{"HEAD", "MATL", "CAMS", "PALT", "TREE", "BRIK", "BRIK", "COLR"};
+    constexpr std::array kTags{"HEAD", "MATL", "CAMS", "PALT", "TREE", "BRIK",
+                               "COLR", "GRID", "ROOT", "NODE", "SLOT"};
     const svo::Sections sections(file);
-    const char* tag = kTags[seed % kTags.size()];
-    const auto candidates = sections.all(tag);
-    if (candidates.empty()) throw failure("no such section");
-    const std::string_view section = candidates[seed / kTags.size() % candidates.size()];
+    std::vector<std::pair<const char*, std::string_view>> candidates;
+    for (const char* tag : kTags) {
+        for (const std::string_view section : sections.all(tag)) candidates.emplace_back(tag, section);
+    }
+    if (candidates.empty()) throw failure("no known section");
+    const auto [tag, section] = candidates[seed % candidates.size()];
     std::string content = svo::unpack_section(section, svo::kMaxSmallSection);
     mutate(content);
     return std::string(file).replace(section.data() - file.data(), section.size(),
@@ -191,9 +195,13 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     static const ThreadLimit one_thread(1);  // Keeps coverage repeatable.
     LoadOptions options;
     options.up = size % 2 == 0 ? UpAxis::z : UpAxis::y;
+    options.animate = size % 3 != 0;
     Progress progress;
     try {
-        check(chosen_parser()({data, size}, options, progress));
+        const SceneData scene = chosen_parser()({data, size}, options, progress);
+        check(scene);
+        const auto frames = static_cast<int>(scene.tree.roots().size());
+        if (frames > 1) check(still_of(showing_frame(scene, frames - 1)));
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a refusal is a right answer.
     }
     return 0;

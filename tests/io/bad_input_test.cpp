@@ -105,12 +105,9 @@ TEST_CASE("a .vox whose scene graph is broken or explodes is refused") {
             "65536 per axis");
     refused(kDot + vox_doublings(60), "unfolds");
     refused(kDot + vox_doublings(300), "deep");
-    refused(vox_model({1, 1, 1}, {50'000, {0, 0, 0, 1}}) + vox_doublings(16), "piles");
-    std::vector<std::array<std::uint8_t, 4>> scattered(64);
-    for (std::uint8_t i = 0; i < 64; ++i) {
-        scattered[i] = {std::uint8_t(i % 8 * 32), std::uint8_t(i / 8 * 32), 0, 1};
-    }
-    refused(vox_model({256, 256, 1}, scattered) + vox_doublings(17), "too many");
+    std::vector<std::array<std::uint8_t, 4>> sparse(10'000, {0, 0, 0, 1});
+    sparse[0] = {31, 31, 31, 1};
+    refused(vox_model({32, 32, 32}, sparse) + vox_doublings(16), "piles");
     refused(vox_chunk("SIZE", little(1, 1, 1)) + vox_chunk("XYZI", little(INT32_MAX)),
             "XYZI chunk ends early");
     refused(vox_chunk("SIZE", little(1, 1, 1)) + vox_chunk("TDCZ", ""), "Teardown");
@@ -122,9 +119,6 @@ TEST_CASE("a header that claims too much is refused before anything is allocated
     check_refused("a.binvox", "#binvox 1\ndim 65536 65536 65536\ndata\n\1\1", "ends early");
     check_refused("a.qb", qb_header({}, 1) + qb_matrix({INT32_MIN, 1, 1}, {}, {}), "limit");
     check_refused("a.qb", qb_header({}, INT32_MAX) + qb_matrix(glm::ivec3(65536), {}, {~0U}), "ends early");
-    check_refused(
-        "a.qb", qb_header({.compressed = 1}, 1) + qb_matrix({65536, 65536, 2}, {}, {2, ~0U, ~0U, 6, ~0U, 6}),
-        "limit of 4294967295 voxels");
     check_refused("a.schem", schem_file(2, glm::ivec3(65535), kBlocks, {1}), "ends early");
     check_refused("a.litematic", litematic_file({}, {INT32_MIN, 1, 1}, kBlocks, {1}), "limit");
     check_refused("a.litematic", litematic_file({}, glm::ivec3(65536), kBlocks, {1}), "less block data");

@@ -4,17 +4,10 @@
 #include <cmath>
 #include <numbers>
 
-#include "svo/build/region_bins.hpp"
 #include "svo/util/error.hpp"
-#include "svo/util/memory.hpp"
 
 namespace voxstage {
 namespace {
-
-CellBox z_up_box(const CellBox& box, UpAxis up) {
-    if (up == UpAxis::z) return box;
-    return {{box.low.x, -box.high.z, box.low.y}, {box.high.x, -box.low.z, box.high.y}};
-}
 
 /// Extends the scene's transform from Z-up cells, whose zero is at `origin`, to the file's.
 void add_source_axes(SceneData& scene, UpAxis up, glm::ivec3 origin) {
@@ -58,71 +51,69 @@ glm::ivec3 checked_position(glm::dvec3 position) {
     return position;
 }
 
-void require_room_for_voxels(double voxels, double blocks, double bytes_per_colour) {
-    // While it builds, a scene has two copies of its masks and its colours.
-    constexpr double kBytesPerBlock = 2 * sizeof(std::uint64_t) + sizeof(std::uint32_t);
-    require_memory(kBytesPerBlock * blocks + 2 * bytes_per_colour * voxels,
-                   fmt::format("a scene of {:.0f} voxels", voxels));
+CellBox FileAxes::to_scene(const CellBox& box) const {
+    if (up == UpAxis::z) return box + -origin;
+    return CellBox{{box.low.x, -box.high.z, box.low.y}, {box.high.x, -box.low.z, box.high.y}} + -origin;
 }
 
-CellBox bounds_of(std::span<const CellBox> parts) {
-    CellBox bounds;
-    for (const CellBox& part : parts) bounds = part.empty() ? bounds : bounds | part;
-    return bounds;
-}
-
-void refuse_endless_overlap(const CellBox& bounds, double voxels) {
-    constexpr double kAlwaysQuick = 1 << 26;
-    constexpr double kMaxLayers = 16;
-    const double cells = bounds.volume();
-    if (voxels > kAlwaysQuick && voxels > kMaxLayers * cells) {
-        throw failure("the file piles {:.0f} voxels into {:.0f} cells", voxels, cells);
-    }
-}
-
-CellBox Canvas::box() const {
-    const glm::ivec3 low = region_.low() + origin_;
-    const glm::ivec3 high = region_.high() + origin_;
-    if (up_ == UpAxis::z) return {low, high};
+CellBox FileAxes::to_file(const CellBox& box) const {
+    const auto [low, high] = box + origin;
+    if (up == UpAxis::z) return {low, high};
     return {{low.x, low.z, -high.y}, {high.x, high.z, -low.y}};
 }
 
 void Canvas::fill(const CellBox& box, Attribute attribute) {
-    const CellBox turned = z_up_box(box, up_);
-    region_.set_box(turned.low - origin_, turned.high - origin_, attribute);
+    const CellBox cells = axes_.to_scene(box);
+    region_.set_box(cells.low, cells.high, attribute);
 }
 
-SceneData import_parts(std::span<const CellBox> parts, const std::function<void(std::size_t, Canvas&)>& draw,
-                       const LoadOptions& options, Progress& progress) {
-    const UpAxis up = options.up.value_or(UpAxis::z);
-    const CellBox bounds = z_up_box(bounds_of(parts), up);
-    if (bounds.empty()) return {};
-    checked_size(bounds.high - bounds.low);
-
-    const auto cells_of = [&](const CellBox& part) {
-        const CellBox turned = z_up_box(part, up);
-        return CellBox{turned.low - bounds.low, turned.high - bounds.low};
-    };
-    double entries = 0;
-    for (const CellBox& part : parts) {
-        if (part.empty()) continue;
-        const CellBox cells = cells_of(part);
-        entries +=
-            CellBox{cells.low >> kRegionShift, (cells.high + (kRegionSide - 1)) >> kRegionShift}.volume();
+SceneData import_frames(std::vector<PartFrames> frames, const PartShapes& shapes, const LoadOptions& options,
+                        Progress& progress) {
+    FileAxes axes{options.up.value_or(UpAxis::z)};
+    CellBox bounds;
+    for (PartFrames& run : frames) {
+        std::erase_if(run.parts, [](const FilePart& part) { return part.box.empty(); });
+        for (const FilePart& part : run.parts) bounds = bounds | axes.to_scene(part.box);
     }
-    require_memory(3 * sizeof(std::uint64_t) * entries, "sorting the file's parts");
-    RegionBins bins;
-    for (std::uint32_t i = 0; i < parts.size(); ++i) {
-        if (!parts[i].empty()) bins.add_box(cells_of(parts[i]).low, cells_of(parts[i]).high, i);
-    }
+    const glm::ivec3 size = bounds.empty() ? glm::ivec3(0) : checked_size(bounds.size());
+    if (!bounds.empty()) axes.origin = bounds.low;
 
-    const auto fill = [&](std::size_t index, Region& region) {
-        Canvas canvas(region, up, bounds.low);
-        bins.for_each_item(index, [&](std::size_t part) { draw(part, canvas); });
+    const auto in_file = [&](FilePart part) {
+        part.box = axes.to_file(part.box);
+        return part;
     };
-    SceneData scene = build_scene(bins.sort(), fill, progress);
-    add_source_axes(scene, up, bounds.low);
+    const Layout::Survey survey = [&](const FilePart& part, const CellBox& region) {
+        PartSurvey found = shapes.survey(in_file(part), axes.to_file(region));
+        found.part.box = axes.to_scene(found.part.box);
+        return found;
+    };
+    Layout layout(size, shapes.survey ? 0 : frames.front().parts.size(), shapes.survey ? survey : nullptr);
+    for (PartFrames& run : frames) {
+        for (FilePart& part : run.parts) part.box = axes.to_scene(part.box);
+        layout.add_frames(std::move(run.parts), run.count);
+    }
+    const auto draw = [&](const FilePart& part, Region& region) {
+        Canvas canvas(region, axes);
+        shapes.draw(in_file(part), canvas);
+    };
+    SceneData scene = realigned(layout.build(draw, progress), progress);
+    if (!bounds.empty()) add_source_axes(scene, axes.up, axes.origin);
     return scene;
+}
+
+SceneData import_parts(std::vector<FilePart> parts, const DrawPart& draw, const LoadOptions& options,
+                       Progress& progress) {
+    std::vector<PartFrames> still(1);
+    still[0].parts = std::move(parts);
+    return import_frames(std::move(still), {draw}, options, progress);
+}
+
+SceneData import_parts(std::span<const CellBox> boxes, const std::function<void(std::size_t, Canvas&)>& draw,
+                       const LoadOptions& options, Progress& progress) {
+    std::vector<FilePart> parts(boxes.size());
+    for (std::uint32_t i = 0; i < boxes.size(); ++i) parts[i] = {boxes[i], i};
+    const auto draw_shape = [&](const FilePart& part, Canvas& canvas) { draw(part.shape, canvas); };
+    return import_parts(std::move(parts), draw_shape, options, progress);
 }
 
 SceneData import_voxels(std::vector<Voxel> voxels, const LoadOptions& options, Progress& progress) {

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "svo/build/builder.hpp"
+#include "svo/io/core/layout.hpp"
 #include "svo/io/scene_io.hpp"
 #include "svo/tree/cell_box.hpp"
 
@@ -27,43 +27,60 @@ std::uint8_t intern_material(std::vector<Material>& materials, const Material& m
 glm::ivec3 checked_size(glm::dvec3 size);
 glm::ivec3 checked_position(glm::dvec3 position);
 
-/// Throws Error if a scene of that many voxels, in that many 4x4x4 blocks, cannot be built in the available
-/// memory.
-void require_room_for_voxels(double voxels, double blocks, double bytes_per_colour);
-
-CellBox bounds_of(std::span<const CellBox> parts);
-
-/// Stops a small file from taking minutes to load by drawing the same cells over and over: throws Error if
-/// `voxels` is far more than `bounds` can hold.
-void refuse_endless_overlap(const CellBox& bounds, double voxels);
-
 inline glm::ivec3 z_up_cell(glm::ivec3 cell, UpAxis up) {
     return up == UpAxis::y ? glm::ivec3(cell.x, -1 - cell.z, cell.y) : cell;
 }
 
+/// Between a file's cells and the scene's.
+struct FileAxes {
+    UpAxis up;
+    glm::ivec3 origin{0};  // The Z-up cell that becomes the scene's zero.
+
+    CellBox to_scene(const CellBox& box) const;
+    CellBox to_file(const CellBox& box) const;
+};
+
 /// One region of the scene, in the file's coordinates. What is drawn outside it is left out.
 class Canvas {
 public:
-    /// `origin` is the Z-up cell that becomes the scene's zero.
-    Canvas(Region& region, UpAxis up, glm::ivec3 origin) : region_(region), up_(up), origin_(origin) {}
+    Canvas(Region& region, FileAxes axes) : region_(region), axes_(axes) {}
 
-    CellBox box() const;
+    CellBox box() const { return axes_.to_file({region_.low(), region_.high()}); }
 
     void set(glm::ivec3 cell, Attribute attribute) {
-        cell = z_up_cell(cell, up_) - origin_;
+        cell = z_up_cell(cell, axes_.up) - axes_.origin;
         if (region_.contains(cell)) region_.set(cell, attribute);
     }
     void fill(const CellBox& box, Attribute attribute);
 
 private:
     Region& region_;
-    UpAxis up_;
-    glm::ivec3 origin_;
+    FileAxes axes_;
 };
 
-/// Builds a scene region by region from a file's parts, given the box that each stays within. Later parts
-/// cover earlier ones. `draw(part, canvas)` is called on any thread, for each region that the part reaches.
-SceneData import_parts(std::span<const CellBox> parts, const std::function<void(std::size_t, Canvas&)>& draw,
+/// Called on any thread, at most once for each region that the part reaches, and never for a solid.
+using DrawPart = std::function<void(const FilePart& part, Canvas& canvas)>;
+
+struct PartShapes {
+    DrawPart draw;
+    Layout::Survey survey{};  // For a file that uses a shape many times, and so can ask for endless work.
+};
+
+/// Some equal frames in a row.
+struct PartFrames {
+    std::vector<FilePart> parts;
+    std::size_t count = 1;
+};
+
+/// Builds a scene from a file's parts. Later parts cover earlier ones. If the boxes are not tight, all voxels
+/// are drawn a second time, those of solids too; so in an animation they must be.
+SceneData import_frames(std::vector<PartFrames> frames, const PartShapes& shapes, const LoadOptions& options,
+                        Progress& progress);
+SceneData import_parts(std::vector<FilePart> parts, const DrawPart& draw, const LoadOptions& options,
+                       Progress& progress);
+
+/// The same for parts that are all different, given the box that each stays within.
+SceneData import_parts(std::span<const CellBox> boxes, const std::function<void(std::size_t, Canvas&)>& draw,
                        const LoadOptions& options, Progress& progress);
 
 SceneData import_voxels(std::vector<Voxel> voxels, const LoadOptions& options, Progress& progress);

@@ -60,13 +60,17 @@ SceneData read_binvox(const InputFile& file, const LoadOptions& options, Progres
     const auto read = [&](RunList& runs) {
         StreamReader reader(file, header.data_offset);
         runs.start_grid(grid);
+        std::uint8_t last = 0;
+        std::uint64_t repeats = 0;  // A pair counts only to 255.
         for (std::uint64_t left = cells, pairs = 0; left > 0; ++pairs) {
             if (pairs % 65536 == 0) progress.report("reading", 1 - double(left) / double(cells));
             const auto [value, count] = reader.read<std::array<std::uint8_t, 2>>();
             if (count > left) throw failure("the data holds more than the {} cells of the grid", cells);
-            runs.add(count, colours[value]);
+            if (value != last) runs.add(std::exchange(repeats, 0), colours[std::exchange(last, value)]);
+            repeats += count;
             left -= count;
         }
+        runs.add(repeats, colours[last]);
         unread = reader.left();
     };
     SceneData scene = RunList::import({1, 2, 0}, read, options, progress);

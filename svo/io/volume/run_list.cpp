@@ -17,6 +17,7 @@ constexpr std::uint32_t kHasLength = 1;
 constexpr std::uint32_t kHasRows = 2;
 constexpr std::uint32_t kHasColour = 4;
 constexpr int kFlagBits = 3;
+constexpr double kLeastSolidCells = 1 << 14;
 constexpr std::uint32_t kRegionCells = 1 << (3 * kRegionShift);
 
 /// Numbers 0, -1, 1, -2 and so on in turn, so that a small one of either sign makes a short varint.
@@ -51,6 +52,8 @@ void RunList::start_grid(const CellBox& box, bool mirror_z) {
     grid_ = box;
     mirror_z_ = mirror_z;
     next_ = glm::ivec3(0);
+    cubes_of_grid_ = decltype(cubes_of_grid_)();
+    last_cube_ = nullptr;
 }
 
 void RunList::add(std::uint64_t count, std::optional<Attribute> colour) {
@@ -79,19 +82,36 @@ void RunList::add_rectangle(int length, int rows, Attribute colour) {
     if (mirror_z_) box.high.z = -std::exchange(box.low.z, -box.high.z);
 
     totals_.bounds = totals_.bounds | box;
-    totals_.voxels += std::uint64_t(length) * rows;
-    if (totals_.voxels > UINT32_MAX) throw failure("the scene is past the limit of {} voxels", UINT32_MAX);
-    is_uniform_ = is_uniform_ && std::exchange(last_colour_, colour).value_or(colour) == colour;
+    ++totals_.rectangles;
+    if (box.volume() >= kLeastSolidCells) {
+        if (origin_) parts_.push_back({.box = box, .colour = colour});
+        return;
+    }
+    totals_.pieces += static_cast<double>(divide_up(length, kRegionSide) * divide_up(rows, kRegionSide));
     if (!origin_) return;
 
     const CellBox regions{(box.low - *origin_) >> kRegionShift,
                           ((box.high - 1 - *origin_) >> kRegionShift) + 1};
     regions.for_each_cell([&](glm::ivec3 region) {
         const glm::ivec3 low = *origin_ + region * kRegionSide;
-        if (last_cube_ == nullptr || last_cube_->low != low) last_cube_ = &cubes_[region_key(region)];
-        last_cube_->low = low;
+        if (last_cube_ == nullptr || last_cube_->low != low) last_cube_ = &cube_at(region);
         store(box & CellBox{low, low + kRegionSide}, colour);
     });
+}
+
+RunList::Cube& RunList::cube_at(glm::ivec3 region) {
+    Cube*& cube = cubes_of_grid_[region_key(region)];
+    if (cube != nullptr) return *cube;
+    // Long thin runs that lie apart would make hundreds of cubes from every few bytes.
+    constexpr std::size_t kMaxSpareCubes = 1 << 20;
+    if (cubes_.size() >= totals_.rectangles + kMaxSpareCubes)
+        throw failure("the file's runs reach too many regions: the limit is one each, and {} more",
+                      kMaxSpareCubes);
+    const glm::ivec3 low = *origin_ + region * kRegionSide;
+    parts_.push_back({{low, low + kRegionSide}, static_cast<std::uint32_t>(cubes_.size())});
+    cube = &cubes_.emplace_back();
+    cube->low = low;
+    return *cube;
 }
 
 void RunList::store(const CellBox& box, Attribute colour) {
@@ -146,13 +166,11 @@ SceneData RunList::import(glm::ivec3 axes, const std::function<void(RunList&)>& 
                           const LoadOptions& options, Progress& progress) {
     RunList runs(axes);
     read(runs);
-    const auto [bounds, voxel_count] = std::exchange(runs.totals_, {});
+    const Totals totals = std::exchange(runs.totals_, {});
+    const CellBox& bounds = totals.bounds;
     if (bounds.empty()) return {};
-    const auto voxels = static_cast<double>(voxel_count);
-    const double fullest_block = (bounds & CellBox{bounds.low, bounds.low + 4}).volume();
     checked_size(bounds.high - bounds.low);
-    refuse_endless_overlap(bounds, voxels);
-    require_room_for_voxels(voxels, voxels / fullest_block, runs.is_uniform_ ? 0 : 1);
+    require_memory(totals.pieces, "sorting the file's runs");  // A byte each at the least.
 
     runs.origin_ = bounds.low;
     if (options.up == UpAxis::y) runs.origin_->z = bounds.high.z - kMaxSide;  // The turn reverses z.
@@ -160,20 +178,15 @@ SceneData RunList::import(glm::ivec3 axes, const std::function<void(RunList&)>& 
     // Only with the same box is each cube drawn once, which lets it be freed then.
     if (runs.totals_.bounds != bounds) throw failure("the file changed while it was being read");
 
-    std::vector<Cube*> cubes;
-    std::vector<CellBox> boxes;
-    for (auto& [key, cube] : runs.cubes_) {
-        cubes.push_back(&cube);
-        boxes.push_back(bounds & CellBox{cube.low, cube.low + kRegionSide});
-    }
-    const std::size_t cubes_per_trim = std::max<std::size_t>(cubes.size() / 32, 64);
+    for (FilePart& part : runs.parts_) part.box = part.box & bounds;
+    const std::size_t cubes_per_trim = std::max<std::size_t>(runs.cubes_.size() / 32, 64);
     std::atomic<std::size_t> drawn = 0;
-    const auto draw = [&](std::size_t part, Canvas& canvas) {
-        runs.draw(*cubes[part], canvas);
-        give_back(cubes[part]->code);
+    const auto draw = [&](const FilePart& part, Canvas& canvas) {
+        runs.draw(runs.cubes_[part.shape], canvas);
+        give_back(runs.cubes_[part.shape].code);
         if (++drawn % cubes_per_trim == 0) trim_heap();
     };
-    return import_parts(boxes, draw, options, progress);
+    return import_parts(std::move(runs.parts_), draw, options, progress);
 }
 
 }  // namespace voxstage

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <optional>
 #include <unordered_map>
@@ -12,7 +13,8 @@ namespace voxstage {
 
 /// Builds a scene from run-length coded grids, in a few bytes a voxel. The file runs through whole slices,
 /// and the builder wants one region at a time. So a first reading finds the voxels' box, which places the
-/// regions, and a second sorts the runs into a short code for each region.
+/// regions, and a second sorts the runs into a short code for each region. Very long runs stay whole, as
+/// solids.
 class RunList {
 public:
     /// `axes` lists the grids' axes from the one that changes fastest. `read` is called twice.
@@ -39,12 +41,14 @@ private:
 
     struct Totals {
         CellBox bounds;
-        std::uint64_t voxels = 0;
+        std::size_t rectangles = 0;
+        double pieces = 0;  // Of those that are cut up among the regions.
     };
 
     explicit RunList(glm::ivec3 axes) : axes_(axes) {}
 
     void add_rectangle(int length, int rows, Attribute colour);
+    Cube& cube_at(glm::ivec3 region);
     void store(const CellBox& box, Attribute colour);
     void draw(const Cube& cube, Canvas& canvas) const;
 
@@ -54,11 +58,11 @@ private:
     glm::ivec3 next_{0};  // The grid's next cell: its column, row and slice.
 
     Totals totals_;
-    std::optional<Attribute> last_colour_;
-    bool is_uniform_ = true;
 
     std::optional<glm::ivec3> origin_;  // The corner of a region, once the first reading has found one.
-    std::unordered_map<std::uint32_t, Cube> cubes_;
+    std::vector<FilePart> parts_;       // Grid by grid. A shape is an index into `cubes_`.
+    std::deque<Cube> cubes_;
+    std::unordered_map<std::uint32_t, Cube*> cubes_of_grid_;  // By their regions' keys.
     Cube* last_cube_ = nullptr;
 };
 

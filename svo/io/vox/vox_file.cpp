@@ -1,8 +1,7 @@
 #include "svo/io/vox/vox_file.hpp"
 
+#include <algorithm>
 #include <cmath>
-#include <limits>
-#include <optional>
 
 #include "svo/io/core/import.hpp"
 #include "svo/io/core/text.hpp"
@@ -24,15 +23,14 @@ std::array<Attribute, 256> default_palette() {
 }
 
 /// Bits 0-1 and 2-3 are the columns of the entries in rows 0 and 1; bits 4-6 make rows 0 to 2 negative.
-glm::dmat4 unpack_rotation(double packed) {
+Rotation unpack_rotation(double packed) {
     const int bits = packed >= 0 && packed < 256 ? static_cast<int>(packed) : 0;
     const int first = bits & 3;
     const int second = (bits >> 2) & 3;
     if (first == 3 || second == 3 || first == second) throw failure("{} is not a valid rotation", packed);
     const std::array columns{first, second, 3 - first - second};
-    glm::dmat4 rotation(0);
+    Rotation rotation(0);
     for (int row = 0; row < 3; ++row) rotation[columns[row]][row] = ((bits >> (4 + row)) & 1) != 0 ? -1 : 1;
-    rotation[3][3] = 1;
     return rotation;
 }
 
@@ -42,39 +40,25 @@ void parse_group(ByteReader& chunk, Node& node) {
     }
 }
 
-/// These two keep the earliest frame, and return whether there are others.
-bool parse_transform(ByteReader& chunk, Node& node) {
-    constexpr double kIdentityRotation = 4;
-    node.children = {chunk.read<std::int32_t>()};
-    chunk.take(4);  // Reserved.
-    node.layer = chunk.read<std::int32_t>();
-    double earliest = std::numeric_limits<double>::infinity();
-    const auto frames = chunk.read<std::uint32_t>();
-    for (auto count = frames; count > 0; --count) {
-        const Dict keyframe(chunk);
-        if (keyframe.number("_f") >= earliest) continue;
-        earliest = keyframe.number("_f");
-        node.parent_from_node = unpack_rotation(keyframe.number("_r", kIdentityRotation));
-        node.parent_from_node[3] = {keyframe.vector("_t"), 1};
-    }
-    return frames > 1;
-}
+/// A key as the file has it.
+struct StoredKey {
+    Dict properties;
+    std::optional<std::int32_t> model;
+    double time = properties.number("_f");
 
-bool parse_shape(ByteReader& chunk, Node& node) {
-    double earliest = std::numeric_limits<double>::infinity();
-    const auto frames = chunk.read<std::uint32_t>();
-    for (auto count = frames; count > 0; --count) {
-        const auto model = chunk.read<std::int32_t>();
-        const double frame = Dict(chunk).number("_f");
-        if (frame >= earliest) continue;
-        earliest = frame;
-        node.models = {model};
+    int frame() const { return static_cast<int>(std::clamp<double>(time, 0, INT32_MAX - 1)); }
+
+    Pose pose() const {
+        constexpr double kIdentityRotation = 4;
+        if (model) return {.model = model};
+        return {unpack_rotation(properties.number("_r", kIdentityRotation)), properties.vector("_t")};
     }
-    return frames > 1;
-}
+};
 
 class ChunkParser {
 public:
+    explicit ChunkParser(bool all_keys) : all_keys_(all_keys) {}
+
     File parse(ByteReader chunks) {
         file_.colours = default_palette();
         while (!chunks.at_end()) {
@@ -87,7 +71,7 @@ public:
             parse_chunk(id, chunk);
         }
         if (size_) throw failure("a SIZE chunk has no XYZI chunk after it");
-        file_.is_animated |= file_.nodes.empty() && file_.models.size() > 1;
+        if (file_.nodes.empty() && !file_.models.empty()) play_models_in_turn();
         return std::move(file_);
     }
 
@@ -107,11 +91,11 @@ private:
             const Material material = id == "MATL" ? parse_material(Dict(chunk)) : parse_old_material(chunk);
             if (index < file_.materials.size()) file_.materials[index] = material;
         } else if (id == "nTRN") {
-            file_.is_animated |= parse_transform(chunk, add_node(chunk));
+            parse_transform(chunk, add_node(chunk));
         } else if (id == "nGRP") {
             parse_group(chunk, add_node(chunk));
         } else if (id == "nSHP") {
-            file_.is_animated |= parse_shape(chunk, add_node(chunk));
+            parse_keys(chunk, add_node(chunk), true);
         } else if (id == "LAYR") {
             const auto layer = chunk.read<std::int32_t>();
             file_.layer_hidden[layer] = Dict(chunk).number("_hidden") == 1;
@@ -131,10 +115,44 @@ private:
     Node& add_node(ByteReader& chunk) {
         const auto [entry, is_new] = file_.nodes.try_emplace(chunk.read<std::int32_t>());
         if (!is_new) throw failure("two nodes of the scene graph have the id {}", entry->first);
-        entry->second.hidden = Dict(chunk).number("_hidden") == 1;
+        const Dict properties(chunk);
+        entry->second.hidden = properties.number("_hidden") == 1;
+        entry->second.loops = properties.number("_loop") == 1;
         return entry->second;
     }
 
+    void parse_transform(ByteReader& chunk, Node& node) {
+        node.children = {chunk.read<std::int32_t>()};
+        chunk.take(4);  // Reserved.
+        node.layer = chunk.read<std::int32_t>();
+        parse_keys(chunk, node, false);
+    }
+
+    void parse_keys(ByteReader& chunk, Node& node, bool is_shape) {
+        std::vector<StoredKey> keys;
+        for (auto count = chunk.read<std::uint32_t>(); count > 0; --count) {
+            const auto model = is_shape ? std::optional(chunk.read<std::int32_t>()) : std::nullopt;
+            keys.push_back({Dict(chunk), model});
+        }
+        std::ranges::stable_sort(keys, {}, &StoredKey::time);
+        const auto clashing = std::ranges::unique(keys, {}, &StoredKey::frame);
+        file_.clashing_keys += clashing.size();
+        keys.erase(clashing.begin(), clashing.end());
+        if (keys.size() > 1) node.last_frame = keys.back().frame();
+        for (const StoredKey& key : keys) {
+            if (all_keys_ || node.keys.empty()) node.keys.push_back({key.frame(), key.pose()});
+        }
+    }
+
+    /// As versions before 0.99 did. Their PACK chunk only counts the models, and some writers omit it.
+    void play_models_in_turn() {
+        Node& shape = file_.nodes[0];
+        shape.last_frame = static_cast<int>(file_.models.size()) - 1;
+        for (int model = 0; model <= (all_keys_ ? shape.last_frame : 0); ++model)
+            shape.keys.push_back({model, {.model = model}});
+    }
+
+    bool all_keys_;
     File file_;
     std::optional<glm::ivec3> size_;  // Of the model whose voxels come next.
 };
@@ -175,7 +193,7 @@ glm::dvec3 Dict::vector(std::string_view key) const {
     return vector;
 }
 
-File parse_file(std::string_view bytes) {
+File parse_file(std::string_view bytes, bool all_keys) {
     if (!bytes.starts_with("VOX ")) throw failure("not a MagicaVoxel file: it does not start with \"VOX \"");
     ByteReader reader(bytes, "the file");
     reader.take(8);  // The version goes unchecked, because new ones only add chunks.
@@ -185,7 +203,7 @@ File parse_file(std::string_view bytes) {
     reader.take(content_bytes);
     if (children_bytes == 0 && !reader.at_end())
         throw failure("the MAIN chunk claims to be empty, but is not");
-    File file = ChunkParser().parse({reader.take(children_bytes), "the file"});
+    File file = ChunkParser(all_keys).parse({reader.take(children_bytes), "the file"});
     file.unread_bytes = reader.rest().size();
     return file;
 }

@@ -3,10 +3,13 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
+
+#include <glm/mat3x3.hpp>
 
 #include "svo/io/core/bytes.hpp"
 #include "svo/scene/scene_data.hpp"
@@ -43,11 +46,28 @@ struct Model {
     std::string_view voxels;  // Four bytes each: x, y, z and a palette index.
 };
 
-/// A node of the scene graph, at frame 0. Transforms, groups and shapes differ only in what they use of it.
+using Rotation = glm::mat<3, 3, int>;
+
+/// What a node does in one frame.
+struct Pose {
+    Rotation rotation{1};
+    glm::dvec3 translation{0};
+    std::optional<std::int32_t> model{};
+
+    bool operator==(const Pose&) const = default;
+};
+
+struct Key {
+    int frame;
+    Pose pose;
+};
+
+/// A node of the scene graph. Transforms, groups and shapes differ only in what they use of it.
 struct Node {
-    glm::dmat4 parent_from_node{1};
+    std::vector<Key> keys;  // By rising frame.
+    int last_frame = 0;     // That of the last key, read or not, if there are several.
+    bool loops = false;
     std::vector<std::int32_t> children;
-    std::vector<std::int32_t> models;
     std::int32_t layer = -1;
     bool hidden = false;
 };
@@ -55,17 +75,18 @@ struct Node {
 /// Views into the file's bytes.
 struct File {
     std::vector<Model> models;
-    std::map<std::int32_t, Node> nodes;
+    std::map<std::int32_t, Node> nodes;  // A file without a graph gets a shape that has a key for each model.
     std::map<std::int32_t, bool> layer_hidden;
     std::array<Attribute, 256> colours;   // By palette index; 0 is not used.
     std::array<Material, 256> materials;  // Likewise.
     std::vector<Dict> cameras;
-    int last_colour = 255;  // Those past a short palette stay as in the default one.
-    bool is_animated = false;
-    std::size_t unread_bytes = 0;  // After the MAIN chunk.
+    int last_colour = 255;          // Those past a short palette stay as in the default one.
+    std::size_t clashing_keys = 0;  // Left out, since an earlier key of their node has their frame.
+    std::size_t unread_bytes = 0;   // After the MAIN chunk.
 };
 
-File parse_file(std::string_view bytes);
+/// Without `all_keys`, each node gets only its first.
+File parse_file(std::string_view bytes, bool all_keys);
 
 /// From and to the properties of a MATL chunk.
 Material parse_material(const Dict& properties);

@@ -1,156 +1,196 @@
 // Places the models of a MagicaVoxel file in the world, as its scene graph says.
 
-#include <bitset>
+#include <algorithm>
 
 #include <glm/common.hpp>
-#include <glm/matrix.hpp>
 
 #include "svo/io/core/formats.hpp"
 #include "svo/io/core/import.hpp"
-#include "svo/io/vox/vox_file.hpp"
+#include "svo/io/vox/vox_graph.hpp"
 #include "svo/util/parallel.hpp"
 
 namespace voxstage {
 namespace {
 
-using Rotation = glm::mat<3, 3, int>;
+using Record = glm::vec<4, std::uint8_t>;  // A voxel's x, y, z and palette index.
 
-struct Instance {
-    std::size_t model;
-    Rotation rotation;
-    glm::ivec3 origin;  // The cell that the model's voxel (0, 0, 0) fills.
+int offset_of(glm::ivec3 cell, glm::ivec3 strides) {
+    return cell.x * strides.x + cell.y * strides.y + cell.z * strides.z;
+}
 
-    glm::ivec3 place(glm::ivec3 cell) const { return origin + rotation * cell; }
-};
-
-/// Lists the visible instances of a scene graph, in drawing order.
-class GraphWalk {
+/// A model in cubes of 32 cells, so that drawing a region need not go through all of its voxels.
+class CutModel {
 public:
-    explicit GraphWalk(const vox::File& file) : file_(file) {}
+    /// It holds its voxels in one of three forms, of which the last two can be cut without going through all.
+    struct Piece {
+        CellBox box;
+        std::vector<Record> records;
+        std::vector<std::uint8_t> grid;  // A palette index or 0 for each cell of the box.
+        std::uint8_t solid_colour = 0;
 
-    std::vector<Instance> instances() && {
-        if (!file_.nodes.empty()) {
-            visit(0, glm::dmat4(1));
-        } else if (!file_.models.empty()) {
-            place(0, glm::dmat4(1));  // Any further models are frames of an animation.
+        glm::ivec3 strides() const { return {1, box.size().x, box.size().x * box.size().y}; }
+    };
+
+    CutModel() = default;
+    explicit CutModel(const vox::Model& model) {
+        for (std::size_t at = 0; at < model.voxels.size(); at += sizeof(Record)) {
+            const auto record = load_value<Record>(&model.voxels[at]);
+            const glm::ivec3 cell(record);
+            if (record.w == 0 || !glm::all(glm::lessThan(cell, model.size))) continue;
+            Piece& piece = piece_of(cell >> kShift);
+            piece.box = piece.box | CellBox{cell, cell + 1};
+            piece.records.push_back(record);
         }
-        return std::move(instances_);
+        for (Piece& piece : pieces_) {
+            box_ = box_ | piece.box;
+            choose_form(piece);
+        }
+    }
+
+    /// Of its voxels.
+    const CellBox& box() const { return box_; }
+
+    /// Calls `visit(piece, what its box has of the window)` for those that reach it.
+    template <class Visit>
+    void for_each_piece(CellBox window, Visit visit) const {
+        window = window & box_;
+        CellBox{window.low >> kShift, ((window.high - 1) >> kShift) + 1}.for_each_cell([&](glm::ivec3 cube) {
+            if (index_of(cube) >= numbers_.size() || numbers_[index_of(cube)] == 0) return;
+            const Piece& piece = pieces_[numbers_[index_of(cube)] - 1];
+            if (const CellBox inside = piece.box & window; !inside.empty()) visit(piece, inside);
+        });
     }
 
 private:
-    // Groups may share children, so a small file can describe more instances than any machine holds.
-    static constexpr std::size_t kMaxVisits = 1 << 20;
-    static constexpr std::size_t kMaxNesting = 256;
+    static constexpr int kShift = 5;
+    static constexpr int kCubesPerSide = vox::kMaxModelSide >> kShift;
 
-    bool is_hidden(const vox::Node& node) const {
-        const auto layer = file_.layer_hidden.find(node.layer);
-        return node.hidden || (layer != file_.layer_hidden.end() && layer->second);
+    static std::size_t index_of(glm::ivec3 cube) {
+        return cube.x + kCubesPerSide * (cube.y + kCubesPerSide * cube.z);
     }
 
-    void visit(std::int32_t id, const glm::dmat4& world_from_parent) {
-        const auto found = file_.nodes.find(id);
-        if (found == file_.nodes.end()) throw failure("the scene graph refers to a missing node, {}", id);
-        if (std::find(ancestors_.begin(), ancestors_.end(), id) != ancestors_.end()) {
-            throw failure("the scene graph has a cycle through node {}", id);
-        }
-        if (ancestors_.size() == kMaxNesting) throw failure("the scene graph is over {} deep", kMaxNesting);
-        if (++visits_ > kMaxVisits) throw failure("the scene graph unfolds to over {} nodes", kMaxVisits);
-        const vox::Node& node = found->second;
-        if (is_hidden(node)) return;
-
-        const glm::dmat4 world_from_node = world_from_parent * node.parent_from_node;
-        for (const std::int32_t model : node.models) place(model, world_from_node);
-        ancestors_.push_back(id);
-        for (const std::int32_t child : node.children) visit(child, world_from_node);
-        ancestors_.pop_back();
+    static void choose_form(Piece& piece) {
+        const auto cells = static_cast<std::size_t>(piece.box.volume());
+        if (2 * piece.records.size() < cells) return;
+        piece.grid.resize(cells);
+        const glm::ivec3 strides = piece.strides();
+        for (const Record record : std::exchange(piece.records, {}))
+            piece.grid[offset_of(glm::ivec3(record) - piece.box.low, strides)] = record.w;
+        if (std::ranges::count(piece.grid, piece.grid[0]) == std::ssize(piece.grid))
+            piece.solid_colour = std::exchange(piece.grid, {})[0];
     }
 
-    void place(std::int32_t index, const glm::dmat4& world_from_node) {
-        if (index < 0 || index >= std::ssize(file_.models)) {
-            throw failure("the scene graph refers to a missing model, {}", index);
-        }
-        const vox::Model& model = file_.models[index];
-        // A voxel's centre is turned, not its corner, about a pivot that is rounded down.
-        const glm::dvec3 first_centre = 0.5 - glm::dvec3(model.size / 2);
-        const glm::ivec3 origin = checked_position(glm::floor(world_from_node * glm::dvec4(first_centre, 1)));
-        instances_.push_back({std::size_t(index), Rotation(glm::dmat3(world_from_node)), origin});
-    }
-
-    const vox::File& file_;
-    std::vector<std::int32_t> ancestors_;
-    std::vector<Instance> instances_;
-    std::size_t visits_ = 0;
-};
-
-using Record = glm::vec<4, std::uint8_t>;  // A voxel's x, y, z and palette index.
-
-/// The voxels of a model that lie in one small cube, so that drawing a region need not go through them all.
-struct Piece {
-    CellBox box;
-    std::vector<Record> records;
-    std::bitset<8 * 8 * 8> blocks;  // Which 4x4x4 blocks have voxels, to estimate memory.
-};
-
-/// Numbers the cubes of side 2^shift within a cube that is eight times as wide.
-int cube_number(glm::ivec3 cell, int shift) {
-    const glm::ivec3 cube = (cell >> shift) & 7;
-    return cube.x + 8 * cube.y + 64 * cube.z;
-}
-
-std::vector<Piece> cut_into_pieces(const vox::Model& model) {
-    std::array<std::uint16_t, 8 * 8 * 8> numbers{};  // Of each cube's piece, from 1.
-    std::vector<Piece> pieces;
-    for (std::size_t at = 0; at < model.voxels.size(); at += sizeof(Record)) {
-        const auto record = load_value<Record>(&model.voxels[at]);
-        const glm::ivec3 cell(record);
-        if (record.w == 0 || !glm::all(glm::lessThan(cell, model.size))) continue;
-        std::uint16_t& number = numbers[cube_number(cell, 5)];
+    Piece& piece_of(glm::ivec3 cube) {
+        if (index_of(cube) >= numbers_.size()) numbers_.resize(index_of(cube) + 1);
+        std::uint16_t& number = numbers_[index_of(cube)];
         if (number == 0) {
-            pieces.emplace_back();
-            number = static_cast<std::uint16_t>(pieces.size());
+            pieces_.emplace_back();
+            number = static_cast<std::uint16_t>(pieces_.size());
         }
-        Piece& piece = pieces[number - 1];
-        piece.box = piece.box | CellBox{cell, cell + 1};
-        piece.records.push_back(record);
-        piece.blocks.set(cube_number(cell, 2));
+        return pieces_[number - 1];
     }
-    return pieces;
+
+    CellBox box_;
+    std::vector<Piece> pieces_;
+    std::vector<std::uint16_t> numbers_;  // Of each cube's piece, from 1.
+};
+
+/// The cells that those of `box` are turned to.
+CellBox rotate_cells(const vox::Rotation& rotation, const CellBox& box) {
+    const glm::ivec3 first = rotation * box.low;
+    const glm::ivec3 last = rotation * (box.high - 1);
+    return {glm::min(first, last), glm::max(first, last) + 1};
 }
 
-SceneData draw_instances(const vox::File& file, const std::array<Attribute, 256>& palette,
-                         const LoadOptions& options, Progress& progress) {
-    constexpr std::size_t kMaxParts = 1 << 22;
-    const std::vector<Instance> instances = GraphWalk(file).instances();
-    std::vector<std::vector<Piece>> pieces(file.models.size());
-    parallel_for(pieces.size(),
-                 [&](std::size_t model) { pieces[model] = cut_into_pieces(file.models[model]); });
-
-    std::size_t part_count = 0;
-    for (const Instance& instance : instances) part_count += pieces[instance.model].size();
-    if (part_count > kMaxParts) throw failure("{} instances of these models is too many", instances.size());
-
-    std::vector<std::pair<const Instance*, const Piece*>> parts;
-    std::vector<CellBox> boxes;
-    double voxels = 0;
-    double blocks = 0;
-    for (const Instance& instance : instances) {
-        for (const Piece& piece : pieces[instance.model]) {
-            const glm::ivec3 first = instance.place(piece.box.low);
-            const glm::ivec3 last = instance.place(piece.box.high - 1);
-            boxes.push_back({glm::min(first, last), glm::max(first, last) + 1});
-            parts.emplace_back(&instance, &piece);
-            voxels += static_cast<double>(piece.records.size());
-            blocks += static_cast<double>(piece.blocks.count());
-        }
+/// Makes parts of instances, and draws them. A part's shape is a model with a rotation.
+class VoxShapes {
+public:
+    VoxShapes(const vox::File& file, const std::array<Attribute, 256>& palette)
+        : models_(file.models.size()), palette_(palette) {
+        parallel_for(models_.size(),
+                     [&](std::size_t model) { models_[model] = CutModel(file.models[model]); });
     }
-    refuse_endless_overlap(bounds_of(boxes), voxels);
-    require_room_for_voxels(voxels, blocks, 1);
 
-    const auto draw = [&](std::size_t part, Canvas& canvas) {
-        const auto [instance, piece] = parts[part];
-        for (const Record record : piece->records) canvas.set(instance->place(record), palette[record.w]);
+    void add_part(const vox::Instance& instance, std::vector<FilePart>& parts) {
+        const CutModel& model = models_[instance.model];
+        if (model.box().empty()) return;
+        const glm::ivec3 axes = instance.rotation * glm::ivec3(1, 2, 3);  // Tells all rotations apart.
+        const auto [entry, is_new] =
+            numbers_.try_emplace({instance.model, {axes.x, axes.y, axes.z}}, shapes_.size());
+        if (is_new)
+            shapes_.push_back({&model, instance.rotation, rotate_cells(instance.rotation, model.box())});
+        parts.push_back({shapes_[entry->second].box + instance.origin, entry->second});
+    }
+
+    PartSurvey survey(const FilePart& part, const CellBox& window) const {
+        double voxels = 0;
+        FilePart solid;
+        bool is_one_colour = true;
+        for_each_piece(part, window, [&](const CutModel::Piece& piece, const CellBox& cells, glm::ivec3) {
+            const Attribute colour = palette_[piece.solid_colour];
+            is_one_colour &= piece.solid_colour != 0 && (solid.box.empty() || colour == solid.colour);
+            solid = {.box = solid.box | cells, .colour = colour};
+            voxels += piece.records.empty() ? cells.volume() : static_cast<double>(piece.records.size());
+        });
+        return {is_one_colour && voxels == solid.box.volume() ? solid : part, voxels};
+    }
+
+    void draw(const FilePart& part, Canvas& canvas) const {
+        const vox::Rotation rotation = shapes_[part.shape].rotation;
+        const auto draw_piece = [&](const CutModel::Piece& piece, const CellBox& cells, glm::ivec3 origin) {
+            if (piece.solid_colour != 0) canvas.fill(cells, palette_[piece.solid_colour]);
+            for (const Record record : piece.records)
+                canvas.set(origin + rotation * glm::ivec3(record), palette_[record.w]);
+            if (piece.grid.empty()) return;
+            const glm::ivec3 first = origin + rotation * piece.box.low;
+            const glm::ivec3 strides = rotation * piece.strides();
+            cells.for_each_cell([&](glm::ivec3 cell) {
+                const std::uint8_t colour = piece.grid[offset_of(cell - first, strides)];
+                if (colour != 0) canvas.set(cell, palette_[colour]);
+            });
+        };
+        for_each_piece(part, canvas.box(), draw_piece);
+    }
+
+private:
+    struct TurnedModel {
+        const CutModel* model;
+        vox::Rotation rotation;
+        CellBox box;  // With the model's voxel (0, 0, 0) in the cell of that name.
     };
-    return import_parts(boxes, draw, options, progress);
+
+    /// Calls `visit(piece, what its box has of the window, the instance's origin)`, all in the world.
+    template <class Visit>
+    void for_each_piece(const FilePart& part, const CellBox& window, Visit visit) const {
+        const TurnedModel& shape = shapes_[part.shape];
+        const glm::ivec3 origin = part.box.low - shape.box.low;
+        vox::Rotation back;
+        for (int i = 0; i < 9; ++i) back[i / 3][i % 3] = shape.rotation[i % 3][i / 3];
+        shape.model->for_each_piece(rotate_cells(back, window + -origin),
+                                    [&](const CutModel::Piece& piece, const CellBox& inside) {
+                                        visit(piece, rotate_cells(shape.rotation, inside) + origin, origin);
+                                    });
+    }
+
+    std::vector<CutModel> models_;
+    std::array<Attribute, 256> palette_;
+    std::vector<TurnedModel> shapes_;
+    std::map<std::pair<std::size_t, std::array<int, 3>>, std::uint32_t> numbers_;  // Of the shapes.
+};
+
+/// `starts` has the first of each run of equal frames, and then the number of frames.
+SceneData draw_frames(const vox::Graph& graph, std::span<const int> starts, VoxShapes shapes,
+                      const LoadOptions& options, Progress& progress) {
+    std::vector<PartFrames> frames(starts.size() - 1);
+    for (std::size_t i = 0; i < frames.size(); ++i) {
+        frames[i].count = starts[i + 1] - starts[i];
+        graph.for_each_instance(
+            starts[i], [&](const vox::Instance& instance) { shapes.add_part(instance, frames[i].parts); });
+    }
+    return import_frames(
+        std::move(frames),
+        {std::bind_front(&VoxShapes::draw, &shapes), std::bind_front(&VoxShapes::survey, &shapes)}, options,
+        progress);
 }
 
 void warn_of_omissions(const vox::File& file, Progress& progress) {
@@ -163,7 +203,11 @@ void warn_of_omissions(const vox::File& file, Progress& progress) {
             highest_colour = std::max<int>(highest_colour, record.w);
         }
     }
-    if (file.is_animated) progress.warn("the animation is left out: this is its first frame");
+    if (file.clashing_keys > 0) {
+        progress.warn(
+            fmt::format("keys for a frame that their node has a key for are left out: the file has {}",
+                        file.clashing_keys));
+    }
     if (outside > 0)
         progress.warn(
             fmt::format("voxels outside their model's size are left out: the file has {}", outside));
@@ -179,15 +223,26 @@ void warn_of_omissions(const vox::File& file, Progress& progress) {
 }  // namespace
 
 SceneData read_vox(std::string_view bytes, const LoadOptions& options, Progress& progress) {
-    const vox::File file = vox::parse_file(bytes);
+    const bool all_frames = options.animate || options.scene_frame;
+    const vox::File file = vox::parse_file(bytes, all_frames);
+    const vox::Graph graph(file);
+    std::vector<int> starts = all_frames ? graph.changing_frames() : std::vector{0};
+    starts.push_back(all_frames ? static_cast<int>(graph.frame_count()) : 1);
+
     std::vector<Material> materials{Material{}};
     std::array<Attribute, 256> palette = file.colours;
     for (int index = 1; index < 256; ++index) {
         palette[index].material = intern_material(materials, file.materials[index]);
     }
-    SceneData scene = draw_instances(file, palette, options, progress);
+    SceneData scene = draw_frames(graph, starts, {file, palette}, options, progress);
     scene.materials = std::move(materials);
     scene.cameras = vox::parse_cameras(file, scene);
+    if (!all_frames && graph.frame_count() > 1) {
+        progress.warn(
+            fmt::format("the animation is left out: this is the first of its {} frames; "
+                        "--animate keeps them all, and --scene-frame chooses one",
+                        graph.frame_count()));
+    }
     warn_of_omissions(file, progress);
     return scene;
 }

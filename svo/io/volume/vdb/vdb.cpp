@@ -16,6 +16,7 @@
 #include "svo/io/volume/vdb_file.hpp"
 #include "svo/scene/colour.hpp"
 #include "svo/util/error.hpp"
+#include "svo/util/parallel.hpp"
 
 namespace voxstage {
 namespace {
@@ -118,33 +119,39 @@ template <class Tree>
 SceneData import_tree(const Tree& tree, const Classifier& classifier, const LoadOptions& options,
                       Progress& progress) {
     using Leaf = typename Tree::LeafNodeType;
-    std::vector<CellBox> boxes;  // The solid tiles, then the leaves.
-    std::vector<Attribute> tile_colours;
-    double tile_voxels = 0;
+    std::vector<FilePart> parts;  // The leaves, then the solid tiles.
+    std::vector<const Leaf*> leaves;
+    for (auto leaf = tree.cbeginLeaf(); leaf; ++leaf) {
+        parts.push_back({to_box(leaf->origin(), Leaf::DIM), static_cast<std::uint32_t>(leaves.size())});
+        leaves.push_back(leaf.getLeaf());
+    }
     auto tile = tree.cbeginValueAll();
     for (tile.setMaxDepth(tile.getLeafDepth() - 1); tile; ++tile) {
         if (!classifier.is_solid(*tile, tile.isValueOn())) continue;
-        boxes.push_back(to_box(tile.getCoord(), tile.getBoundingBox().dim().x()));
-        tile_colours.push_back(classifier.colour(*tile));
-        tile_voxels += boxes.back().volume();
-    }
-    require_room_for_voxels(tile_voxels, tile_voxels / 64, 0);
-    std::vector<const Leaf*> leaves;
-    for (auto leaf = tree.cbeginLeaf(); leaf; ++leaf) {
-        leaves.push_back(leaf.getLeaf());
-        boxes.push_back(to_box(leaf->origin(), Leaf::DIM));
+        parts.push_back({.box = to_box(tile.getCoord(), tile.getBoundingBox().dim().x()),
+                         .colour = classifier.colour(*tile)});
     }
 
-    const auto draw = [&](std::size_t part, Canvas& canvas) {
-        if (part < tile_colours.size()) return canvas.fill(boxes[part], tile_colours[part]);
-        const Leaf& leaf = *leaves[part - tile_colours.size()];
-        (boxes[part] & canvas.box()).for_each_cell([&](glm::ivec3 cell) {
+    const auto for_each_voxel = [&](const FilePart& part, const CellBox& window, auto visit) {
+        const Leaf& leaf = *leaves[part.shape];
+        (part.box & window).for_each_cell([&](glm::ivec3 cell) {
             const openvdb::Index at = Leaf::coordToOffset({cell.x, cell.y, cell.z});
             const auto& value = leaf.getValue(at);
-            if (classifier.is_solid(value, leaf.isValueOn(at))) canvas.set(cell, classifier.colour(value));
+            if (classifier.is_solid(value, leaf.isValueOn(at))) visit(cell, value);
         });
     };
-    return import_parts(boxes, draw, options, progress);
+    parallel_for(leaves.size(), [&](std::size_t i) {
+        CellBox tight;
+        for_each_voxel(parts[i], parts[i].box,
+                       [&](glm::ivec3 cell, const auto&) { tight = tight | CellBox{cell, cell + 1}; });
+        parts[i].box = tight;
+    });
+    const auto draw = [&](const FilePart& part, Canvas& canvas) {
+        for_each_voxel(part, canvas.box(), [&](glm::ivec3 cell, const auto& value) {
+            canvas.set(cell, classifier.colour(value));
+        });
+    };
+    return import_parts(std::move(parts), draw, options, progress);
 }
 
 /// OpenVDB puts a voxel's centre, not its corner, at its index.
