@@ -7,7 +7,9 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
+#include "api/internals.hpp"
 #include "app/cli/values.hpp"
+#include "svo/scene/repack.hpp"
 #include "svo/trace/user_space.hpp"
 #include "svo/util/error.hpp"
 
@@ -45,30 +47,45 @@ Camera frame_turning_scene(const SceneData& scene, glm::ivec2 image_size, double
     const glm::dvec3 down = view.down * (scale / view.centre.y);
     const std::array edges{across - view.forward, down - view.forward, -down - view.forward};
 
-    // As it turns, each node sweeps out a cylinder.
+    // As it turns, each node sweeps out a cylinder. Of an animation we take the box, which holds all its
+    // frames.
     const int tier = std::min(scene.tree.tiers() - 1, kFinestTier);
     const int width = 1 << (2 * (scene.tree.tiers() - tier));
     double distance = 1;
-    scene.tree.root().for_each_node(width, [&](const Cursor& node) {
-        const glm::dvec3 low = glm::dvec3(node.low()) - camera.target;
-        const glm::dvec3 high = glm::dvec3(glm::min(node.low() + width, scene.tree.size())) - camera.target;
+    const auto keep_in_view = [&](const CellBox& box) {
+        const glm::dvec3 low = glm::dvec3(box.low) - camera.target;
+        const glm::dvec3 high = glm::dvec3(box.high) - camera.target;
         const double radius = glm::length(glm::dvec2(glm::max(-low, high)));
         for (const glm::dvec3& edge : edges) {
             distance = std::max(
                 distance, radius * glm::length(glm::dvec2(edge)) + std::max(edge.z * low.z, edge.z * high.z));
         }
-    });
+    };
+    const CellBox whole{glm::ivec3(0), scene.tree.size()};
+    if (scene.tree.roots().size() > 1) {
+        keep_in_view(whole);
+    } else {
+        scene.tree.root().for_each_node(width, [&](const Cursor& node) {
+            keep_in_view(whole & CellBox{node.low(), node.low() + width});
+        });
+    }
     camera.eye = camera.target - view.forward * distance;
     return camera;
 }
 
 }  // namespace
 
-FrameRange AnimationOptions::frames() const {
-    const int length = path ? path->frame_count() : turntable.value_or(range ? kMaxFrames : 1);
+FrameRange AnimationOptions::frames(int scene_frames) const {
+    int length = path ? path->frame_count() : turntable.value_or(range ? kMaxFrames : 1);
+    if (lasts_as_long_as_scene()) length = scene_frames;
     if (range && range->last >= length)
         throw wrong_call("--frames: the animation has frames 0 to {}", length - 1);
     return range.value_or(FrameRange{0, length - 1});
+}
+
+SceneOptions AnimationOptions::with_frames(SceneOptions scene) const {
+    scene.load.animate = plays_scene || scene.load.scene_frame;
+    return scene;
 }
 
 OptionGroup animation_options(AnimationOptions& to) {
@@ -80,25 +97,31 @@ OptionGroup animation_options(AnimationOptions& to) {
     group.add("--turntable", "N", "Circle the target in N frames", take_integer(to.turntable, 1, kMaxFrames));
     group.add("--path", "F.json", "Or follow a camera path", take_path).excludes = {"--turntable", "--camera",
                                                                                     "--eye", "--target"};
+    group.add_flag("--animate", "Play the scene's frames; alone, it renders each once", to.plays_scene);
     group.add("--frames", "A:B", "Only these frames, both ends included (all)", take(to.range, parse_range));
     return group;
 }
 
-Animation::Animation(const AnimationOptions& options, const CameraChoice& choice, const SceneData& scene,
+Animation::Animation(const AnimationOptions& options, const CameraChoice& choice, const Scene& scene,
                      std::string_view source, glm::ivec2 image_size)
-    : options_(options), choice_(choice), scene_(scene) {
+    : options_(options), choice_(choice), scene_(scene), first_(showing_frame(Internals::data(scene), 0)) {
     if (options.turntable && !choice.stored) {
         const double fov_degrees = choice.fov_degrees.value_or(start_.fov_degrees);
-        start_ = adjust_camera(frame_turning_scene(scene, image_size, fov_degrees), scene, choice);
+        start_ = adjust_camera(frame_turning_scene(first_, image_size, fov_degrees), first_, choice);
     } else {
-        start_ = choose_camera(scene, source, 1.0 * image_size.x / image_size.y, choice);
+        start_ = choose_camera(first_, source, 1.0 * image_size.x / image_size.y, choice);
     }
+}
+
+Scene Animation::scene(int frame) const {
+    if (!options_.plays_scene) return scene_;
+    return scene_.frame((scene_.frame_number() + frame) % scene_.frame_count());
 }
 
 Camera Animation::camera(int frame) const {
     if (options_.path) {
-        const UserSpace space(scene_, choice_.space);
-        return adjust_camera(space.camera_to_cells(options_.path->at(frame)), scene_, choice_);
+        const UserSpace space(first_, choice_.space);
+        return adjust_camera(space.camera_to_cells(options_.path->at(frame)), first_, choice_);
     }
     Camera camera = start_;
     if (options_.turntable && frame > 0) {

@@ -3,9 +3,10 @@
 #include <filesystem>
 #include <optional>
 
-#include "app/cli/command.hpp"
+#include "app/cli/options.hpp"
 #include "app/common/camera_choice.hpp"
 #include "app/files/camera_path.hpp"
+#include "voxstage/scene.hpp"
 
 namespace voxstage {
 
@@ -22,28 +23,36 @@ struct AnimationOptions {
     std::optional<CameraPath> path;
     std::optional<int> turntable;  // Frames per turn.
     std::optional<FrameRange> range;
+    bool plays_scene = false;
 
-    bool is_still() const { return !path && !turntable && !range; }
+    bool is_still() const { return !path && !turntable && !range && !plays_scene; }
+    bool lasts_as_long_as_scene() const { return plays_scene && !path && !turntable; }
 
-    /// Throws UsageError if the range runs past the animation.
-    FrameRange frames() const;
+    /// Throws UsageError if the range runs past the animation. Until the scene is loaded, it may be of any
+    /// length.
+    FrameRange frames(int scene_frames = kMaxFrames) const;
+
+    /// Keeps the other frames beside one that is chosen, so that all of them get the same camera.
+    SceneOptions with_frames(SceneOptions scene) const;
 };
 
 /// List these after the camera's options, since --path names some of those to exclude them.
 OptionGroup animation_options(AnimationOptions& to);
 
-/// Gives each frame its camera, from the frame's number alone. The arguments must outlive it.
+/// Gives each frame its camera and its scene, from the frame's number alone. The arguments must outlive it.
 class Animation {
 public:
-    Animation(const AnimationOptions& options, const CameraChoice& choice, const SceneData& scene,
+    Animation(const AnimationOptions& options, const CameraChoice& choice, const Scene& scene,
               std::string_view source, glm::ivec2 image_size);
 
     Camera camera(int frame) const;
+    Scene scene(int frame) const;
 
 private:
     const AnimationOptions& options_;
     const CameraChoice& choice_;
-    const SceneData& scene_;
+    const Scene& scene_;
+    SceneData first_;  // Frame 0 of the scene, by which the camera is chosen.
     Camera start_;
 };
 

@@ -31,6 +31,7 @@ Command convert_command() {
     OptionGroup own{"Options"};
     own.add("OUT", "OUT", "The file to write: " + writable_extensions(), take_text(to->output)).count =
         Option::Count::required;
+    own.add_flag("--animate", "Keep every frame of an animated scene, in a .svo", to->scene.load.animate);
     add_source_space(own, to->space);
     add_threads(own, to->engine.threads);
     return {

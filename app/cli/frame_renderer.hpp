@@ -26,6 +26,7 @@ public:
     /// `log` may be null; otherwise each sample becomes one of its frames.
     FrameRenderer(Workspace& workspace, const Options& options, ProfileLog* log);
 
+    void set_scene(const Scene& scene) { renderer_.set_scene(scene); }
     void render(RenderSettings settings, const std::vector<Output>& outputs);
 
     /// Takes a frame out of the progress bar.

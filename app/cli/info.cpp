@@ -50,7 +50,8 @@ Json scene_json(const std::string& source, const Scene& scene) {
             {"materials", scene.materials().size()},
             {"source_from_cells",
              {json_array(rows[0]), json_array(rows[1]), json_array(rows[2]), json_array(rows[3])}},
-            {"cameras", cameras}};
+            {"cameras", cameras},
+            {"frames", scene.frame_count()}};
 }
 
 void print_row(std::string_view label, std::string_view text) {
@@ -63,18 +64,22 @@ std::string as_option(glm::dvec3 point) {
 
 void print_scene(const std::string& source, const Scene& scene) {
     const SceneData& data = Internals::data(scene);
-    const std::uint64_t voxels = scene.voxel_count();
+    double voxels = 0;  // The frames share their memory.
+    for (const Root& frame : data.tree.roots()) voxels += static_cast<double>(frame.voxel_count);
     const auto memory = [&](std::uint64_t count) {
         const auto bytes = static_cast<double>(count);
         if (voxels == 0) return format_bytes(bytes);
-        return fmt::format("{} ({:.2f} bytes per voxel)", format_bytes(bytes),
-                           bytes / static_cast<double>(voxels));
+        return fmt::format("{} ({:.2f} bytes per voxel)", format_bytes(bytes), bytes / voxels);
     };
     const glm::ivec3 size = scene.size();
     const glm::dvec3 first(scene.source_from_cells()[3]);
     const glm::dvec3 last(scene.source_from_cells() * glm::dvec4(size, 1));
     print_row("scene", source);
-    print_row("voxels", std::to_string(voxels));
+    print_row("voxels", std::to_string(scene.voxel_count()));
+    if (scene.frame_count() > 1) {
+        print_row("frames", fmt::format("{}; the voxels are those of frame {}", scene.frame_count(),
+                                        scene.frame_number()));
+    }
     print_row("size", fmt::format("{} x {} x {}", size.x, size.y, size.z));
     print_row("source box",
               fmt::format("{} to {}", as_option(glm::min(first, last)), as_option(glm::max(first, last))));
@@ -144,6 +149,7 @@ Command info_command() {
     const auto to = std::make_shared<InfoOptions>();
     OptionGroup own{"Options"};
     own.add_flag("--json", "Print JSON", to->json);
+    own.add_flag("--animate", "Read every frame of an animated scene", to->scene.load.animate);
     add_threads(own, to->engine.threads);
     return {"info",
             "Describe a scene; with none, the GPUs and the build",

@@ -89,6 +89,8 @@ OptionGroup scene_options(SceneOptions& to, Option::Count scene) {
     group.add("--grid", "NAME|N", "The grid of a .vdb file (the first)", take_text(load.grid));
     group.add("--threshold", "D", "The value above which .npy or .vdb fog is solid (0)",
               take_real(load.threshold, -kLargestNumber));
+    group.add("--scene-frame", "N", "The frame of an animated file, in the box around all its frames (0)",
+              take_integer(load.scene_frame, 0, std::numeric_limits<int>::max()));
     return group;
 }
 

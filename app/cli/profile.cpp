@@ -44,7 +44,8 @@ std::vector<int> parse_rungs(std::string_view text) {
     return rungs;
 }
 
-ComparisonPlan make_plan(const ProfileOptions& options, FrameRange frames, const SceneData& scene) {
+ComparisonPlan make_plan(const ProfileOptions& options, const Scene& scene) {
+    const FrameRange frames = options.animation.frames(scene.frame_count());
     const bool one_view = frames.count() == 1;
     const std::uint32_t together = one_view ? kSamplesAtOnce : kAnimationSamples;
     ComparisonPlan plan{
@@ -61,6 +62,8 @@ ComparisonPlan make_plan(const ProfileOptions& options, FrameRange frames, const
         view.camera = animation.camera(frame);
         view.frame = frame;
     }
+    if (options.animation.plays_scene)
+        plan.scene_of = [animation](const RenderSettings& view) { return animation.scene(view.frame); };
     const std::vector<Contender> ladder = every_schedule(options.engine.engine);
     for (const int rung : options.rungs) plan.contenders.push_back(ladder[rung]);
     if (plan.contenders.empty()) plan.contenders = ladder;
@@ -112,11 +115,11 @@ void profile(const ProfileOptions& options) {
     if (options.sweep && swept != Schedule::host && swept != Schedule::device) {
         throw wrong_call("--sweep: --schedule must be host or device, which have budgets");
     }
-    const FrameRange frames = options.animation.frames();
+    options.animation.frames();  // Refuses a wrong range before the scene is loaded.
     require_outputs({options.json, options.profile.timing, options.profile.trace},
                     {options.scene.source, options.animation.path_file});
-    Workspace workspace(options.scene, options.engine);
-    ComparisonPlan plan = make_plan(options, frames, Internals::data(workspace.scene));
+    Workspace workspace(options.animation.with_frames(options.scene), options.engine);
+    ComparisonPlan plan = make_plan(options, workspace.scene);
     ProfileReport report{describe_plan(options, plan, workspace), plan.samples, {}, {}};
     if (options.baseline) check_baseline(*options.baseline, report, workspace);
 

@@ -53,13 +53,15 @@ bool is_skipped(const RenderOptions& options, int frame) {
                                [](const Output& output) { return is_regular_file(output.path); });
 }
 
-std::vector<int> frames_to_render(const RenderOptions& options) {
+void require_render_outputs(const RenderOptions& options) {
     if (options.outputs.empty()) throw wrong_call("-o or --aov is required (see `voxstage render --help`)");
-    const FrameRange range = options.animation.frames();
     std::vector<std::filesystem::path> paths{options.profile.timing, options.profile.trace};
-    for (const Output& output : outputs_of(options, range.first)) paths.push_back(output.path);
+    for (const Output& output : outputs_of(options, options.animation.frames().first))
+        paths.push_back(output.path);
     require_outputs(paths, {options.scene.source, options.animation.path_file});
+}
 
+std::vector<int> frames_to_render(const RenderOptions& options, FrameRange range) {
     std::vector<int> frames;
     for (int frame = range.first; frame <= range.last; ++frame) {
         if (!is_skipped(options, frame)) frames.push_back(frame);
@@ -67,16 +69,12 @@ std::vector<int> frames_to_render(const RenderOptions& options) {
     return frames;
 }
 
-void render(const RenderOptions& options) {
-    const std::vector<int> frames = frames_to_render(options);
-    if (frames.empty()) return TerminalProgress().warn("nothing to render: every file exists");
-
-    Workspace workspace(options.scene, options.engine);
+void render_frames(const RenderOptions& options, const std::vector<int>& frames, Workspace& workspace) {
     if (is_heat_map(options.settings.shading) && !workspace.on_gpu())
         workspace.progress.warn(
             "without a GPU the heat map is modelled: 32-lane warps over the real traversal");
     const SceneData& scene = Internals::data(workspace.scene);
-    const Animation animation(options.animation, options.camera, scene, options.scene.source,
+    const Animation animation(options.animation, options.camera, workspace.scene, options.scene.source,
                               options.settings.size);
     RenderSettings settings = options.settings;
     settings.camera = animation.camera(frames.front());
@@ -95,10 +93,25 @@ void render(const RenderOptions& options) {
         }
         settings.camera = animation.camera(frame);
         settings.frame = frame;
+        if (options.animation.plays_scene) renderer.set_scene(animation.scene(frame));
         renderer.render(settings, outputs_of(options, frame));
     }
     renderer.finish();
     log.commit();
+}
+
+void render(const RenderOptions& options) {
+    require_render_outputs(options);
+    // Loading may be long, so it waits until there is something to render, unless it takes the scene to tell.
+    std::optional<Workspace> workspace;
+    const auto loaded = [&]() -> Workspace& {
+        return workspace ? *workspace
+                         : workspace.emplace(options.animation.with_frames(options.scene), options.engine);
+    };
+    const int scene_frames = options.animation.lasts_as_long_as_scene() ? loaded().scene.frame_count() : 1;
+    const std::vector<int> frames = frames_to_render(options, options.animation.frames(scene_frames));
+    if (frames.empty()) return TerminalProgress().warn("nothing to render: every file exists");
+    render_frames(options, frames, loaded());
 }
 
 }  // namespace

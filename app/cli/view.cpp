@@ -49,6 +49,7 @@ Command view_command() {
             take_integer(viewer.frames, 1, 1'000'000'000));
     own.add("--screenshot", "F.png", "Save the window's contents when it closes",
             take_output(viewer.screenshot, ".png"));
+    own.add_flag("--animate", "Play the frames of an animated scene", to->scene.load.animate);
     std::vector groups{own,
                        scene_options(to->scene, Option::Count::optional),
                        camera_options(viewer.camera),

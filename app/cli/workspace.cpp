@@ -36,6 +36,8 @@ Workspace::Workspace(const SceneOptions& scene_options, const EngineOptions& eng
                         on_gpu() ? within_gpu(scene_options.load, backend.cuda_device) : scene_options.load,
                         &progress)) {
     progress.clear();
+    if (scene_options.load.animate && !scene_options.load.scene_frame && scene.frame_count() == 1)
+        progress.warn(fmt::format("{}: --animate finds only one frame", scene_options.source));
 }
 
 }  // namespace voxstage

@@ -117,14 +117,18 @@ public:
     }
 
 private:
-    void begin_call() {
+    void begin_call(const RenderSettings& view) {
         progress_.report("comparing", static_cast<double>(calls_done_++) / static_cast<double>(calls_total_));
+        if (plan_.scene_of) {
+            renderer_.set_scene(plan_.scene_of(view));
+            if (!modelled_) renderer_.add_sample(view);  // The first sample also finds the frame's lamps.
+        }
         renderer_.restart();  // So that every call has the same rays.
     }
 
     /// Returns the wall time.
     double render(const RenderSettings& view, FrameProfile* profile) {
-        begin_call();
+        begin_call(view);
         const FrameProfile clock;
         if (profile != nullptr) profile->start = clock.start;
         renderer_.add_samples(view, plan_.samples, profile);
@@ -137,7 +141,7 @@ private:
             render(view, &profile);
             return profile;
         }
-        begin_call();
+        begin_call(view);
         FrameProfile model;
         Internals::find_lanes(renderer_, view, plan_.samples, model);
         FrameProfile profile{.modelled_passes = std::move(model.modelled_passes)};
@@ -212,7 +216,9 @@ void check_hits(Renderer& renderer, const ComparisonPlan& plan, Progress& progre
     const std::size_t engines = plan.contenders.size();
     for (std::size_t view = 0; view < views; ++view) {
         renderer.set_engine(plan.contenders.front().engine);
-        const HitCheck check(renderer, plan.views[view * plan.views.size() / views], plan.samples);
+        const RenderSettings& settings = plan.views[view * plan.views.size() / views];
+        if (plan.scene_of) renderer.set_scene(plan.scene_of(settings));
+        const HitCheck check(renderer, settings, plan.samples);
         comparison.checked_hits += check.ray_count();
         for (std::size_t i = 0; i < engines; ++i) {
             progress.report("checking hits",

@@ -75,6 +75,8 @@ struct ComparisonPlan {
     /// Gets each call whose lanes were counted: one for each contender and view. On the CPU it has the steps
     /// of one sample, and the modelled passes of all.
     std::function<void(const Contender&, const FrameProfile&)> on_call{};
+    /// If the views are of different frames of the scene. Changing to one is not timed.
+    std::function<Scene(const RenderSettings& view)> scene_of{};
 };
 
 Contender contender_for(Schedule schedule, Engine engine);
