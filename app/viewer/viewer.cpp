@@ -53,6 +53,9 @@ public:
         }
     }
 
+    /// Before it is destroyed, which may wait long for an edit or a cancelled load.
+    void hide() { glfwHideWindow(window_.handle()); }
+
     /// Writes the settings, and what the command line asked for.
     void finish() {
         session_.abandon_saving();
@@ -298,6 +301,7 @@ void run_viewer(const ViewerOptions& options) {
         print_message(error.what());
     }
     end_by_deferred_signal();  // Now, since destroying `viewer` may wait long for a cancelled load.
+    viewer.hide();
 }
 
 }  // namespace voxstage

@@ -243,6 +243,12 @@ case_keyboard() {
     await shading=flat
     press 4 ctrl+a # The digit takes Shift, and A is where a US keyboard has Q.
     await shading=normal
+    press h Tab
+    await tool=Erase
+    click 160 120
+    await edits=unsaved
+    press ctrl+z # By its letter, although it lies where a key flies.
+    await edits=saved voxels=81
     stop
 }
 
@@ -471,6 +477,13 @@ case_interop() {
     await size=333x251
     press a F9
     same_on_both interop
+
+    press h Tab f 0 0 0 0
+    await tool=Erase
+    drag 1 150 125 40 0
+    await edits=unsaved
+    same_on_both interop
+    press ctrl+z Tab F7
 
     press 4
     expect 'cannot render: the stand-in has no normals'

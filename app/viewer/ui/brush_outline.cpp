@@ -47,11 +47,11 @@ public:
     void draw(Colour colour) const {
         ImDrawList& list = *ImGui::GetBackgroundDrawList();
         const float width = std::max(em(0.13F), 1.0F);
-        for (const Segment& line : segments_) {  // A dark edge, so that it shows on any colour.
-            if (line.is_seen) list.AddLine(line.from, line.to, rgb(0, 150), 2 * width);
-        }
+        for (const Segment& line : segments_)  // A dark edge, so that it shows on any colour.
+            list.AddLine(line.from, line.to, rgb(0, line.is_seen ? 170 : 60),
+                         line.is_seen ? 2 * width : width);
         for (const Segment& line : segments_)
-            list.AddLine(line.from, line.to, faded(colour, line.is_seen ? 255 : 110),
+            list.AddLine(line.from, line.to, faded(colour, line.is_seen ? 255 : 130),
                          line.is_seen ? width : width / 2);
     }
 
