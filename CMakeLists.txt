@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(voxstage VERSION 0.1.0 DESCRIPTION "A staged sparse voxel octree renderer" LANGUAGES C CXX)
+project(voxstage VERSION 0.2.0 DESCRIPTION "A staged sparse voxel octree renderer" LANGUAGES C CXX)
 
 include(CMakeDependentOption)
 option(VOXSTAGE_CUDA "Build the CUDA backend if nvcc is found" ON)

@@ -8,6 +8,7 @@
 #include "bench/report.hpp"
 #include "cpu/cpu_backend.hpp"
 #include "gpu/gpu_backend.hpp"
+#include "svo/build/builder.hpp"
 #include "svo/util/output_file.hpp"
 
 namespace voxstage::bench {
@@ -103,6 +104,9 @@ private:
         std::optional<Scene> scene;
         const double load_ms =
             time_ms([&] { scene = Scene::load(source, {.resolution = suite_.resolution}); });
+        // The peers are made from the nodes, which after an edit may not align with the cells.
+        if (Progress silent; Internals::data(*scene).tree.box().low != glm::ivec3(0))
+            scene = Internals::scene_of(realigned(Internals::data(*scene), silent));
         return {*scene, load_ms};
     }
 

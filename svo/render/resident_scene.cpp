@@ -32,6 +32,15 @@ const T* ResidentScene::place(Backend& backend, ResidentArrays::Mirror& mirror, 
     return array.data();
 }
 
+template <class T>
+const T* ResidentScene::place(Backend& backend, ResidentArrays::Latest<T>& latest,
+                              std::shared_ptr<const std::vector<T>> table) {
+    if (table->empty()) return nullptr;
+    if (table != latest.host) latest = {table, backend.share(std::as_bytes(std::span(*table)))};
+    kept_.push_back(std::move(table));
+    return static_cast<const T*>(kept_.emplace_back(latest.memory).get());
+}
+
 ResidentScene::ResidentScene(Backend& backend, std::shared_ptr<const SceneData> scene,
                              std::shared_ptr<ResidentArrays> arrays)
     : scene_(std::move(scene)), arrays_(std::move(arrays)), view_(host_view(*scene_)) {
@@ -45,13 +54,10 @@ ResidentScene::ResidentScene(Backend& backend, std::shared_ptr<const SceneData> 
     if (attributes.needs_indices())
         view_.attributes.indices = place(backend, shared.indices_, attributes.indices);
 
-    if (shared.host_materials_ == nullptr || *shared.host_materials_ != scene_->materials) {
-        const auto materials = std::make_shared<const std::vector<Material>>(scene_->materials);
-        shared.materials_ = backend.share(std::as_bytes(std::span(*materials)));
-        shared.host_materials_ = materials;
-    }
-    kept_.push_back(shared.host_materials_);
-    materials_ = static_cast<const Material*>(kept_.emplace_back(shared.materials_).get());
+    std::shared_ptr<const std::vector<Material>> materials = shared.materials_.host;
+    if (materials == nullptr || *materials != scene_->materials)
+        materials = std::make_shared<const std::vector<Material>>(scene_->materials);
+    materials_ = place(backend, shared.materials_, std::move(materials));
 }
 
 const Attribute* ResidentScene::blended(Backend& backend) {
@@ -64,12 +70,7 @@ const Attribute* ResidentScene::blended(Backend& backend) {
 const LampNode* ResidentScene::lamps(Backend& backend) {
     if (lamps_) return *lamps_;
     const std::lock_guard lock(arrays_->mutex_);
-    const auto tree =
-        std::make_shared<const std::vector<LampNode>>(arrays_->lamp_finder_.build_tree(*scene_));
-    if (tree->empty()) return lamps_.emplace(nullptr);
-    kept_.push_back(tree);
-    const void* there = kept_.emplace_back(backend.share(std::as_bytes(std::span(*tree)))).get();
-    return lamps_.emplace(static_cast<const LampNode*>(there));
+    return lamps_.emplace(place(backend, arrays_->lamps_, arrays_->lamp_finder_.find(*scene_)));
 }
 
 }  // namespace voxstage

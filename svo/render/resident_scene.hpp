@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "svo/render/backend.hpp"
@@ -27,13 +28,19 @@ private:
         std::size_t capacity_ = 0;
     };
 
+    /// A table that few edits change, as the last scene had it.
+    template <class T>
+    struct Latest {
+        std::shared_ptr<const std::vector<T>> host;
+        Memory memory;
+    };
+
     std::mutex mutex_;
     Mirror masks_, links_, palette_, indices_, per_voxel_, blended_;
     InnerTable<Attribute> host_blended_;
     LampFinder lamp_finder_;
-    std::shared_ptr<const std::vector<Material>>
-        host_materials_;  // The last scene's, which few edits change.
-    Memory materials_;
+    Latest<Material> materials_;
+    Latest<LampNode> lamps_;
 };
 
 /// A scene in a backend's memory. Copies share it.
@@ -55,6 +62,9 @@ public:
 private:
     template <class T>
     const T* place(Backend& backend, ResidentArrays::Mirror& mirror, const SharedArray<T>& array);
+    template <class T>
+    const T* place(Backend& backend, ResidentArrays::Latest<T>& latest,
+                   std::shared_ptr<const std::vector<T>> table);
 
     std::shared_ptr<const SceneData> scene_;
     std::shared_ptr<ResidentArrays> arrays_;

@@ -30,78 +30,8 @@ std::uint32_t open_faces(const SceneData& scene, const OctreeView& tree, glm::iv
     return faces;
 }
 
-/// Tells the Contents of any node.
-class Survey {
-public:
-    Survey(const SceneData& scene, const InnerTable<Contents>& inner)
-        : tree_(scene.tree.view()), attributes_(scene.attributes.view()), inner_(inner) {
-        std::ranges::copy(scene.materials, materials_.begin());
-    }
-
-    Contents of(const Cursor& node) const {
-        return node.is_leaf() ? from_children(node, inner_) : inner_[node];
-    }
-
-    Contents from_children(const Cursor& node, const InnerTable<Contents>& lower) const {
-        Contents all{};
-        for (std::uint32_t i = 0; node.is_leaf() && i < count_bits(node.mask()); ++i) {
-            const std::uint8_t material = attributes_[node.first_slot() + i].material;
-            const Contents voxel{material, true, materials_[material].kind == MaterialKind::glass, false};
-            all = i == 0 ? voxel : joined(all, voxel);
-        }
-        if (!node.is_leaf()) {
-            bool is_first = true;
-            node.for_each_child([&](const Cursor& child) {
-                const Contents its = child.is_leaf() ? from_children(child, lower) : lower[child];
-                all = std::exchange(is_first, false) ? its : joined(all, its);
-            });
-        }
-        all.is_full &= node.mask() == kAllChildren;
-        return all;
-    }
-
-    float most_emission(const Cursor& node) const { return materials_[of(node).brightest].emission; }
-
-    /// Whether it and the six nodes beside it are full, and no light passes between their voxels. This spares
-    /// the inside of a large lamp the test of each voxel's faces.
-    bool is_buried(const Cursor& node) const {
-        Contents all = of(node);
-        for (int face = 0; face < 6 && all.is_full; ++face) {
-            glm::ivec3 low = node.low();
-            low[face / 2] += face % 2 == 1 ? node.width() : -node.width();
-            const std::optional<Cursor> beside = find_node(low, node.width());
-            if (!beside) return false;
-            all = joined(all, of(*beside));
-        }
-        return all.is_full && !(all.has_glass && all.is_mixed);
-    }
-
-private:
-    Contents joined(Contents a, Contents b) const {
-        const bool is_brighter = materials_[b.brightest].emission > materials_[a.brightest].emission;
-        return {is_brighter ? b.brightest : a.brightest, a.is_full && b.is_full, a.has_glass || b.has_glass,
-                a.is_mixed || b.is_mixed || a.brightest != b.brightest};
-    }
-
-    std::optional<Cursor> find_node(glm::ivec3 low, int width) const {
-        Cursor node(tree_);
-        const glm::ivec3 place = low - node.low();
-        if (((place.x | place.y | place.z) >> tree_.depth) != 0) return std::nullopt;
-        for (int shift = 2 * (tree_.tiers - 1); node.width() > width; shift -= 2) {
-            if (!has_child(node.mask(), child_bit(place, shift))) return std::nullopt;
-            node = node.child(child_bit(place, shift));
-        }
-        return node;
-    }
-
-    OctreeView tree_;
-    AttributeView attributes_;
-    const InnerTable<Contents>& inner_;
-    std::array<Material, 256> materials_{};  // Other versions in the same arrays may have more than this one.
-};
-
 /// A leaf for each voxel that has at least that emission and can be seen. Nothing if there are too many.
-std::optional<std::vector<LampNode>> find_lamps(const SceneData& scene, const Survey& survey,
+std::optional<std::vector<LampNode>> find_lamps(const SceneData& scene, const GlowSurvey& survey,
                                                 float least_emission) {
     const OctreeView tree = scene.tree.view();
     const AttributeView attributes = scene.attributes.view();
@@ -158,14 +88,7 @@ void split_lamps(std::span<LampNode> lamps, std::size_t index, std::vector<LampN
     nodes[index] = node;
 }
 
-}  // namespace
-
-std::vector<LampNode> LampFinder::build_tree(const SceneData& scene) {
-    if (std::ranges::none_of(scene.materials, [](const Material& m) { return m.emission > 0; })) return {};
-    if (std::exchange(materials_, scene.materials) != scene.materials) contents_ = {};
-    const Survey survey(scene, contents_);
-    contents_.extend(scene.tree, std::bind_front(&Survey::from_children, &survey));
-
+LampTree build_lamp_tree(const SceneData& scene, const GlowSurvey& survey) {
     std::set<float> emissions;
     for (const Material& material : scene.materials) emissions.insert(material.emission);
     float too_many = 0;  // The last emission tried. Each try more than doubles it, so there are few.
@@ -181,6 +104,20 @@ std::vector<LampNode> LampFinder::build_tree(const SceneData& scene) {
         return nodes;
     }
     return {};
+}
+
+}  // namespace
+
+std::shared_ptr<const LampTree> LampFinder::find(const SceneData& scene) {
+    if (std::ranges::none_of(scene.materials, [](const Material& m) { return m.emission > 0; }))
+        return std::make_shared<const LampTree>();
+    if (scene.materials != last_scene_.materials) *this = {};
+    const SceneData last_scene = std::exchange(last_scene_, scene);
+    std::shared_ptr<const LampTree> tree = std::move(last_tree_);  // So that a failure leaves no stale one.
+    const GlowSurvey survey(scene, glow_);
+    if (tree == nullptr || !survey.has_lamps_of({last_scene, glow_}))
+        tree = std::make_shared<const LampTree>(build_lamp_tree(scene, survey));
+    return last_tree_ = tree;
 }
 
 }  // namespace voxstage

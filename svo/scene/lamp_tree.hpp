@@ -1,9 +1,9 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
-#include "svo/scene/scene_data.hpp"
-#include "svo/tree/inner_table.hpp"
+#include "svo/scene/glow_survey.hpp"
 
 namespace voxstage {
 
@@ -22,25 +22,21 @@ struct alignas(16) LampNode {
 };
 static_assert(sizeof(LampNode) == 32);
 
-/// What the search for lamps needs to know of a subtree to pass it by.
-struct Contents {
-    std::uint8_t brightest;  // Of its materials.
-    bool is_full;
-    bool has_glass;
-    bool is_mixed;  // It has several materials.
-};
+/// The tree in which the path tracer looks for lamps to aim shadow rays at. The root comes first, and it is
+/// empty if nothing glows. If over two million glowing voxels have an open face, the dimmest materials are
+/// left out: bounce rays find so large a light by themselves.
+using LampTree = std::vector<LampNode>;
 
-/// Finds the lamps of the versions and frames of a scene that share their arrays.
+/// Serves the versions and frames of a scene that share their arrays.
 class LampFinder {
 public:
-    /// Builds the tree in which the path tracer looks for lamps to aim shadow rays at. The root comes first,
-    /// and it is empty if nothing glows. If over two million glowing voxels have an open face, the dimmest
-    /// materials are left out: bounce rays find so large a light by themselves.
-    std::vector<LampNode> build_tree(const SceneData& scene);
+    /// It returns the last tree again if no lamp has changed, which is so after most edits.
+    std::shared_ptr<const LampTree> find(const SceneData& scene);
 
 private:
-    InnerTable<Contents> contents_;
-    std::vector<Material> materials_;  // Those that the table is for.
+    InnerTable<Glow> glow_;
+    SceneData last_scene_;
+    std::shared_ptr<const LampTree> last_tree_;
 };
 
 }  // namespace voxstage

@@ -27,23 +27,29 @@ AttributeStore::AttributeStore(Attributes start) : arrays_(std::move(start)) {
         find_number(arrays_.table[index]) = static_cast<std::uint16_t>(index + 1);
 }
 
-std::uint16_t& AttributeStore::find_number(Attribute attribute) {
+inline std::uint16_t& AttributeStore::find_number(Attribute attribute) {
     constexpr std::uint32_t kGoldenRatio = 0x9E37'79B1;
-    std::size_t place = (std::bit_cast<std::uint32_t>(attribute) * kGoldenRatio) >> 22;
-    while (numbers_[place] != 0 && arrays_.table[numbers_[place] - 1] != attribute)
+    const auto bits = std::bit_cast<std::uint32_t>(attribute);
+    std::size_t place = (bits * kGoldenRatio) >> (32 - kNumberBits);
+    while (numbers_[place] != 0 && std::bit_cast<std::uint32_t>(arrays_.table[numbers_[place] - 1]) != bits)
         place = (place + 1) % numbers_.size();
     return numbers_[place];
 }
 
-std::uint8_t AttributeStore::number(Attribute attribute) {
+inline std::uint8_t AttributeStore::number(Attribute attribute) {
     std::uint16_t& known = find_number(attribute);
-    if (known == 0 && arrays_.table.size() == kPaletteSize) {
-        give_up_palette();
-    } else if (known == 0) {
-        arrays_.table.push_back(attribute);
-        known = static_cast<std::uint16_t>(arrays_.table.size());
-    }
+    if (known == 0) [[unlikely]]
+        known = add_to_palette(attribute);
     return static_cast<std::uint8_t>(known - 1);
+}
+
+std::uint16_t AttributeStore::add_to_palette(Attribute attribute) {
+    if (arrays_.table.size() == kPaletteSize) {
+        give_up_palette();
+        return 0;
+    }
+    arrays_.table.push_back(attribute);
+    return static_cast<std::uint16_t>(arrays_.table.size());
 }
 
 /// Slots keep their numbers. The runs so far were hashed as indices, and are not found again.
@@ -68,8 +74,7 @@ std::uint32_t AttributeStore::intern(SharedArray<T>& slots, std::span<const T> r
 
 std::uint32_t AttributeStore::add(std::span<const Attribute> run) {
     std::array<std::uint8_t, 64> indices;
-    for (std::size_t i = 0; i < run.size() && !arrays_.per_voxel; ++i)
-        indices[i] = i > 0 && run[i] == run[i - 1] ? indices[i - 1] : number(run[i]);
+    for (std::size_t i = 0; i < run.size() && !arrays_.per_voxel; ++i) indices[i] = number(run[i]);
     if (arrays_.per_voxel) return intern(arrays_.table, run, tag_of(run));
     const std::span<const std::uint8_t> numbered(indices.data(), run.size());
     return intern(arrays_.indices, numbered, tag_of(numbered));

@@ -26,11 +26,14 @@ public:
 
 private:
     static constexpr std::size_t kPaletteSize = 256;
+    static constexpr int kNumberBits =
+        12;  // So few collide that the look-up of a voxel's colour seldom branches.
 
     /// The attribute's place in the palette, to which it is added if new. If there is no room, the store
     /// gives up its palette and the result means nothing.
     std::uint8_t number(Attribute attribute);
     std::uint16_t& find_number(Attribute attribute);
+    std::uint16_t add_to_palette(Attribute attribute);
     void give_up_palette();
 
     template <class T>
@@ -43,7 +46,7 @@ private:
     RunIndex index_;
     std::vector<std::uint8_t> lengths_;  // Of the runs that were added.
     /// An open-addressed hash table of places in the palette, plus one.
-    std::array<std::uint16_t, 4 * kPaletteSize> numbers_{};
+    std::array<std::uint16_t, 1 << kNumberBits> numbers_{};
 };
 
 }  // namespace voxstage

@@ -40,6 +40,11 @@ public:
     /// Bit x + 4y + 16z is set if that child is occupied.
     SVO_HOST_DEVICE std::uint64_t mask() const { return masks_[id_]; }
 
+    /// Whether it has the very children of a cursor in the same arrays.
+    bool shares_children_with(const Cursor& other) const {
+        return mask() == other.mask() && links_[id_] == other.links_[other.id_];
+    }
+
     /// Descends to an occupied child. Not for a leaf.
     SVO_HOST_DEVICE Cursor child(std::uint32_t bit) const {
         return child_at(bit, links_[id_] + children_before(mask(), bit));

@@ -119,7 +119,7 @@ TEST_CASE("lamps are drawn by their density") {
                            .add({9, 1, 4}, {10, 4, 6}, {255, 0, 0}, {.emission = 9})
                            .add({4, 12, 0}, {8, 13, 1}, {255, 255, 255}, {.emission = 3})
                            .build();
-    const std::vector<LampNode> tree = LampFinder().build_tree(*scene);
+    const std::vector<LampNode> tree = *LampFinder().find(*scene);
     const glm::vec3 point(5.3F, 5.6F, 3.2F);
     const LampSampler lamps(tree.data(), point, {0, 0, -1});
 
@@ -157,7 +157,7 @@ TEST_CASE("only the skin of a solid lamp counts against the limit on lamps") {
     const auto fill = [](std::size_t, Region& region) { region.set_box(glm::ivec3(0), glm::ivec3(129), {}); };
     SceneData block = build_scene(regions_in_box(glm::ivec3(129)), fill, progress);
     block.materials = {{.kind = kind, .emission = 1}};
-    CHECK(LampFinder().build_tree(block).size() == 2 * (129 * 129 * 129 - 127 * 127 * 127) - 1);
+    CHECK(LampFinder().find(block)->size() == 2 * (129 * 129 * 129 - 127 * 127 * 127) - 1);
 }
 
 TEST_CASE("a lamp shines into glass deep inside it") {
@@ -166,7 +166,7 @@ TEST_CASE("a lamp shines into glass deep inside it") {
                            .add({0, 0, 0}, {24, 24, 24}, glm::ivec3(255), lamp)
                            .add({8, 8, 8}, {12, 12, 12}, glm::ivec3(255), {.kind = MaterialKind::glass})
                            .build();
-    CHECK(LampFinder().build_tree(*scene).size() == 2 * (24 * 24 * 24 - 22 * 22 * 22 + 6 * 4 * 4) - 1);
+    CHECK(LampFinder().find(*scene)->size() == 2 * (24 * 24 * 24 - 22 * 22 * 22 + 6 * 4 * 4) - 1);
 }
 
 TEST_CASE("the lamp next door is drawn more often than a thousand far away") {
@@ -175,7 +175,7 @@ TEST_CASE("the lamp next door is drawn more often than a thousand far away") {
         const glm::ivec3 cell(i % 40 * 20, i / 40 * 20, 0);
         town.add(cell, cell + 1, {255, 255, 255}, {.emission = 1});
     }
-    const std::vector<LampNode> tree = LampFinder().build_tree(*town.build());
+    const std::vector<LampNode> tree = *LampFinder().find(*town.build());
     const LampSampler lamps(tree.data(), {301, 201, 3}, {0, 0, -1});
     int next_door = 0;
     for (int i = 0; i < 1000; ++i) {

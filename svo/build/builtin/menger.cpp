@@ -45,7 +45,8 @@ Carpet carpet(const std::vector<std::uint32_t>& middles, glm::ivec3 low, int a, 
 
 Footprint estimate_menger(double side) {
     const double voxels = side * side * side * std::pow(20.0 / 27, levels_for(side));
-    return {.bytes = 0.08 * voxels, .regions = std::pow(side / kRegionSide, 3)};
+    const bool repeats_exactly = side >= 2187 && side == std::pow(3, levels_for(side));
+    return {.bytes = (repeats_exactly ? 0.08 : 0.42) * voxels, .regions = std::pow(side / kRegionSide, 3)};
 }
 
 SceneData build_menger(int side, Progress& progress) {
