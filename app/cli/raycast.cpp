@@ -55,6 +55,7 @@ void raycast(const RaycastOptions& options) {
         if (batch.written.valid()) batch.written.get();
         const bool more = reader.read(batch.rays, Batch::kMostRays, options.range);
         if (!writer) {
+            if (const auto warning = reader.warning()) workspace.progress.warn(*warning);
             // Writing to a pipe may block for ever, so Ctrl-C is deferred only if there is a file to remove.
             if (!options.hits.empty() && !is_other(options.hits)) workspace.progress.defer_signals();
             writer.emplace(options.hits);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "svo/io/core/text.hpp"
 #include "svo/util/error_context.hpp"
@@ -11,13 +12,16 @@ namespace {
 
 constexpr std::array<std::string_view, 6> kColumnNames{"ox", "oy", "oz", "dx", "dy", "dz"};
 
-/// "ox" for such as "OX", "Origin X" or "origin_x (m)". Empty if it names none of the six.
+/// "ox" for such as "OX", "Origin X" or "origin_x (m)", and "tx" for a target. Empty for any other.
 std::string column_name(std::string_view field) {
     std::string name = lower_case(field.substr(0, field.find_first_of("([")));
     std::erase_if(name, [](char c) { return c == ' ' || c == '_' || c == '.' || c == '-'; });
     if (name.empty() || name.back() < 'x' || name.back() > 'z') return {};
     for (const std::string_view word : {"o", "orig", "origin", "d", "dir", "direction"}) {
         if (name.substr(0, name.size() - 1) == word) return {word.front(), name.back()};
+    }
+    for (const std::string_view word : {"target", "end", "to", "dest", "destination"}) {
+        if (name.substr(0, name.size() - 1) == word) return {'t', name.back()};
     }
     return {};
 }
@@ -81,7 +85,8 @@ bool RayCsvParser::parse_line(std::string_view line, PreciseRay& ray) {
         ray.origin[axis] = parse_field(fields_[columns_[axis]]);
         ray.direction[axis] = parse_field(fields_[columns_[3 + axis]]);
     }
-    has_rays_ = true;
+    if (!std::exchange(has_rays_, true))
+        starts_with_column_numbers_ = std::ranges::equal(fields_, std::array{"0", "1", "2", "3", "4", "5"});
     return true;
 }
 
@@ -96,6 +101,9 @@ void RayCsvParser::parse_comment(std::string_view text) {
 bool RayCsvParser::parse_header() {
     std::vector<std::string> names(fields_.size());
     std::ranges::transform(fields_, names.begin(), column_name);
+    if (std::ranges::count(names, "tx") > 0 && std::ranges::count(names, "dx") == 0)
+        throw failure(
+            "the header names a target, but a ray needs a direction: subtract the origin, as dx,dy,dz");
     if (std::ssize(names) - std::ranges::count(names, "") < (names.size() == 6 ? 1 : 3)) return false;
     column_count_ = names.size();
 

@@ -22,6 +22,8 @@ public:
     bool next(PreciseRay& ray);
 
     std::uint64_t bytes_parsed() const { return reader_.position(); }
+    /// Whether the first ray was 0,1,2,3,4,5, which is also the header that pandas gives unnamed columns.
+    bool starts_with_column_numbers() const { return starts_with_column_numbers_; }
 
 private:
     bool parse_line(std::string_view line, PreciseRay& ray);
@@ -34,6 +36,7 @@ private:
     bool in_table_ = false;           // A header or a ray has been read, so no more titles can come.
     std::string unless_rays_follow_;  // What is wrong with the last title.
     bool has_rays_ = false;
+    bool starts_with_column_numbers_ = false;
     std::uint64_t empty_row_ = 0;  // The first line after a ray that has separators and nothing else.
     char separator_ = 0;
     bool has_decimal_comma_ = false;

@@ -90,6 +90,13 @@ bool RayReader::read(std::vector<PreciseRay>& rays, std::size_t max_count, const
     return !rays.empty();
 }
 
+std::optional<std::string> RayReader::warning() const {
+    if (!csv_ || !csv_->starts_with_column_numbers()) return std::nullopt;
+    return name_ +
+           ": the row 0,1,2,3,4,5 was cast as the first ray; if it is a header, name the columns or delete "
+           "it";
+}
+
 double RayReader::fraction_read() const {
     const std::uint64_t done = npy_ ? npy_->rows_read() : csv_->bytes_parsed();
     const std::uint64_t total = npy_ ? npy_->header().shape[0] : (text_ ? text_->size() : 0);

@@ -29,6 +29,9 @@ public:
     /// How much of the file has been read, for a progress bar; 0 for a pipe.
     double fraction_read() const;
 
+    /// What the user should know of the rays that have been read, or nothing.
+    std::optional<std::string> warning() const;
+
 private:
     std::string name_;
     std::optional<NpyReader> npy_;

@@ -1,9 +1,9 @@
 #include <optional>
-#include <tuple>
 #include <unordered_set>
 
 #include "svo/build/builder.hpp"
 #include "svo/build/interior.hpp"
+#include "svo/build/mesh_materials.hpp"
 #include "svo/build/painter.hpp"
 #include "svo/build/region_bins.hpp"
 #include "svo/build/voxelizer.hpp"
@@ -25,58 +25,6 @@ void load_textures(const Mesh& mesh, Progress& progress) {
     }
     Texture::load(textures, progress);
 }
-
-/// Numbers the materials that a mesh's cells can have. Its textures must be loaded.
-class MeshMaterials {
-public:
-    MeshMaterials(const Mesh& mesh, Progress& progress) {
-        const bool faint_vertices =
-            std::ranges::any_of(mesh.colours, [](Rgba colour) { return colour.a < kOpaqueAlpha; });
-        const auto faint = [](const TextureMap& map) { return map.texture && map.texture->translucent(); };
-        for (const MeshSurface& surface : mesh.surfaces) {
-            const bool all_glass = surface.blends && surface.colour.a + 0.5F < kOpaqueAlpha;
-            const bool some_glass =
-                surface.blends && (faint_vertices || faint(surface.colour_map) || faint(surface.opacity_map));
-            Material glass = surface.material;
-            glass.kind = MaterialKind::glass;
-            const std::uint8_t opaque = number(all_glass ? glass : surface.material);
-            surfaces_.push_back({.opaque = opaque, .translucent = some_glass ? number(glass) : opaque});
-        }
-        if (crowded_)
-            progress.warn("there are over 256 kinds of glass and glow, so some take the nearest other");
-    }
-
-    const std::vector<Material>& table() const { return table_; }
-
-    Attribute attribute(const Triangle& triangle, Rgba colour) const {
-        const auto [opaque, translucent] = surfaces_[triangle.surface];
-        return {.r = colour.r,
-                .g = colour.g,
-                .b = colour.b,
-                .material = colour.a < kOpaqueAlpha ? translucent : opaque};
-    }
-
-private:
-    struct Numbers {
-        std::uint8_t opaque, translucent;
-    };
-
-    std::uint8_t number(const Material& material) {
-        if (std::ranges::find(table_, material) == table_.end()) {
-            crowded_ = table_.size() == 256;
-            if (!crowded_) table_.push_back(material);
-        }
-        const auto distance = [&](const Material& other) {
-            return std::tuple(other != material, other.kind != material.kind,
-                              std::abs(other.emission - material.emission));
-        };
-        return static_cast<std::uint8_t>(std::ranges::min_element(table_, {}, distance) - table_.begin());
-    }
-
-    std::vector<Material> table_{Material{}};
-    std::vector<Numbers> surfaces_;
-    bool crowded_ = false;
-};
 
 void draw_triangle(const Mesh& mesh, const MeshMaterials& materials, std::size_t index, glm::ivec3 size,
                    Region& region) {
@@ -118,7 +66,10 @@ RegionBins bin_triangles(const Mesh& mesh, glm::ivec3 size, Progress& progress) 
 SceneData voxelize_triangles(const Mesh& mesh, glm::ivec3 size, bool solid, Progress& progress) {
     constexpr std::uint32_t kNoTriangle = UINT32_MAX;
     load_textures(mesh, progress);
-    const MeshMaterials materials(mesh, progress);
+    // A pane is a cell or two thick, and a solid body perhaps a quarter of the scene.
+    const float glass_thickness =
+        std::max(solid ? static_cast<float>(std::max({size.x, size.y, size.z})) / 4 : 0, 1.5F);
+    const MeshMaterials materials(mesh, glass_thickness, progress);
     RegionBins bins = bin_triangles(mesh, size, progress);
     const Triangle& first = mesh.triangles.front();
     const auto first_colour = Painter(mesh, 0).at(corners_of(mesh, first)[0]);
@@ -127,6 +78,11 @@ SceneData voxelize_triangles(const Mesh& mesh, glm::ivec3 size, bool solid, Prog
     std::optional<Interior> interior;
     std::vector<SolidCube> solids;
     if (solid) {
+        const auto is_glass = [](const Material& material) { return material.kind == MaterialKind::glass; };
+        if (!is_glass(materials.table()[filling.material]) &&
+            std::ranges::any_of(materials.table(), is_glass))
+            progress.warn(
+                "--solid fills all parts like the first face, so those of glass get an opaque core");
         interior.emplace(mesh, size, progress);
         const std::vector<glm::ivec3> surface = RegionBins(bins).sort();
         interior->for_each_region([&](glm::ivec3 region, bool is_full) {

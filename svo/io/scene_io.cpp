@@ -1,5 +1,6 @@
 #include "svo/io/scene_io.hpp"
 
+#include <algorithm>
 #include <array>
 #include <new>
 
@@ -136,6 +137,12 @@ void save_scene(const SceneData& scene, const std::filesystem::path& path, Progr
             fmt::format("{}: the animation is left out, and frame {} is written; .svo holds every frame",
                         path.string(), scene.tree.shown()));
     }
+    const auto is_plain = [](const Material& material) {
+        return material.kind == MaterialKind::diffuse && material.emission == 0;
+    };
+    if (write != write_svo && write != write_vox && !std::ranges::all_of(scene.materials, is_plain))
+        progress.warn(
+            fmt::format("{}: glass, metal and glow are left out; .svo and .vox hold them", path.string()));
     OutputFile file(path);
     write(scene, file, progress);
     file.commit();

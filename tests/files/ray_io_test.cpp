@@ -62,6 +62,19 @@ TEST_CASE("a row of empty cells between rays is ambiguous") {
                       MENTIONS("line 2 before it has only empty cells"));
 }
 
+TEST_CASE("a first row that may be pandas' header is cast, with a warning") {
+    const auto warning = [](std::string_view text) {
+        const TempFolder folder;
+        RayReader reader(folder.write("r.csv", text));
+        std::vector<PreciseRay> rays;
+        reader.read(rays, 10);
+        CHECK(rays.size() == 2);
+        return reader.warning().value_or("");
+    };
+    CHECK_THAT(warning("0,1,2,3,4,5\n1,1,1,0,0,1\n"), MENTIONS("r.csv: the row 0,1,2,3,4,5"));
+    CHECK(warning("1,1,1,0,0,1\n0,1,2,3,4,5\n").empty());
+}
+
 TEST_CASE("CSV rays may be NaN, infinite, none, or more than fit the buffer") {
     const std::vector<double> odd = read_numbers("r.csv", "nan,NaN,inf,-inf,nan,nan");
     REQUIRE(odd.size() == 6);
@@ -90,6 +103,7 @@ TEST_CASE("bad rays are refused with the file, the line and the cause") {
         {"r.csv", "A title\nand no rays\n", "line 2: expected 6 columns, found 3"},
         {"r.csv", "1,2,3,4,5,6\nTotal\n", "line 2: expected 6 columns, found 1"},
         {"r.csv", "1.500;2;3;4;5;6\n0,5;2;3;4;5;6\n", "line 2: the table has decimal commas, so \"1.500\""},
+        {"r.csv", "ox,oy,oz,target_x,target_y,target_z\n", "line 1: the header names a target"},
         {"r.csv", "dx,dy,dz,x,y,z\n", "line 1: the header lacks ox"},
         {"r.csv", std::string(100'000, '1'), "line 1 is over"},
         {"r.npy", npy_file("<f4", "6,", std::string(24, 0)), "rays must have the shape (N, 6), not (6,)"},

@@ -252,10 +252,11 @@ TEST_CASE("Minecraft blocks have materials, and unknown ones share a warning") {
 TEST_CASE("blocks that Minecraft does not draw are empty, or the water in them") {
     const std::vector<std::string> palette{"minecraft:barrier",      "minecraft:light_gray_wool",
                                            "minecraft:light",        "minecraft:structure_void",
-                                           "minecraft:__reserved__", "minecraft:structure_block"};
-    const std::vector blocks{0, 1, 2, 3, 4, 5};
-    CHECK(listing(load_bytes("a.schem", schem_file(3, {6, 1, 1}, palette, blocks))) == "0 0 0\n4 0 0\n");
-    CHECK(listing(load_bytes("a.litematic", litematic_file({}, {6, 1, 1}, palette, blocks))) ==
+                                           "minecraft:__reserved__", "minecraft:piston_head",
+                                           "minecraft:moving_piston"};
+    const std::vector blocks{0, 1, 2, 3, 4, 5, 6};
+    CHECK(listing(load_bytes("a.schem", schem_file(3, {7, 1, 1}, palette, blocks))) == "0 0 0\n4 0 0\n");
+    CHECK(listing(load_bytes("a.litematic", litematic_file({}, {7, 1, 1}, palette, blocks))) ==
           "0 0 0\n4 0 0\n");
     const SceneData wet = load_bytes("a.schem", schem_file(2, {2, 1, 1},
                                                            {"minecraft:light[level=15,waterlogged=true]",

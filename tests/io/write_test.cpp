@@ -19,6 +19,21 @@ TEST_CASE(".txt and .vox keep cells and colours, and an empty scene stays empty"
     }
 }
 
+TEST_CASE("formats without materials say that they leave them out") {
+    const TempFolder folder;
+    SceneData scene = random_scene(1, 5, 3);
+    const auto warnings = [&](const char* name) {
+        Warnings progress;
+        save_scene(scene, folder / name, progress);
+        return progress.messages.size();
+    };
+    scene.materials.assign(scene.materials.size(), {});
+    CHECK(warnings("a.txt") == 0);
+    scene.materials[0].emission = 2;
+    CHECK(std::array{warnings("a.txt"), warnings("a.ply"), warnings("a.vox"), warnings("a.svo")} ==
+          std::array<std::size_t, 4>{1, 1, 0, 0});
+}
+
 TEST_CASE(".vox keeps cameras") {
     SceneData scene = random_scene(1, 41, 3);
     scene.cameras = {{"", {-30, 60, 70}, {20, 10, 5}, 50, 0}, {"", {90, -10, 0}, {20, 20, 20}, 60, 80}};

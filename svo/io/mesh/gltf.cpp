@@ -41,7 +41,8 @@ public:
             const Mode mode = mode_of(primitive);
             if (mode >= Mode::lines && mode <= Mode::line_strip) file_.leave_out("lines");
             if (mode == Mode::points && any_triangles_) file_.leave_out("points");
-            if (mode >= Mode::triangles || !any_triangles_) add_primitive(node, primitive);
+            const bool is_cloud = !any_triangles_ && (mode == Mode::points || !any_points_);
+            if (mode >= Mode::triangles || is_cloud) add_primitive(node, primitive);
         });
         for (const auto& [part, transform] : placements_) place(part, transform);
         return std::move(mesh_);
@@ -66,6 +67,7 @@ private:
     /// A small file can stand for a great many instances, so their size is checked before any is made.
     void survey() {
         double expected_bytes = 0;
+        bool any_materials = false;
         for_each_primitive([&](std::size_t node, const Json& primitive) {
             file_.report(0);
             const Json& attributes = primitive.at("attributes");
@@ -83,8 +85,11 @@ private:
                 (bytes + 2 * sizeof(glm::dmat4)) * static_cast<double>(nodes_.count_instances(node));
             ++primitives_;
             any_triangles_ = any_triangles_ || faces;
+            any_points_ = any_points_ || mode_of(primitive) == Mode::points;
             any_colours_ = any_colours_ || attributes.contains("COLOR_0");
+            any_materials = any_materials || primitive.contains("material");
         });
+        any_colours_ = any_colours_ || (any_materials && !any_triangles_);
         require_memory(expected_bytes, "the mesh, with all its instances,");
     }
 
@@ -102,6 +107,7 @@ private:
         }
         // Parts stay in their own space until the end, so that a mesh that is used again is only copied.
         for (const glm::dmat4& transform : nodes_.instances(index)) {
+            if (glm::dmat3(transform) == glm::dmat3(0)) continue;  // A scale of 0 is a way to hide a node.
             const auto [known, is_new] = parts_.try_emplace({&primitive, &weights});
             if (is_new) known->second = read_part(primitive, {weights, {}});
             placements_.emplace_back(is_new ? known->second : copy_part(known->second), transform);
@@ -124,6 +130,12 @@ private:
             }
             primitive.add_triangles(static_cast<std::uint32_t>(mesh_.surfaces.size()), uv_set, mesh_, file_);
             mesh_.surfaces.push_back(look.surface);
+        } else if (entry.contains("material")) {
+            const MeshSurface surface = materials_.look(entry.at("material"), false).surface;
+            if (surface.colour_map.texture || surface.material != Material{})
+                file_.leave_out("the materials of points, but for their colour");
+            for (Rgba& colour : std::span(mesh_.colours).subspan(first_vertex))
+                colour = glm::vec4(colour) * surface.colour / 255.0F + 0.5F;
         }
         return {first_vertex, mesh_.positions.size(), first_triangle, mesh_.triangles.size()};
     }
@@ -174,6 +186,7 @@ private:
     std::size_t primitives_ = 0;
     std::size_t primitives_read_ = 0;
     bool any_triangles_ = false;
+    bool any_points_ = false;
     bool any_colours_ = false;
 };
 

@@ -69,8 +69,9 @@ Materials::Look Materials::look(const Json& index, bool painted) {
     if (!material.contains("emissiveTexture")) {
         const double strength =
             number(member(extension(material, "KHR_materials_emissive_strength"), "emissiveStrength"), 1);
-        add_glow(surface, strength * numbers(member(material, "emissiveFactor"), glm::dvec4(0)),
-                 painted || surface.colour_map.texture, true);
+        const glm::dvec3 glow = strength * numbers(member(material, "emissiveFactor"), glm::dvec4(0));
+        if (!add_glow(surface, glow, painted || surface.colour_map.texture, true))
+            file_.leave_out(kHueOfGlow);
     }
     return look;
 }

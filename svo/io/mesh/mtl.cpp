@@ -94,6 +94,9 @@ void MaterialLibrary::read_statement(Statements& line, Entry& entry) {
         entry.opacity = line.number(line.text().starts_with("-halo") ? 1 : 0);
     } else if (keyword == "tr") {
         entry.transparency = line.number(0);
+    } else if (keyword == "tf") {
+        const glm::vec3 filter = read_mtl_colour(line);
+        entry.has_filter = filter != glm::vec3(0) && filter != glm::vec3(1);
     } else if (keyword == "ni") {
         entry.refraction = line.number(0);
     } else if (keyword == "map_kd") {
@@ -172,8 +175,12 @@ MeshSurface MaterialLibrary::surface(const std::string& name, bool painted) {
     for (int channel = 0; channel < 3; ++channel)
         surface.colour[channel] = painted ? 255 : 255 * unit_clamped(entry->diffuse[channel]);
     surface.colour_map = open_map(entry->colour_map, TextureRole::colour, *entry);
-    surface.opacity_map = open_map(entry->opacity_map, TextureRole::opacity, *entry);
-    surface.texture_alone = !painted;  // Exporters leave any colour beside a texture, even black.
+    // Naming the colour's image again only says that its alpha counts, as it does anyway.
+    if (entry->opacity_map.file != entry->colour_map.file ||
+        entry->opacity_map.placement.transform != entry->colour_map.placement.transform)
+        surface.opacity_map = open_map(entry->opacity_map, TextureRole::opacity, *entry);
+    // Exporters leave any colour beside a texture, even black, and vertex colours repeat it.
+    surface.texture_alone = true;
     surface.blends = true;
     surface.alpha_cutoff = 1;
     // Exporters disagree on which way d and Tr run, so both ends mean opaque. All between is translucent.
@@ -182,7 +189,10 @@ MeshSurface MaterialLibrary::surface(const std::string& name, bool painted) {
     if (clearly_translucent) surface.colour.a = 255 * unit_clamped(opacity);
     if (clearly_translucent && entry->refraction > 1.0 && entry->refraction < 10.0)
         surface.material.ior = static_cast<float>(*entry->refraction);
-    if (!entry->has_glow_map) add_glow(surface, entry->glow, painted || surface.colour_map.texture, false);
+    if (entry->has_filter && !entry->opacity && !entry->transparency)
+        file_.leave_out("the transparency in Tf");
+    if (!entry->has_glow_map && !add_glow(surface, entry->glow, painted || surface.colour_map.texture, false))
+        file_.leave_out(kHueOfGlow);
     return surface;
 }
 

@@ -37,6 +37,7 @@ private:
         std::optional<double> opacity, transparency, refraction;
         Map colour_map, opacity_map;
         bool has_glow_map = false;
+        bool has_filter = false;
         std::vector<std::string> left_out;
     };
 

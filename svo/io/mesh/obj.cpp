@@ -105,6 +105,7 @@ private:
         painted_.resize(mesh_.positions.size());
         for (std::size_t vertex = 0; vertex < mesh_.colours.size(); ++vertex)
             painted_[vertex] = std::exchange(mesh_.colours[vertex].a, 255) != kUnpainted.a;
+        is_all_white_ = is_all_white(mesh_.colours);
     }
 
     /// After the position may come a weight, which only curves use, or a colour with or without alpha.
@@ -211,7 +212,7 @@ private:
         if (is_new) {
             MeshSurface& surface = mesh_.surfaces.emplace_back();
             if (painted) surface.colour = glm::vec4(255);
-            if (material_) surface = library_.surface(*material_, painted);
+            if (material_) surface = library_.surface(*material_, painted && !is_all_white_);
         }
         current = entry->second;
         return *current;
@@ -230,6 +231,7 @@ private:
     std::optional<VertexList> listed_;
     std::vector<bool> painted_;  // By vertex of the mesh: whether it has a colour.
     bool has_colours_ = false;
+    bool is_all_white_ = false;
     bool uses_materials_ = false;
     bool has_points_ = false;
 

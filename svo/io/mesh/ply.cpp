@@ -2,6 +2,8 @@
 #include <bit>
 #include <cmath>
 
+#include <glm/common.hpp>
+
 #include "svo/io/core/text.hpp"
 #include "svo/io/mesh/mesh_file.hpp"
 #include "svo/io/mesh/ply_file.hpp"
@@ -37,6 +39,10 @@ public:
     /// Whether all rows must be given to include() first.
     bool needs_range() const { return form_ == Form::numbers; }
     void include(const Row& row) { range_.include(numbers_of(row)); }
+
+    bool loses_fractions(const Row& row) const {
+        return form_ == Form::bytes && numbers_of(row) != glm::floor(numbers_of(row));
+    }
 
     Rgba of(const Row& row) const {
         glm::dvec3 value = numbers_of(row);
@@ -170,6 +176,8 @@ private:
         if (has_uvs) make_room(mesh_.uvs, element.rows);
         for_each_row(ply_, element, [&](const Row& row) {
             const Rgba colour = colours.present() ? colours.of(row) : Rgba(255);
+            if (colours.loses_fractions(row))
+                file_.leave_out("the fractions of colours that the header calls bytes");
             listed_->add({row.numbers[*x], row.numbers[*y], row.numbers[*z]},
                          colours.present() ? &colour : nullptr);
             if (has_uvs) mesh_.uvs.emplace_back(row.numbers[*u], row.numbers[*v]);
@@ -184,6 +192,7 @@ private:
         if (!indices) throw failure("the faces lack vertex_indices");
         const bool vertex_uvs = !mesh_.uvs.empty();
         const PlyColours colours = survey_colours(ply, element);
+        if (colours.present() && is_all_white(mesh_.colours)) mesh_.colours = {};
         make_room(mesh_.triangles, element.rows);
 
         for_each_row(ply, element, [&](const Row& row) {
@@ -192,6 +201,8 @@ private:
             const bool numbered = number >= 0 && number < static_cast<double>(mesh_.surfaces.size());
             const bool has_corner_uvs =
                 textured_ && corner_uvs && row.lists[*corner_uvs].size() >= 2 * list.size();
+            if (!mesh_.colours.empty() && colours.present() && colours.of(row) != Rgba(255))
+                file_.leave_out("the colours of faces (their vertices have their own)");
             const auto triangles = element.name == "face" ? split_face(list) : split_strips(list);
             make_room(mesh_.triangles, triangles.size());
             for (const CornerIndices corners : triangles) {

@@ -98,6 +98,11 @@ void PlyFile::read_header_line(std::string_view line) {
             {.name = std::string(words[list ? 4 : 2]),
              .type = type_named(words[list ? 3 : 1]),
              .length_type = list ? std::optional(type_named(words[2])) : std::nullopt});
+        // The bits of a packed colour may be a signalling NaN, which would change on the way to a double.
+        Property& added = elements_.back().properties.back();
+        if (encoding_ != Encoding::text && added.type == Type::float32 &&
+            (added.name == "rgb" || added.name == "rgba"))
+            added.type = Type::uint32;
     }
 }
 

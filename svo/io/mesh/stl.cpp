@@ -121,6 +121,7 @@ public:
     explicit StlColours(std::string_view header) {
         const std::size_t mark = header.substr(0, 80 - 4).find("COLOR=");
         magics_ = mark != std::string_view::npos;
+        meshlab_ = header.starts_with("COLOR=\x7F\x7F\x7F MATERIAL=");
         if (magics_) plain_ = {header[mark + 6], header[mark + 7], header[mark + 8], 255};
     }
 
@@ -131,7 +132,8 @@ public:
         const auto channel = [&](int shift) { return ((bits >> shift & 31) * 255 + 15) / 31; };
         const bool flag = bits >> 15 != 0;
         // Materialise Magics clears the flag for a colour, and starts with red. Plain writers leave all zero.
-        if (magics_ && !flag && bits != 0) return Rgba(channel(0), channel(5), channel(10), 255);
+        // MeshLab writes that dialect with the flag set.
+        if (magics_ && (flag ? meshlab_ : bits != 0)) return Rgba(channel(0), channel(5), channel(10), 255);
         // VisCAM and SolidView set it, and start with blue.
         if (!magics_ && flag) return Rgba(channel(10), channel(5), channel(0), 255);
         return std::nullopt;
@@ -139,6 +141,7 @@ public:
 
 private:
     bool magics_ = false;
+    bool meshlab_ = false;
     Rgba plain_{MeshSurface().colour};
 };
 

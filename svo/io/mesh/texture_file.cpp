@@ -198,6 +198,10 @@ TextureImage decode_image(std::string_view bytes, TextureRole role) {
     }
     if (!image.texels) throw failure("it is cut short or damaged");
 
+    // Editors save a black and white mask with an alpha that says nothing.
+    const std::span all(image.texels.get(), static_cast<std::size_t>(image.size.x) * image.size.y);
+    if (role == TextureRole::opacity && std::ranges::all_of(all, [](Rgba texel) { return texel.a == 255; }))
+        header.has_alpha = false;
     for (int y = 0; y < image.size.y; ++y) {
         const std::span row(&image.at(0, y), image.size.x);
         if (header.right_to_left) std::ranges::reverse(row);

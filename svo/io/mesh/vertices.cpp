@@ -96,16 +96,23 @@ Rgba ColourRange::to_bytes(glm::vec3 colour) const {
     return bytes;
 }
 
-void add_glow(MeshSurface& surface, glm::dvec3 glow, bool painted, bool linear) {
+bool add_glow(MeshSurface& surface, glm::dvec3 glow, bool painted, bool linear) {
     const double strongest = std::max({glow.r, glow.g, glow.b});
-    if (!(strongest > 0)) return;
+    if (!(strongest > 0)) return true;
     // In quarters, so that near-black glows light no lamps, and a byte can number the materials.
-    surface.material.emission = static_cast<float>(std::round(std::min(strongest, 1e9) * 4) / 4);
-    if (surface.material.emission < 1 || painted) return;
+    const float emission = surface.material.emission =
+        static_cast<float>(std::round(std::min(strongest, 1e9) * 4) / 4);
+    if (emission == 0) return true;
+    if (painted) return std::min({glow.r, glow.g, glow.b}) > 0.9 * strongest;
     for (int channel = 0; channel < 3; ++channel) {
-        const float share = unit_clamped(glow[channel] / strongest);
+        const float encoded = surface.colour[channel] / 255;
+        const float base = linear ? srgb_to_linear(encoded) : encoded;
+        // A dim glow shares the colour with the base, so that the surface looks right in a light of 1.
+        const float share =
+            unit_clamped(emission < 1 ? (base + glow[channel]) / (1 + emission) : glow[channel] / strongest);
         surface.colour[channel] = 255 * (linear ? linear_to_srgb(share) : share);
     }
+    return true;
 }
 
 }  // namespace voxstage

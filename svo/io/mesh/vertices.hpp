@@ -99,13 +99,21 @@ private:
     float greatest_ = 0;
 };
 
+/// MeshLab writes white for colours that were never set, and those must not hide any others.
+inline bool is_all_white(std::span<const Rgba> colours) {
+    return std::ranges::all_of(colours, [](Rgba colour) { return colour == Rgba(255); });
+}
+
 /// Clamped to [0, 1], with 0 for NaN.
 inline float unit_clamped(double value) {
     return value > 0 ? static_cast<float>(std::min(value, 1.0)) : 0;
 }
 
-/// Makes a surface glow with a radiance of `glow`. One that is not `painted`, by a texture or vertex colours,
-/// takes its hue if that is bright. `linear` says that the hue is not yet sRGB.
-void add_glow(MeshSurface& surface, glm::dvec3 glow, bool painted, bool linear);
+/// Makes a surface glow with a radiance of `glow`. `linear` says that it is not yet sRGB. A voxel has one
+/// colour, so a surface that is `painted`, by a texture or vertex colours, glows in that. False if a hue is
+/// lost by it.
+[[nodiscard]] bool add_glow(MeshSurface& surface, glm::dvec3 glow, bool painted, bool linear);
+inline constexpr const char* kHueOfGlow =
+    "the hue of emission (textured and painted faces glow in their own)";
 
 }  // namespace voxstage

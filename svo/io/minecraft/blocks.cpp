@@ -26,8 +26,8 @@ constexpr std::array<std::pair<std::string_view, Material>, 7> kMaterials{{
 }};
 
 /// The last is what FastAsyncWorldEdit writes where it copied nothing.
-constexpr std::array<std::string_view, 7> kUndrawn{"air",   "cave_air",       "void_air",    "barrier",
-                                                   "light", "structure_void", "__reserved__"};
+constexpr std::array<std::string_view, 8> kUndrawn{
+    "air", "cave_air", "void_air", "barrier", "light", "structure_void", "moving_piston", "__reserved__"};
 
 template <class T>
 struct Rule {

@@ -118,15 +118,16 @@ TEST_CASE("glTF materials glow and are glass") {
         R"({"emissiveFactor": [0.5, 0.25, 0], "extensions": {"KHR_materials_emissive_strength": {"emissiveStrength": 100}}})";
     CHECK(look(bright).emission == 50);
     CHECK(colour_at(load(bright), {0, 0, 0}) == "ffbc00");
-    CHECK(
-        look(R"({"alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0.2]}})").kind ==
-        MaterialKind::glass);
+    CHECK(look(R"({"alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0.25]}})") ==
+          Material{.kind = MaterialKind::glass, .weight = 0.75F});
+    CHECK(look(R"({"alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 0.96]}})")
+              .weight == 0.125F);
     CHECK(look(R"({"alphaMode": "BLEND"})") == Material{});
     CHECK(look(R"({"pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0.2]}})") == Material{});
     CHECK(
         look(
             R"({"extensions": {"KHR_materials_transmission": {"transmissionFactor": 0.25}, "KHR_materials_ior": {"ior": 2}}})") ==
-        Material{.kind = MaterialKind::glass, .weight = 0.25F, .ior = 2});
+        Material{.kind = MaterialKind::glass, .weight = 0.25F, .ior = 2, .density = 1 / 1.5F});
     CHECK(
         corner_colours(load(
             R"({"extensions": {"KHR_materials_pbrSpecularGlossiness": {"diffuseFactor": [0.5, 1, 1, 1], "diffuseTexture": {"index": 0}}}})")) ==
@@ -138,8 +139,39 @@ TEST_CASE("glTF materials glow and are glass") {
     faint.set(kPrimitive + "/attributes/COLOR_0", faint.add("VEC4", std::vector<std::uint8_t>(16, 55), true));
     const SceneData scene = loader.load("a.glb", faint.set("/materials/0", {{"alphaMode", "BLEND"}}).bytes());
     CHECK(colour_at(scene, {0, 0, 0}) == "808080");
-    CHECK(look_at(scene, {0, 0, 0}).kind == MaterialKind::glass);
+    CHECK(look_at(scene, {0, 0, 0}) == Material{.kind = MaterialKind::glass, .weight = 0.75F});
     CHECK(loader.warnings.empty());
+}
+
+TEST_CASE("a dim glow keeps its hue, unless a texture has the colour") {
+    Loader loader;
+    const auto colour = [&](std::string_view text) {
+        return colour_at(loader.load("a.glb", with("/materials/0", text)), {0, 0, 0});
+    };
+    CHECK(
+        colour(
+            R"({"emissiveFactor": [0.5, 0, 0], "pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1]}})") ==
+        "9c0000");  // A third.
+    CHECK(colour(R"({"emissiveFactor": [0, 0, 0.5]})") == "d5d5ff");
+    CHECK(loader.warnings.empty());
+    colour(R"({"emissiveFactor": [0, 0, 1], "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}})");
+    CHECK_THAT(loader.warnings, MENTIONS("the hue of emission"));
+}
+
+TEST_CASE("glTF points take their material's colour, and lines and hidden nodes add none") {
+    Glb file;
+    file.set("/materials/0", json::parse(R"({"pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1]}})"));
+    file.set(kPrimitive + "/mode", 0);
+    file.set("/meshes/0/primitives/1",
+             {{"mode", 1}, {"attributes", {{"POSITION", file.add<float>("VEC3", {9, 9, 9, 7, 7, 7})}}}});
+    file.set(
+        "/nodes",
+        json::parse(
+            R"([{"mesh": 0, "children": [1]}, {"mesh": 0, "translation": [0, 0, 50], "scale": [0, 0, 0]}])"));
+    Loader loader;
+    const SceneData scene = loader.load("a.glb", file.bytes());
+    CHECK(scene.tree.voxel_count() == 4);
+    CHECK(corner_colours(scene) == "ff0000 ff0000 ff0000 ff0000");
 }
 
 TEST_CASE("more than 256 glTF materials share the nearest, with a warning") {

@@ -95,8 +95,46 @@ TEST_CASE("a translucent MTL material is glass, and both ends of d and Tr are op
     for (const char* opaque : {"d 1", "d 0", "Tr 1", "Tr 0", "d 1\nTr 0.5", "map_Kd image.tga"})
         CHECK(look(opaque) == Material{});
     CHECK(look("Tr 0.7").kind == MaterialKind::glass);
-    CHECK(look("d 0.3\nNi 1.25") == Material{.kind = MaterialKind::glass, .ior = 1.25F});
+    CHECK(look("d 0.25\nNi 1.25") == Material{.kind = MaterialKind::glass, .weight = 0.75F, .ior = 1.25F});
     CHECK(look("Ke 40 20 0").emission == 40);
+    CHECK(look("Tf 1 1 1") == Material{});
+    CHECK(loader.warnings.empty());
+    CHECK(look("Tf 0.2 0.2 0.2") == Material{});
+    CHECK_THAT(loader.warnings, MENTIONS("the transparency in Tf"));
+}
+
+TEST_CASE("map_d takes the grey of a mask without alpha, but not of the colour's own image") {
+    Loader loader;
+    std::string opaque(kImage);
+    opaque.back() = '\xFF';
+    loader.folder.write("opaque.tga", opaque);
+    CHECK(corner_colours(square_with(loader, "Kd 1\nmap_d -s -1 1 opaque.tga")) ==
+          "ffffff empty ffffff empty");
+    CHECK(corner_colours(square_with(loader, "map_Kd opaque.tga\nmap_d opaque.tga")) ==
+          "ff0000 00ff00 0000ff ffffff");
+}
+
+TEST_CASE("OBJ vertex colours hide neither a texture nor, if all are white, a material's colour") {
+    Loader loader;
+    loader.folder.write("image.tga", kImage);
+    const auto corners = [&](const char* colour, const std::string& statements) {
+        loader.folder.write("a.mtl", "newmtl paint\n" + statements + "\n");
+        const std::string vertices =
+            fmt::format("v 0 0 0 {0}\nv 1 0 0 {0}\nv 1 1 0 {0}\nv 0 1 0 {0}\n", colour);
+        return corner_colours(
+            loader.load("a.obj", "mtllib a.mtl\n" + vertices + kObjQuad.substr(kObjQuad.find("vt"))));
+    };
+    CHECK(corners("1.0 1.0 1.0", "Kd 1 0 0") == "ff0000 ff0000 ff0000 ff0000");
+    CHECK(corners("0.2 0.2 0.2", "Kd 1 0 0") == "333333 333333 333333 333333");
+    CHECK(corners("0.2 0.2 0.2", "map_Kd image.tga") == "ff0000 00ff00 0000ff empty");
+}
+
+TEST_CASE("filling a mesh warns that glass beside opaque parts gets an opaque core") {
+    Loader loader;
+    loader.options.solid = true;
+    loader.folder.write("a.mtl", "newmtl paint\nnewmtl pane\nd 0.5\n");
+    loader.load("a.obj", "mtllib a.mtl\n" + kObjQuad + "usemtl pane\nf 1 2 3\n");
+    CHECK_THAT(loader.warnings, MENTIONS("an opaque core"));
 }
 
 TEST_CASE("MTL libraries and materials are found as people name them") {

@@ -103,14 +103,30 @@ TEST_CASE("PLY colours may be packed, or be those of Gaussian splats") {
     Loader loader;
     for (const char* type : {"uint", "float"}) {
         std::string file = header("binary_little_endian", "1", fmt::format("property {} rgb\n", type));
-        append_values(file, std::array<float, 3>{}, 0x102030);
-        CHECK(colour_at(loader.load("a.ply", file), {0, 0, 0}) == "102030");
+        append_values(file, std::array<float, 3>{}, 0xFF902030);  // As a float, a signalling NaN.
+        CHECK(colour_at(loader.load("a.ply", file), {0, 0, 0}) == "902030");
     }
     const std::string splat =
         "property float f_dc_0\nproperty float f_dc_1\nproperty float f_dc_2\nproperty float scale_0\n";
     CHECK(colour_at(loader.load("a.ply", header("ascii", "1", splat) + "0 0 0 9 0 -9 1\n"), {0, 0, 0}) ==
           "ff8000");
     CHECK_THAT(loader.warnings, MENTIONS("shapes and opacities of Gaussian splats"));
+}
+
+TEST_CASE("PLY faces give the colour where all vertices are white, and lost colours are named") {
+    Loader loader;
+    const auto colour = [&](const char* of_vertices) {
+        const std::string rows =
+            fmt::format("0 0 0 {0}\n1 0 0 {0}\n0 1 0 {0}\n3 0 1 2 255 0 0\n", of_vertices);
+        return colour_at(loader.load("a.ply", header("ascii", "3", kColours + kOneFace + kColours) + rows),
+                         {0, 0, 0});
+    };
+    CHECK(colour("255 255 255") == "ff0000");
+    CHECK(loader.warnings.empty());
+    CHECK(colour("1 2 3") == "010203");
+    CHECK_THAT(loader.warnings, MENTIONS("the colours of faces") && !MENTIONS("fractions"));
+    colour("0.9 0.5 0.1");
+    CHECK_THAT(loader.warnings, MENTIONS("the fractions of colours"));
 }
 
 TEST_CASE("points that a depth camera missed are skipped and counted, and edges are named") {

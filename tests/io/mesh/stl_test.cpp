@@ -70,6 +70,7 @@ TEST_CASE("binary STL has colours in two dialects") {
     CHECK(colour("", 0x801F) == "0000ff");
     CHECK(colour("COLOR=\x10\x20\x30\xFF", 0x001F) == "ff0000");
     CHECK(colour("COLOR=\x10\x20\x30\xFF", 0x801F) == "102030");
+    CHECK(colour("COLOR=\x7F\x7F\x7F MATERIAL=\x7F\x7F\x7F", 0x801F) == "ff0000");  // As MeshLab writes red.
 }
 
 TEST_CASE("an STL that its floats cannot hold gets a warning") {

@@ -127,7 +127,7 @@ TEST_CASE("a texture's translucent areas are glass, and the soft edges of its ou
                                              }));
     CHECK(window.tree.size().x == 4);
     CHECK(look_at(window, {1, 0, 0}).kind == MaterialKind::diffuse);
-    CHECK(look_at(window, {2, 0, 0}).kind == MaterialKind::glass);
+    CHECK(look_at(window, {2, 0, 0}) == Material{.kind = MaterialKind::glass, .weight = 0.75F});
 
     const SceneData leaf = textured_square(loader, tga_of_alphas([](int x) {
                                                return x < 14 ? 255 : x < 16 ? 100 : 0;
