@@ -19,6 +19,8 @@ void convert(const ConvertOptions& options) {
         throw wrong_call("{}: the output would replace the scene that it is made from",
                          options.output.string());
     }
+    if (options.scene.load.animate && options.scene.load.scene_frame)
+        throw wrong_call("give --animate to keep every frame, or --scene-frame to keep one");
     Workspace workspace(options.scene, options.engine);
     workspace.progress.defer_signals();
     workspace.scene.save_in(options.space, options.output, &workspace.progress);

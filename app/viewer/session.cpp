@@ -81,7 +81,7 @@ bool Session::update_saving() {
     for (const std::string& warning : warnings) messages.problem(warning);
     try {
         if (failure) std::rethrow_exception(failure);
-        take_saved(path);
+        take_saved(path, warnings.empty());
     } catch (const Error& error) {
         messages.problem(fmt::format("the scene was not saved: {}", error.what()));
     }
@@ -91,9 +91,11 @@ bool Session::update_saving() {
     return true;
 }
 
-void Session::take_saved(const std::filesystem::path& path) {
+void Session::take_saved(const std::filesystem::path& path, bool without_warnings) {
     History& history = editing.editor.history();
-    if (can_hold(path, *document.scene)) {
+    if (without_warnings && can_hold(path, *document.scene)) {
+        if (document.has_more_frames)
+            messages.problem("the other frames of " + document.name() + " are left out");
         move_to_file(document, path, preferences);
         history.mark_saved();
         remember_file();
@@ -136,9 +138,6 @@ void Session::update_playback() {
 void Session::update_version() {
     if (document.scene == nullptr) return;
     Editor& editor = editing.editor;
-    // The first scene derived from another takes longest, so that is done before the first click.
-    if (is_editing(preferences) && !std::exchange(editor_is_ready_, true))
-        editor.show_frame(editor.frame_to_come());
     update_playback();
     actions.perform([&](Session&) { editor.update(); });
     if (editor.scene() != document.scene) {
@@ -175,12 +174,14 @@ bool Session::update_document() {
         return false;
     polled_at_ = now();
     if (!document.watch.poll()) return false;
-    if (editing.editor.has_unsaved_edits()) editing.editor.history().forget_saved();
+    // The reload may fail or be cancelled, and then the edits are in no file.
+    const bool has_edits = editing.editor.has_unsaved_edits() || editing.editor.history().undoable() > 0;
     ask_before(
         {.question = fmt::format("{} has changed on disk. Save the edits, or discard them and load it again?",
                                  document.name()),
          .take = [this] { loader.start(document.source, document.options); },
          .follows_saving = false});
+    if (has_edits) editing.editor.history().forget_saved();
     return true;
 }
 
@@ -201,7 +202,6 @@ void Session::adopt(SceneLoader::Result result) {
     editing.editor.reset(document.scene);
     editing.stroke.reset();
     ui.guard.cancel();  // Any question was about the old scene.
-    editor_is_ready_ = false;
     ++loads_;
     ++versions_;
     const int frame_count = document.scene->frame_count();
@@ -256,8 +256,6 @@ void Session::write_log(const ProfilePaths& paths) const {
     RunInfo run =
         describe_run(frames.backend(), picture.engine, document.source, document.data(), picture.render);
     if (editing.editor.has_unsaved_edits()) run.scene += " (with unsaved edits)";
-    if (document.scene->frame_count() > 1)
-        run.settings.emplace_back("scene_frame", static_cast<double>(document.scene->frame_number()));
     ProfileLog log(paths, run);
     for (const FrameProfile& profile : instruments.log) log.add(profile);
     log.commit();

@@ -70,13 +70,12 @@ private:
     void follow(const CellChange& change);
     void remember_file();
     bool update_saving();
-    void take_saved(const std::filesystem::path& path);
+    void take_saved(const std::filesystem::path& path, bool without_warnings);
     void update_playback();
 
     std::optional<Saving> saving_;
     std::uint64_t versions_ = 0;
     int loads_ = 0;
-    bool editor_is_ready_ = false;
     std::optional<double> editor_busy_since_;
     bool first_load_ = true;
     double polled_at_ = 0;

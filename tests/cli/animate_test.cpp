@@ -69,6 +69,7 @@ TEST_CASE("convert, info, raycast and profile take the frames of a scene") {
     CHECK(frames_of("two.vox --animate") == "2");
     CHECK_THAT(sandbox.run("convert two.vox first.svo").err, MENTIONS("2 frames"));
     sandbox.succeed("convert two.vox both.svo --animate");
+    CHECK(sandbox.run("convert two.vox c.svo --animate --scene-frame 1").status == 2);
     CHECK(frames_of("first.svo") == "1");
     CHECK(frames_of("both.svo") == "2");
     CHECK_THAT(sandbox.succeed("info a.svo"), MENTIONS("frames      4"));

@@ -233,9 +233,34 @@ TEST_CASE("saved views and the camera stay on their voxels through an edit, a sa
 TEST_CASE("a name to save under is a .svo unless it says otherwise") {
     CHECK(suggested_path({"/a/b.c.obj", {}, {}}) == "/a/b.c.svo");
     CHECK(suggested_path({"builtin:island", {}, {}}) == std::filesystem::current_path() / "island.svo");
-    CHECK((path_to_save("a.b/c") == "a.b/c.svo" && path_to_save("c.VOX") == "c.VOX"));
-    CHECK_THROWS_WITH(path_to_save("c.obj"), MENTIONS(writable_extensions()));
+    const Document still{"builtin:island", {}, {}};
+    CHECK((path_to_save("a.b/c", still) == "a.b/c.svo" && path_to_save("c.VOX", still) == "c.VOX"));
+    CHECK_THROWS_WITH(path_to_save("c.obj", still), MENTIONS(writable_extensions()));
     CHECK((can_hold("c.TXT", *slab()) && !can_hold("c.ply", *slab())));
+}
+
+TEST_CASE("one frame cannot be saved over the animation that it is from") {
+    const test::TempFolder folder;
+    Document document{folder.write("a.vox", "frames").string(), {}, {}, slab()};
+    CHECK(path_to_save(folder / "a.vox", document) == folder / "a.vox");
+    document.has_more_frames = true;
+    CHECK_THROWS_WITH(path_to_save(folder / "./a.vox", document),
+                      MENTIONS("a.vox would lose all frames but one"));
+    CHECK(path_to_save(folder / "b.vox", document) == folder / "b.vox");
+}
+
+TEST_CASE("cancelling drops the rest of a stroke that has begun") {
+    Editor editor = editor_of(slab());
+    editor.begin_stroke();
+    constexpr int kDabs = 200;  // Far more than one job has time for.
+    for (int i = 0; i < kDabs; ++i)
+        editor.add(
+            {{.tool = Tool::fill, .radius = 60}, {200 * i, 0, 0}, editor.scene()->source_from_cells()});
+    editor.update();
+    editor.cancel();
+    settle(editor);
+    CHECK(editor.scene()->size().x < 100 * kDabs);
+    CHECK(editor.history().undoable() == 1);
 }
 
 TEST_CASE("playback keeps time by skipping frames, but not after a stall") {

@@ -4,6 +4,7 @@
 
 #include "app/viewer/document/folder_listing.hpp"
 #include "svo/io/scene_io.hpp"
+#include "svo/util/error.hpp"
 
 namespace voxstage::viewer {
 
@@ -15,9 +16,13 @@ std::filesystem::path suggested_path(const Document& document) {
            (document.source.substr(document.source.find(':') + 1) + ".svo");
 }
 
-std::filesystem::path path_to_save(std::filesystem::path typed) {
+std::filesystem::path path_to_save(std::filesystem::path typed, const Document& document) {
     if (!typed.has_extension()) typed += ".svo";
     require_writable(typed);
+    const bool loses_frames =
+        document.has_more_frames || (document.is_animated() && !has_extension(typed, ".svo"));
+    if (std::error_code absent; loses_frames && std::filesystem::equivalent(typed, document.source, absent))
+        throw wrong_call("{} would lose all frames but one: choose another name", document.name());
     return typed;
 }
 

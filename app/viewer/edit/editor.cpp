@@ -53,6 +53,11 @@ void Editor::show_frame(int number) {
     queue_.emplace_back(ShowFrame{number});
 }
 
+void Editor::cancel() {
+    queue_.clear();
+    if (job_ != nullptr) job_->is_cancelled = true;
+}
+
 int Editor::frame_to_come() const {
     int number = job_ != nullptr && job_->frame ? *job_->frame : scene_->frame_number();
     for (const Command& command : queue_) {
@@ -61,9 +66,9 @@ int Editor::frame_to_come() const {
     return number;
 }
 
-bool Editor::has_unsaved_edits() const {
+bool Editor::is_editing() const {
     const auto is_edit = [](const Command& command) { return !std::holds_alternative<ShowFrame>(command); };
-    return !history_.is_saved() || (job_ != nullptr && !job_->frame) || std::ranges::any_of(queue_, is_edit);
+    return (job_ != nullptr && !job_->frame) || std::ranges::any_of(queue_, is_edit);
 }
 
 void Editor::update() {
@@ -77,6 +82,7 @@ void Editor::finish(Job& job) {
         cancel();
         std::rethrow_exception(job.task->failure());
     }
+    if (job.is_cancelled) job.dabs.clear();
     for (; !job.dabs.empty(); job.dabs.pop_back()) queue_.emplace_front(Touch{job.dabs.back(), job.stroke});
     if (job.result == nullptr) return;
     if (!job.frame) history_.add(job.stroke, scene_, job.result);

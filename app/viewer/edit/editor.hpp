@@ -25,8 +25,8 @@ public:
     void undo() { queue_.emplace_back(Undo{}); }
     void redo() { queue_.emplace_back(Redo{}); }
     void show_frame(int number);
-    /// Drops what has not been started.
-    void cancel() { queue_.clear(); }
+    /// Drops all but the few dabs that are under way.
+    void cancel();
 
     /// Takes in what has been done, and starts on what is next. Throws what an edit threw, and drops the
     /// rest.
@@ -36,8 +36,10 @@ public:
     /// The frame that it will show when all is done.
     int frame_to_come() const;
     bool is_busy() const { return job_ != nullptr || !queue_.empty(); }
+    /// Busy with more than a change of frame.
+    bool is_editing() const;
     /// Whether there are changes that no file has, be they only on their way.
-    bool has_unsaved_edits() const;
+    bool has_unsaved_edits() const { return !history_.is_saved() || is_editing(); }
 
     History& history() { return history_; }
     const History& history() const { return history_; }
@@ -58,6 +60,7 @@ private:
     struct Job {
         std::uint64_t stroke = 0;
         std::deque<Dab> dabs;  // It leaves those that it had no time for.
+        bool is_cancelled = false;
         std::optional<int> frame;
         std::shared_ptr<const Scene> result;  // Null if nothing has changed.
         std::optional<Task> task;

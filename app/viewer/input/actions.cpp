@@ -290,7 +290,10 @@ void action::cancel(Session& session) {
         return session.messages.note("cancelled loading " + loading->subject);
     }
     if (session.saving_status()) return session.cancel_saving();
-    if (session.edit_is_slow()) return session.editing.editor.cancel();
+    if (session.editing.editor.is_editing()) {
+        session.editing.stroke.reset();
+        return session.editing.editor.cancel();
+    }
     session.messages.dismiss();
     session.ui.show_interface = true;
 }

@@ -170,6 +170,7 @@ void Input::apply_flight() {
 void Input::apply_mouse() {
     const bool over_scene = !ImGui::GetIO().WantCaptureMouse && !targets_.ui.is_asking();
     if (drag_ && !drag_->on_scene) {
+        targets_.actions.end_stroke();  // Its release may have come in the same poll as this press.
         drag_->on_scene = over_scene;
         drag_->brushes = over_scene && drag_->button == GLFW_MOUSE_BUTTON_LEFT &&
                          is_editing(targets_.preferences) && !targets_.ui.show_help;

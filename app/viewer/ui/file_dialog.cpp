@@ -55,9 +55,9 @@ void draw_folder(FileDialog& dialog) {
     }
 }
 
-void accept_name(FileDialog& dialog, Actions actions) {
+void accept_name(FileDialog& dialog, const Document& document, Actions actions) {
     try {
-        const fs::path path = path_to_save(dialog.path);
+        const fs::path path = path_to_save(dialog.path, document);
         std::error_code ignored;
         if (!fs::exists(path, ignored)) return actions.save(path);
         dialog.replaces = path;
@@ -68,12 +68,12 @@ void accept_name(FileDialog& dialog, Actions actions) {
 }
 
 /// Enters a folder, and opens or saves anything else.
-void accept(FileDialog& dialog, Actions actions) {
+void accept(FileDialog& dialog, const Document& document, Actions actions) {
     dialog.accepted = false;
     if (dialog.path.empty()) dialog.path = ".";
     std::error_code ignored;
     if (!fs::is_directory(dialog.path, ignored))
-        return dialog.saves ? accept_name(dialog, actions) : actions.open(dialog.path);
+        return dialog.saves ? accept_name(dialog, document, actions) : actions.open(dialog.path);
     dialog = {.path = (fs::absolute(dialog.path, ignored) / dialog.name).lexically_normal().string(),
               .options = dialog.options,
               .generation = dialog.generation + 1,
@@ -95,7 +95,8 @@ void draw_replace_question(FileDialog& dialog, Actions actions) {
 
 }  // namespace
 
-void draw_file_dialog(UiState& ui, const Preferences& preferences, Actions actions) {
+void draw_file_dialog(UiState& ui, const Document& document, const Preferences& preferences,
+                      Actions actions) {
     FileDialog& dialog = *ui.dialog;
     if (dialog.replaces) return draw_replace_question(dialog, actions);
     if (!dialog.ready) ImGui::SetNextWindowFocus();
@@ -122,6 +123,8 @@ void draw_file_dialog(UiState& ui, const Preferences& preferences, Actions actio
 
     if (dialog.saves) {
         footnote("Writes " + writable_extensions() + ". Only .svo holds all of a scene.");
+        if (document.has_more_frames)
+            wrapped("Only the first frame is loaded, and only it will be saved.", colour::kWaiting);
     } else {
         edit_load_options(dialog.options);
         footnote("Reads " + readable_extensions() + ". An .hdr image lights the present scene.");
@@ -134,7 +137,7 @@ void draw_file_dialog(UiState& ui, const Preferences& preferences, Actions actio
 
     if (cancelled) return actions.perform(action::cancel);
     if (dialog.accepted && !has_queued_input())
-        accept(dialog, actions);  // Enter may overtake the last letters.
+        accept(dialog, document, actions);  // Enter may overtake the last letters.
 }
 
 }  // namespace voxstage::viewer

@@ -105,7 +105,8 @@ void draw_interface(Session& session) {
     if (session.ui.show_help) draw_help(session.ui);
     if (const std::string* question = session.ui.guard.question())
         draw_unsaved_question(std::string(*question), session.actions);
-    if (session.ui.dialog) draw_file_dialog(session.ui, session.preferences, session.actions);
+    if (session.ui.dialog)
+        draw_file_dialog(session.ui, session.document, session.preferences, session.actions);
 }
 
 }  // namespace voxstage::viewer

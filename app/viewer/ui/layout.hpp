@@ -31,7 +31,7 @@ void draw_overlays(Session& session, FreeArea area);
 void draw_help(UiState& ui);
 void draw_brush_outline(const Editing& editing, const Document& document, const RenderSettings& view,
                         glm::ivec2 pixel);
-void draw_file_dialog(UiState& ui, const Preferences& preferences, Actions actions);
+void draw_file_dialog(UiState& ui, const Document& document, const Preferences& preferences, Actions actions);
 void draw_unsaved_question(std::string_view question, Actions actions);
 
 }  // namespace voxstage::viewer
