@@ -58,8 +58,11 @@ void Renderer::set_scene(const Scene& scene) {
     std::unique_ptr<Accumulator> film = std::move(state_->accumulator);
     auto [data, arrays] = Internals::placement(scene, *state_->backend);
     if (film && film->scene().arrays() == arrays) {
-        film->set_scene({*state_->backend, std::move(data), std::move(arrays)});
-        state_->accumulator = std::move(film);
+        try {
+            film->set_scene({*state_->backend, std::move(data), std::move(arrays)});
+            state_->accumulator = std::move(film);
+        } catch (const GpuError&) {  // NOLINT(bugprone-empty-catch): it may fit once the old copy is gone.
+        }
     }
     film.reset();
     state_->film();

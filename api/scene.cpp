@@ -8,7 +8,6 @@
 #include "svo/render/camera/camera.hpp"
 #include "svo/render/settings.hpp"
 #include "svo/scene/material.hpp"
-#include "svo/scene/repack.hpp"
 #include "svo/util/error.hpp"
 
 namespace voxstage {
@@ -21,7 +20,7 @@ Progress& or_silent(Progress* progress) {
 
 std::shared_ptr<SceneVersion> stroked(const SceneVersion& version, Stroke stroke, const Shape& shape,
                                       Space space, Attribute attribute) {
-    return version.lineage().derive(version, [&](Store& store, const SceneData& scene) {
+    return version.lineage().edited(version, [&](Store& store, const SceneData& scene) {
         const Brush brush(shape, space == Space::source ? scene.source_from_cells : glm::dmat4(1));
         return with_stroke(store, scene, stroke, brush, attribute);
     });
@@ -116,7 +115,7 @@ Scene Scene::paint(const Shape& shape, Attribute attribute, Space space) const {
 }
 
 Scene Scene::stamp(const Scene& other, glm::ivec3 cell) const {
-    return Scene(version_->lineage().derive(*version_, [&](Store& store, const SceneData& scene) {
+    return Scene(version_->lineage().edited(*version_, [&](Store& store, const SceneData& scene) {
         return with_stamp(store, scene, other.version_->data(), cell);
     }));
 }
@@ -131,8 +130,7 @@ int Scene::frame_number() const {
 }
 
 Scene Scene::frame(int number) const {
-    return Scene(version_->lineage().derive(
-        *version_, [&](Store&, const SceneData& scene) { return showing_frame(scene, number); }));
+    return Scene(version_->lineage().frame(*version_, number));
 }
 
 Camera Scene::overview(glm::ivec2 image_size) const {

@@ -30,9 +30,9 @@ public:
     const Scene& scene() const;
     BackendInfo backend() const;
 
-    /// Shows another scene, on an empty film. For an edit or another frame of the old one, only what the GPU
-    /// lacks is sent. Otherwise the old one leaves first, so the two need not fit together. After a GpuError
-    /// the renderer has the new scene, and set_backend() can take it to the CPU.
+    /// Shows another scene, on an empty film. For an edit or another frame of the old one, mostly only what
+    /// the GPU lacks is sent. Otherwise the old one leaves first, so the two need not fit together. After a
+    /// GpuError the renderer has the new scene, and set_backend() can take it to the CPU.
     void set_scene(const Scene& scene);
     /// Keeps the scene and the engine, and empties the film. If it throws, nothing has changed.
     void set_backend(BackendChoice backend);

@@ -29,7 +29,8 @@ struct TriangleMesh {
 };
 
 /// Voxels that never change, whose tight box starts at the origin. Copies share them, and any number of
-/// threads may use a scene at once. The frames of an animation have one box around them all.
+/// threads may use a scene at once. The frames of an animation have one box around them all, even one that
+/// is loaded alone by its number.
 class VOXSTAGE_API Scene {
 public:
     /// Reads a file, by its extension, or builds `builtin:NAME`.
@@ -82,7 +83,7 @@ public:
     /// Draws the voxels of `other`, with their materials, so that its cell 0 lands on `cell`.
     [[nodiscard]] Scene stamp(const Scene& other, glm::ivec3 cell) const;
 
-    /// 1, unless it was loaded with LoadOptions::animate.
+    /// 1, unless it was loaded with LoadOptions::animate or from a .svo that holds more.
     int frame_count() const;
     /// The frame that it shows, from 0, and the same animation showing another.
     int frame_number() const;

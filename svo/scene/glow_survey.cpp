@@ -64,15 +64,18 @@ bool GlowSurvey::is_buried(const Cursor& node) const {
 }
 
 bool GlowSurvey::has_lamps_of(const GlowSurvey& other) const {
+    int looks_left = 1 << 16;  // A larger change takes about as long as the search that this would spare.
     return other.tree_.origin == tree_.origin && other.tree_.tiers == tree_.tiers &&
-           !differs_near_glow(other, Cursor(other.tree_), Cursor(tree_));
+           !differs_near_glow(other, Cursor(other.tree_), Cursor(tree_), looks_left);
 }
 
 /// A change beside a lamp counts too, since it may open or close one of its faces.
-bool GlowSurvey::differs_near_glow(const GlowSurvey& other, const Place& before, const Place& now) const {
+bool GlowSurvey::differs_near_glow(const GlowSurvey& other, const Place& before, const Place& now,
+                                   int& looks_left) const {
     if (before && now && before->shares_children_with(*now)) return false;
     const Place& either = now ? now : before;
     if (!either) return false;
+    if (--looks_left < 0) return true;
     const auto glows = [&](const Place& node) { return node && most_emission(*node) > 0; };
     bool is_near_glow = glows(now) || (before && other.most_emission(*before) > 0);
     for (int face = 0; face < 6 && !is_near_glow; ++face) is_near_glow = glows(beside(*either, face));
@@ -82,7 +85,7 @@ bool GlowSurvey::differs_near_glow(const GlowSurvey& other, const Place& before,
         const auto child = [&](const Place& node) {
             return node && has_child(node->mask(), bit) ? Place(node->child(bit)) : Place();
         };
-        if (differs_near_glow(other, child(before), child(now))) return true;
+        if (differs_near_glow(other, child(before), child(now), looks_left)) return true;
     }
     return false;
 }

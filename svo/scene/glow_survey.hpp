@@ -26,7 +26,7 @@ public:
     /// Whether it and the six nodes beside it are full, and no light passes between their voxels.
     bool is_buried(const Cursor& node) const;
 
-    /// Whether another scene in the same arrays differs from this one only away from all that glows.
+    /// Whether another scene in the same arrays differs from this one a little, and away from all that glows.
     bool has_lamps_of(const GlowSurvey& other) const;
 
 private:
@@ -36,7 +36,8 @@ private:
     Glow of_leaf(const Cursor& leaf) const;
     Glow joined(Glow a, Glow b) const;
     Place beside(const Cursor& node, int face) const;
-    bool differs_near_glow(const GlowSurvey& other, const Place& before, const Place& now) const;
+    bool differs_near_glow(const GlowSurvey& other, const Place& before, const Place& now,
+                           int& looks_left) const;
 
     OctreeView tree_;
     AttributeView attributes_;

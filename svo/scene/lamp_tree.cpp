@@ -14,6 +14,8 @@ namespace voxstage {
 namespace {
 
 constexpr std::size_t kMostLamps = std::size_t{1} << 21;
+/// Of nodes and voxels. A few shared nodes can put hidden lamps at more places than any search could reach.
+constexpr std::size_t kMostLooks = 16 * kMostLamps;
 
 /// The faces of a glowing voxel that light gets out of: those that touch air, or glass of another material.
 std::uint32_t open_faces(const SceneData& scene, const OctreeView& tree, glm::ivec3 cell, Attribute lamp) {
@@ -44,8 +46,13 @@ std::optional<std::vector<LampNode>> find_lamps(const SceneData& scene, const Gl
         return palette.material(attributes[slot]).emission >= least_emission;
     };
     std::atomic<std::size_t> count = 0;
+    std::atomic<std::size_t> looks = 0;
+    const auto is_too_much = [&] { return count > kMostLamps || looks > kMostLooks; };
     const auto may_add_lamps = [&](const Cursor& node) {
-        return count <= kMostLamps && survey.most_emission(node) >= least_emission && !survey.is_buried(node);
+        if (is_too_much() || survey.most_emission(node) < least_emission || survey.is_buried(node))
+            return false;
+        looks += count_bits(node.mask());
+        return true;
     };
     std::vector<std::vector<LampNode>> found(parts.size());
     parallel_for(parts.size(), [&](std::size_t i) {
@@ -58,7 +65,7 @@ std::optional<std::vector<LampNode>> find_lamps(const SceneData& scene, const Gl
             ++count;
         });
     });
-    if (count > kMostLamps) return std::nullopt;
+    if (is_too_much()) return std::nullopt;
     std::vector<LampNode> lamps;
     for (const auto& part : found) lamps.insert(lamps.end(), part.begin(), part.end());
     return lamps;

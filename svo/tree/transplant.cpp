@@ -18,9 +18,9 @@ Node Transplant::copy(std::uint32_t id, int height) {
 
 Node Transplant::copy_leaf(Node leaf) {
     from_.read_leaf(leaf, voxels_.data());
-    for (std::uint64_t rest = leaf.mask; rest != 0 && !materials_.empty(); rest &= rest - 1) {
+    for (std::uint64_t rest = leaf.mask; rest != 0 && rename_; rest &= rest - 1) {
         std::uint8_t& material = voxels_[lowest_bit(rest)].material;
-        material = materials_[material];
+        material = rename_(material);
     }
     return to_.leaf(leaf.mask, voxels_.data());
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <vector>
 
 #include "svo/tree/store.hpp"
@@ -10,11 +11,13 @@ namespace voxstage {
 /// Copies subtrees into a store, each stored node once.
 class Transplant {
 public:
-    /// `materials` gives the new index for each old one, or is empty to keep them.
-    Transplant(NodeArrays nodes, Attributes attributes, Store& to, std::vector<std::uint8_t> materials = {})
+    /// Gives a material's new index. Without one they stay.
+    using Rename = std::function<std::uint8_t(std::uint8_t)>;
+
+    Transplant(NodeArrays nodes, Attributes attributes, Store& to, Rename rename = {})
         : from_(std::move(nodes), std::move(attributes)),
           to_(to),
-          materials_(std::move(materials)),
+          rename_(std::move(rename)),
           links_(from_.nodes().size(), kNoVoxel) {}
 
     Node copy(std::uint32_t id, int height);
@@ -24,7 +27,7 @@ private:
 
     const Store from_;
     Store& to_;
-    std::vector<std::uint8_t> materials_;
+    Rename rename_;
     std::vector<std::uint32_t> links_;  // Of the nodes that are copied, by their old ids.
     std::array<Attribute, 64> voxels_;
 };

@@ -12,6 +12,10 @@
 namespace voxstage {
 namespace {
 
+// A thread that waits for a loop must take no task from outside it, ours or the user's: that task might want
+// the same slot, or a lock that the thread holds.
+using tbb::this_task_arena::isolate;
+
 thread_local const std::atomic<bool>* cancel_flag = nullptr;
 
 }  // namespace
@@ -26,14 +30,11 @@ void parallel_ranges(std::size_t count, std::size_t grain,
                      const std::function<void(std::size_t, std::size_t)>& body) {
     using Range = tbb::blocked_range<std::size_t>;
     const std::atomic<bool>* cancelled = cancel_flag;
-    tbb::parallel_for(
-        Range(0, count, grain),
-        [&](const Range& range) {
-            if (cancelled != nullptr && *cancelled) throw Cancelled();
-            // Isolated, so that a thread waiting in a nested loop cannot re-enter `body` with the same slot.
-            tbb::this_task_arena::isolate([&] { body(range.begin(), range.end()); });
-        },
-        tbb::simple_partitioner());
+    const auto run = [&](const Range& range) {
+        if (cancelled != nullptr && *cancelled) throw Cancelled();
+        body(range.begin(), range.end());
+    };
+    isolate([&] { tbb::parallel_for(Range(0, count, grain), run, tbb::simple_partitioner()); });
 }
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
@@ -49,16 +50,15 @@ void parallel_in_order(std::size_t count, const std::function<void(std::size_t)>
         if (next == count) flow.stop();
         return next++;
     };
-    const auto make_isolated = [&](std::size_t index) {
-        tbb::this_task_arena::isolate([&] { make(index); });
+    const auto make_one = [&](std::size_t index) {
+        make(index);
         return index;
     };
     using tbb::filter_mode;
-    tbb::parallel_pipeline(
-        4 * static_cast<std::size_t>(thread_count()),
-        tbb::make_filter<void, std::size_t>(filter_mode::serial_in_order, number) &
-            tbb::make_filter<std::size_t, std::size_t>(filter_mode::parallel, make_isolated) &
-            tbb::make_filter<std::size_t, void>(filter_mode::serial_in_order, take));
+    const auto steps = tbb::make_filter<void, std::size_t>(filter_mode::serial_in_order, number) &
+                       tbb::make_filter<std::size_t, std::size_t>(filter_mode::parallel, make_one) &
+                       tbb::make_filter<std::size_t, void>(filter_mode::serial_in_order, take);
+    isolate([&] { tbb::parallel_pipeline(4 * static_cast<std::size_t>(thread_count()), steps); });
 }
 
 int thread_count() {

@@ -208,6 +208,7 @@ TEST_CASE("an edit that is malformed or past a limit is refused") {
     CHECK_THROWS_AS(scene.frame(1), UsageError);
     CHECK(scene.erase(Sphere{glm::dvec3(0), INFINITY}).voxel_count() == 0);
     CHECK(scene.voxel_count() == 8);
+    CHECK(cube(65'536).erase(Sphere{glm::dvec3(0), 1e6}).voxel_count() == 0);
 }
 
 TEST_CASE("shapes in source space follow the scene's scale and axes, and so do the cells after an edit") {
@@ -231,6 +232,8 @@ TEST_CASE("a stamp brings its materials") {
           std::vector{materials[1], materials[2]});
     CHECK(scene.at({1, 0, 0}) == Attribute{.material = 1});
     CHECK(scene.at({2, 0, 0}) == Attribute{.material = 0});
+    const Scene dark = Scene::from_voxels(voxels, materials).erase(Box{glm::dvec3(0), glm::dvec3(1)});
+    CHECK(cube(1).stamp(dark, {1, 0, 0}).materials().size() == 1);
 }
 
 TEST_CASE("memory that no scene reaches is reclaimed, and versions survive the move") {
@@ -259,6 +262,26 @@ TEST_CASE("what a large erasure leaves does not keep the rest") {
     const Scene corner = island.erase(Box{{50, 0, 0}, glm::dvec3(400)});
     CHECK(corner.voxel_count() > 0);
     CHECK(corner.memory_bytes() < island.memory_bytes() / 4);
+}
+
+TEST_CASE("memory is reclaimed when the edits that freed it appended little") {
+    const Scene dot = cube(1);
+    Scene scene = dot.stamp(Scene::load("builtin:island", {.resolution = 400}), glm::ivec3(0));
+    const std::uint64_t whole = scene.memory_bytes();
+    const auto touch = [&](int step) {
+        scene = scene.fill(Box{glm::dvec3(0), glm::dvec3(1)}, step % 2 == 0 ? kBlue : kRed);
+    };
+    touch(0);
+
+    SECTION("covered by a solid") {
+        scene = scene.fill(Box{glm::dvec3(0), glm::dvec3(512)}, kRed);
+        for (int step = 0; step < 200; ++step) touch(step);
+    }
+    SECTION("undone") {
+        scene = dot;
+        touch(0);
+    }
+    CHECK(scene.memory_bytes() < whole / 4);
 }
 
 TEST_CASE("threads edit, read and trace versions of one scene at once") {

@@ -24,10 +24,14 @@ public:
     explicit FakeGpu(Fault fault, int device = 0) : fault_(fault), device_(device) {}
 
     std::size_t uploaded = 0;
+    bool is_full_once = false;
 
     BackendInfo info() const override { return {Where::gpu, "fake", "", device_}; }
     void configure(const Engine& engine) override { schedule_ = engine.schedule; }
-    Memory allocate(std::size_t bytes) override { return cpu_->allocate(bytes); }
+    Memory allocate(std::size_t bytes) override {
+        if (std::exchange(is_full_once, false)) throw GpuError("out of memory");
+        return cpu_->allocate(bytes);
+    }
     Memory share(std::span<const std::byte> host) override { return cpu_->share(host); }
     void upload(void* to, std::span<const std::byte> host) override {
         cpu_->upload(to, host);
@@ -170,6 +174,29 @@ TEST_CASE("after an edit the GPU is sent what was appended, and after an undo no
     const std::size_t before_undo = uploaded;
     renderer.set_scene(scene);
     CHECK(uploaded == before_undo);
+}
+
+TEST_CASE("an edit that does not fit on the GPU beside the old scene is sent whole, in its place") {
+    const Scene scene = Scene::load("builtin:island", {.resolution = 128});
+    Renderer renderer(scene, BackendChoice::cpu);
+    Internals::set_backend(renderer, std::make_unique<FakeGpu>(Fault::none));
+    auto& gpu = dynamic_cast<FakeGpu&>(Internals::backend(renderer));
+    gpu.is_full_once = true;
+    const Scene edited = scene.fill(Sphere{{60, 60, 20}, 6}, {1, 2, 3});
+    renderer.set_scene(edited);
+    CHECK(gpu.uploaded > 2 * scene.memory_bytes());
+}
+
+TEST_CASE("after a large fill is undone, edits and frames share the scene's copy on the GPU again") {
+    const Scene island = Scene::load("builtin:island", {.resolution = 400});
+    std::optional<Scene> filled = island.fill(Box{glm::dvec3(0), glm::dvec3(1024)}, {});
+    for (int step = 0; step < 200; ++step) filled = filled->erase(Sphere{{600 + step, 600, 600}, 1});
+    filled.reset();
+    const Scene edited = island.erase(Sphere{{200, 200, 0}, 30});
+    const FakeGpu gpu(Fault::none);
+    const auto arrays = Internals::placement(island, gpu).arrays;
+    CHECK(Internals::placement(edited, gpu).arrays == arrays);
+    CHECK(Internals::placement(island.frame(0), gpu).arrays == arrays);
 }
 
 TEST_CASE("the lanes found without rendering are those of the samples themselves") {

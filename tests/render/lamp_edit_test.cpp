@@ -4,6 +4,24 @@
 
 using namespace voxstage;
 
+TEST_CASE("the search for lamps ends where sharing puts hidden ones at billions of places") {
+    SceneData scene;
+    scene.materials.push_back({.emission = 1});
+    Store store;
+    std::array<Attribute, 64> voxels{};
+    voxels[child_bit({1, 1, 1}, 0)].material = 1;
+    Node node = store.leaf(kAllChildren >> 1, voxels.data());
+    for (int height = 1; height <= kTopHeight; ++height) {
+        Children children;
+        for (std::uint32_t bit = 0; bit < 64; ++bit) children.add(bit, node);
+        node = store.parent(children, height);
+    }
+    const Root root{store.store_root(node, kTopHeight), std::uint64_t{63} << 42};
+    scene.tree = Octree(store.nodes(), {root}, {glm::ivec3(0), glm::ivec3(kMaxSide)});
+    scene.attributes = store.attributes();
+    CHECK(LampFinder().find(scene)->empty());
+}
+
 TEST_CASE("lamps follow edits, and are found again only when one has changed") {
     SceneData scene;
     scene.materials.push_back({.emission = 1});

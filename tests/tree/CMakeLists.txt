@@ -1,1 +1,2 @@
-voxstage_test(tree)
+find_package(TBB REQUIRED)
+voxstage_test(tree TBB::tbb)

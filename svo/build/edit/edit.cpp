@@ -116,19 +116,21 @@ private:
     std::vector<std::uint64_t> counts_;
 };
 
-/// Adds to `materials` those of `other` that its voxels use, and returns their new indices.
-std::vector<std::uint8_t> merge_materials(std::vector<Material>& materials, const SceneData& other) {
-    std::array<bool, 256> is_used{};
-    for (const Attribute attribute : other.attributes.table.span()) is_used[attribute.material] = true;
-    std::vector<std::uint8_t> indices(other.materials.size());
-    for (std::size_t i = 0; i < indices.size(); ++i) {
-        if (!is_used[i]) continue;
-        const auto index = std::ranges::find(materials, other.materials[i]) - materials.begin();
-        if (index == 256) throw failure("the two scenes have over 256 materials between them");
-        if (index == std::ssize(materials)) materials.push_back(other.materials[i]);
-        indices[i] = static_cast<std::uint8_t>(index);
-    }
-    return indices;
+/// The index of `material` among `materials`, to which it is added if it is new.
+std::uint8_t merge_material(std::vector<Material>& materials, const Material& material) {
+    const auto index = std::ranges::find(materials, material) - materials.begin();
+    if (index == 256) throw failure("the two scenes have over 256 materials between them");
+    if (index == std::ssize(materials)) materials.push_back(material);
+    return static_cast<std::uint8_t>(index);
+}
+
+/// A ball's surface hardly shares. Erasing and painting store only as much of it as lies among voxels.
+void require_room_for_surface(const Octree& tree, Stroke stroke, const Brush& brush, const CellBox& cells) {
+    if (brush.is_box() || brush.cover(cells) != Cover::some) return;
+    constexpr double kBytesPerSquaredSide = 12;
+    const double share =
+        stroke == Stroke::fill ? 1 : static_cast<double>(tree.voxel_count()) / tree.box().volume();
+    require_memory(share * kBytesPerSquaredSide * std::pow(cells.volume(), 2.0 / 3), "a shape of that size");
 }
 
 }  // namespace
@@ -143,10 +145,7 @@ SceneData with_stroke(Store& store, const SceneData& scene, Stroke stroke, const
         stroke == Stroke::fill ? brush.bounds() : brush.bounds() & CellBox{glm::ivec3(0), scene.tree.size()};
     if (stroke == Stroke::fill) draft.make_room(cells);
     if (cells.empty()) return scene;
-    if (stroke == Stroke::fill && !brush.is_box()) {
-        constexpr double kBytesPerSquaredSide = 12;  // Of a ball, whose surface hardly shares.
-        require_memory(kBytesPerSquaredSide * std::pow(cells.volume(), 2.0 / 3), "a shape of that size");
-    }
+    require_room_for_surface(scene.tree, stroke, brush, cells);
 
     const SubtreeEdit::Result edit =
         SubtreeEdit(store).apply(stroke, brush, attribute, draft.root(), kTopHeight, -draft.origin());
@@ -162,15 +161,20 @@ SceneData with_stroke(Store& store, const SceneData& scene, Stroke stroke, const
 SceneData with_stamp(Store& store, const SceneData& scene, const SceneData& other, glm::ivec3 cell) {
     if (other.tree.voxel_count() == 0) return scene;
     SceneData merged = scene;
-    std::vector<std::uint8_t> materials = merge_materials(merged.materials, other);
     Draft draft(store, merged);
     cell = glm::clamp(cell, -kMaxCoordinate, kMaxCoordinate);
     const CellBox cells{cell, cell + other.tree.size()};
     draft.make_room(cells);
 
     const int height = other.tree.tiers() - 1;
-    const Node copy = Transplant(other.tree.nodes(), other.attributes, store, std::move(materials))
-                          .copy(other.tree.view().root, height);
+    std::array<std::optional<std::uint8_t>, 256> renamed{};
+    const auto rename = [&](std::uint8_t material) {
+        std::optional<std::uint8_t>& known = renamed[material];
+        if (!known) known = merge_material(merged.materials, other.materials[material]);
+        return *known;
+    };
+    const Node copy =
+        Transplant(other.tree.nodes(), other.attributes, store, rename).copy(other.tree.view().root, height);
     const Node placed = shifted(store, store.with_height(copy, height, kTopHeight),
                                 cell + draft.origin() - other.tree.box().low);
     draft.add_within(cells, SubtreeEdit(store).overlay(draft.root(), placed, kTopHeight));
