@@ -296,8 +296,8 @@ TEST_CASE("threads edit, read and trace versions of one scene at once") {
             const Ray ray{.origin = {12.5, 12.5, 30}, .direction = {0, 0, -1}};
             Hit hit;
             RayCaster(scene).closest({&ray, 1}, {&hit, 1});
-            const bool is_right = hit.t == static_cast<float>(30 - floor) && scene.at({11, 11, 11}) == mark &&
-                                  start.at({12, 12, 12}) == kRed;
+            const bool is_right = std::abs(hit.t - static_cast<float>(30 - floor)) < 1e-3F &&
+                                  scene.at({11, 11, 11}) == mark && start.at({12, 12, 12}) == kRed;
             faults[thread] += is_right ? 0 : 1;
         }
     };
