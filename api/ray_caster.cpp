@@ -4,6 +4,7 @@
 
 #include "api/backends.hpp"
 #include "api/internals.hpp"
+#include "api/stretch_finder.hpp"
 #include "api/worker_pool.hpp"
 #include "svo/trace/precise.hpp"
 #include "svo/util/error.hpp"
@@ -144,6 +145,21 @@ void RayCaster::occluded(std::span<const PreciseRay> rays, std::span<std::uint8_
     require_one_each(rays.size(), flags.size());
     state_->cast_precisely(
         rays, space, [&](std::size_t i, const PreciseHit& hit) { flags[i] = hit.found() ? 1 : 0; }, profile);
+}
+
+void RayCaster::path_lengths(std::span<const PreciseRay> rays, std::span<double> lengths, Space space) const {
+    require_one_each(rays.size(), lengths.size());
+    StretchFinder(*state_->pool.borrow(), *state_->scene, space).path_lengths(rays, lengths);
+}
+
+Stretches RayCaster::stretches(std::span<const PreciseRay> rays, Space space) const {
+    return StretchFinder(*state_->pool.borrow(), *state_->scene, space).stretches(rays);
+}
+
+void RayCaster::contains(std::span<const glm::dvec3> points, std::span<std::uint8_t> flags,
+                         Space space) const {
+    require_one_each(points.size(), flags.size());
+    StretchFinder(*state_->pool.borrow(), *state_->scene, space).contains(points, flags);
 }
 
 void RayCaster::closest(std::span<const Ray> rays, std::span<Hit> hits, CudaStream stream,

@@ -121,7 +121,12 @@ void Renderer::read_linear(std::span<glm::vec4> pixels, const DevelopSettings& d
 }
 
 DataImages Renderer::read_data(const RenderSettings& settings, FrameProfile* profile) {
-    return state_->film().read_data(settings, profile);
+    return read_data_in(Space::cells, settings, Normals::face, profile);
+}
+
+DataImages Renderer::read_data_in(Space space, const RenderSettings& settings, Normals normals,
+                                  FrameProfile* profile) {
+    return state_->film().read_data(settings, space, normals, profile);
 }
 
 Backend& Internals::backend(Renderer& renderer) {

@@ -1,14 +1,22 @@
 #include "voxstage/scene.hpp"
 
+#include <glm/matrix.hpp>
+
 #include "api/internals.hpp"
 #include "svo/build/builder.hpp"
 #include "svo/build/edit/edit.hpp"
+#include "svo/build/point_cloud.hpp"
 #include "svo/build/voxelizer.hpp"
+#include "svo/io/core/import.hpp"
 #include "svo/io/scene_io.hpp"
+#include "svo/io/volume/dense_array.hpp"
 #include "svo/render/camera/camera.hpp"
 #include "svo/render/settings.hpp"
 #include "svo/scene/material.hpp"
+#include "svo/scene/smooth_normal.hpp"
+#include "svo/trace/user_space.hpp"
 #include "svo/util/error.hpp"
+#include "svo/util/parallel.hpp"
 
 namespace voxstage {
 namespace {
@@ -19,11 +27,17 @@ Progress& or_silent(Progress* progress) {
 }
 
 std::shared_ptr<SceneVersion> stroked(const SceneVersion& version, Stroke stroke, const Shape& shape,
-                                      Space space, Attribute attribute) {
+                                      Space space, Attribute attribute, Label label = 0) {
     return version.lineage().edited(version, [&](Store& store, const SceneData& scene) {
         const Brush brush(shape, space == Space::source ? scene.source_from_cells : glm::dmat4(1));
-        return with_stroke(store, scene, stroke, brush, attribute);
+        return with_stroke(store, scene, stroke, brush, attribute, label);
     });
+}
+
+void require_cells_of(glm::ivec3 size, std::size_t count) {
+    if (std::min({size.x, size.y, size.z}) < 0 ||
+        CellBox{glm::ivec3(0), size}.volume() != static_cast<double>(count))
+        throw wrong_call("an array of {}x{}x{} cannot have {} cells", size.x, size.y, size.z, count);
 }
 
 }  // namespace
@@ -63,6 +77,43 @@ Scene Scene::from_triangles(TriangleMesh mesh, const LoadOptions& options, Progr
     return Scene(SceneVersion::make(voxelize(std::move(own), options, or_silent(progress))));
 }
 
+Scene Scene::from_points(const PointCloud& points, const LoadOptions& options, Progress* progress) {
+    const std::size_t count = points.positions.size();
+    for (const std::size_t given : {points.colours.size(), points.labels.size()}) {
+        if (given != 0 && given != count)
+            throw wrong_call("{} points cannot have {} colours or labels", count, given);
+    }
+    const auto read = [&](const TakePoint& take) {
+        for (std::size_t i = 0; i < count; ++i) {
+            CloudPoint point{.position = points.positions[i],
+                             .label = points.labels.empty() ? Label{0} : points.labels[i]};
+            const Attribute plain = point.label != 0 ? label_colour(point.label) : Attribute{};
+            const Rgba8 colour =
+                points.colours.empty() ? Rgba8{plain.r, plain.g, plain.b, 255} : points.colours[i];
+            point.colour = {colour.r, colour.g, colour.b};
+            take(point);
+        }
+    };
+    return Scene(SceneVersion::make(voxelize_cloud(read, options, or_silent(progress))));
+}
+
+Scene Scene::from_array(const Volume& volume, Progress* progress) {
+    require_cells_of(volume.size, volume.cells.size());
+    const glm::dmat4& affine = volume.affine;
+    if (!std::isnormal(glm::determinant(affine)) || !(glm::length(affine[3]) < 1e100) ||
+        glm::transpose(affine)[3] != glm::dvec4(0, 0, 0, 1))
+        throw wrong_call("an affine must be finite, have an inverse, and end in the row 0, 0, 0, 1");
+    SceneData data = import_array(volume.cells, volume.size, volume.has_labels, or_silent(progress));
+    data.source_from_cells[3] -= glm::dvec4(0.5, 0.5, 0.5, 0);
+    data.source_from_cells = affine * data.source_from_cells;
+    return Scene(SceneVersion::make(std::move(data)));
+}
+
+void Scene::to_array(std::span<Label> cells) const {
+    require_cells_of(size(), cells.size());
+    read_array(version_->data(), {glm::ivec3(0), size()}, cells);
+}
+
 void Scene::save(const std::filesystem::path& path, Progress* progress) const {
     save_in(Space::cells, path, progress);
 }
@@ -90,6 +141,38 @@ std::optional<Attribute> Scene::at(glm::ivec3 cell) const {
     });
 }
 
+Label Scene::label_at(glm::ivec3 cell) const {
+    return version_->with_data([&](const SceneData& data) {
+        const std::uint32_t slot = data.has_labels ? find_voxel(data.tree.view(), cell) : kNoVoxel;
+        return slot == kNoVoxel ? Label{0} : data.attributes.label(slot);
+    });
+}
+
+bool Scene::has_labels() const {
+    return version_->with_data([](const SceneData& data) { return data.has_labels; });
+}
+
+void Scene::smooth_normals(std::span<PreciseHit> hits, Space space) const {
+    constexpr std::size_t kGrain = 256;
+    const SceneData data = version_->data();
+    const UserSpace user(data, space);
+    parallel_ranges(hits.size(), kGrain, [&](std::size_t first, std::size_t end) {
+        for (PreciseHit& hit : hits.subspan(first, end - first))
+            hit.normal = user.normal_from_cells(
+                smooth_normal(data.tree.view(), hit.cell, user.normal_to_cells(hit.normal)));
+    });
+}
+
+glm::dvec3 Scene::lift_off(glm::dvec3 point, glm::dvec3 normal, Space space) const {
+    // A cell that touches a plane reaches past it by no more than its own extent along the normal.
+    constexpr double kMargin = 1.0625;  // Over the precision of hits in the largest scene.
+    if (normal == glm::dvec3(0)) throw wrong_call("a normal cannot be 0,0,0");
+    normal = glm::normalize(normal);
+    const glm::dvec3 extents = glm::abs(version_->with_data(
+        [&](const SceneData& data) { return UserSpace(data, space).normal_to_cells(normal); }));
+    return point + normal * ((extents.x + extents.y + extents.z) * kMargin);
+}
+
 std::span<const Material> Scene::materials() const {
     return version_->with_data([](const SceneData& data) { return std::span(data.materials); });
 }
@@ -102,8 +185,8 @@ glm::dmat4 Scene::source_from_cells() const {
     return version_->with_data([](const SceneData& data) { return data.source_from_cells; });
 }
 
-Scene Scene::fill(const Shape& shape, Attribute attribute, Space space) const {
-    return Scene(stroked(*version_, Stroke::fill, shape, space, attribute));
+Scene Scene::fill(const Shape& shape, Attribute attribute, Space space, Label label) const {
+    return Scene(stroked(*version_, Stroke::fill, shape, space, attribute, label));
 }
 
 Scene Scene::erase(const Shape& shape, Space space) const {
@@ -136,6 +219,14 @@ Scene Scene::frame(int number) const {
 Camera Scene::overview(glm::ivec2 image_size) const {
     check(RenderSettings{.size = image_size});
     return frame_scene(version_->data(), static_cast<double>(image_size.x) / image_size.y);
+}
+
+Camera Scene::camera_from_source(const Camera& camera) const {
+    return UserSpace(version_->data(), Space::source).camera_to_cells(camera);
+}
+
+Camera Scene::camera_from_pose(const Intrinsics& intrinsics, const glm::dmat4& source_from_camera) const {
+    return posed_camera(version_->data(), intrinsics, source_from_camera);
 }
 
 SceneData Internals::data(const Scene& scene) {

@@ -45,6 +45,23 @@ private:
     std::ofstream file_;
 };
 
+/// Coloured returns at random places on a square kilometre of hills, as LAS 1.2.
+template <std::uint32_t kPoints>
+void write_survey(const fs::path& path) {
+    Writer las(path);
+    las.text("LASF");
+    las.values(std::array<char, 20>{}, std::uint8_t{1}, std::uint8_t{2}, std::array<char, 68>{},
+               std::uint16_t{227}, 227, 0, std::uint8_t{2}, std::uint16_t{26}, kPoints, std::array<int, 5>{},
+               glm::dvec3(0.001), glm::dvec3(5e5, 6e6, 0), std::array<double, 6>{});
+    std::mt19937 random(1);
+    for (std::uint32_t i = 0; i < kPoints; ++i) {
+        const glm::ivec2 place{random() % 1'000'000, random() % 1'000'000};
+        const auto height = static_cast<int>(30'000 * std::sin(place.x * 2e-5) * std::cos(place.y * 1e-5));
+        las.values(place, height, std::array<std::uint8_t, 8>{0, 0, 0, 2},
+                   glm::vec<3, std::uint16_t>(std::uint16_t(random())));
+    }
+}
+
 /// A triangle in each object, and a material for each.
 template <int kObjects>
 void write_objects(const fs::path& path) {
@@ -219,6 +236,8 @@ constexpr std::array kCases{
     Case{"unshared-10m.obj", write_ground_obj<Ground<false>>},
     Case{"unshared-10m.ply", write_ground_ply<Ground<false>>},
     Case{"textures-40.obj", write_textured_squares},
+    Case{"points-20m.las", write_survey<20'000'000>},
+    Case{"points-80m.las", write_survey<80'000'000>},
     Case{"noise-palette.qb", write_noise_qb<200>},
     Case{"noise-colours.qb", write_noise_qb<1 << 24>},
     Case{"sheet-colours.qb", write_sheet_qb},

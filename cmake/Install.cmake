@@ -15,10 +15,12 @@ install(FILES README.md LICENSE packaging/copyright TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 
 # Libraries outside the system's folders, such as those of a conda environment, must still be found.
-set_target_properties(voxstage_library PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(voxstage_library PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON INSTALL_RPATH $ORIGIN/voxstage)
+voxstage_install_laszip(DESTINATION ${CMAKE_INSTALL_LIBDIR}/voxstage)
 
 if(VOXSTAGE_PROGRAM)
-    set_target_properties(voxstage PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+    set_target_properties(voxstage PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON
+                                              INSTALL_RPATH $ORIGIN/../${CMAKE_INSTALL_LIBDIR}/voxstage)
     install(TARGETS voxstage)
     set(data ${CMAKE_INSTALL_DATADIR})
     install(FILES ${PROJECT_BINARY_DIR}/app/voxstage.1 OPTIONAL DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

@@ -60,6 +60,24 @@ if(VOXSTAGE_WEBP)
     voxstage_needs(VOXSTAGE_WEBP "This build cannot read WebP textures." WEBP_FOUND "libwebp (libwebp-dev)")
 endif()
 
+if(VOXSTAGE_LASZIP)
+    set(fetched_laszip ${PROJECT_SOURCE_DIR}/build/laszip) # The scripts put conda-forge's there, where Debian has none.
+    find_path(LASZIP_INCLUDE_DIR laszip/laszip_api.h PATHS ${fetched_laszip}/include)
+    find_library(LASZIP_LIBRARY laszip PATHS ${fetched_laszip}/lib)
+    voxstage_needs(VOXSTAGE_LASZIP "This build cannot read .laz files."
+                   LASZIP_INCLUDE_DIR "LASzip's header (liblaszip-dev)" LASZIP_LIBRARY "LASzip (liblaszip-dev)")
+endif()
+
+# voxstage_install_laszip(ARGUMENT...): for install(FILES). What is installed must outlive the checkout, so it takes a
+# fetched LASzip along.
+function(voxstage_install_laszip)
+    if(VOXSTAGE_LASZIP AND LASZIP_LIBRARY STREQUAL "${fetched_laszip}/lib/liblaszip.so")
+        file(REAL_PATH ${LASZIP_LIBRARY} library)
+        string(REGEX MATCH "liblaszip\\.so\\.[0-9]+" soname ${library})
+        install(FILES ${library} RENAME ${soname} ${ARGN})
+    endif()
+endfunction()
+
 if(VOXSTAGE_HIGHWAY)
     find_package(hwy QUIET)
     voxstage_needs(VOXSTAGE_HIGHWAY "The CPU will trace one ray at a time, which is much slower."

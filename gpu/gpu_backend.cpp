@@ -4,6 +4,7 @@
 #include "gpu/schedule/scheduler.hpp"
 #include "svo/render/frame.hpp"
 #include "svo/render/whole_sample.hpp"
+#include "svo/trace/stretches.hpp"
 #include "svo/util/error.hpp"
 
 namespace voxstage {
@@ -105,6 +106,14 @@ public:
             return run_rays(scene, Query::face, count, StoreFaces{{rays.data()}, *hits}, profile);
         run_rays(scene, Query::any, count, StoreFlags{{rays.data()}, std::get<std::uint8_t*>(answers)},
                  profile);
+    }
+
+    void find_stretches(const FindStretches& work) override {
+        const cuda::DeviceScope scope(device_);
+        scheduler_.run_film(nullptr, [&](WaveRun& wave) {
+            GpuExecutor(wave).for_each({StageKind::raycast}, Step::trace, work.count, work);
+            return Task();
+        });
     }
 
     void use_stream(std::optional<CudaStream> stream) override {

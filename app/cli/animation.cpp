@@ -11,7 +11,7 @@
 #include "app/cli/values.hpp"
 #include "svo/scene/repack.hpp"
 #include "svo/trace/user_space.hpp"
-#include "svo/util/error.hpp"
+#include "svo/util/error_context.hpp"
 
 namespace voxstage {
 namespace {
@@ -77,6 +77,7 @@ Camera frame_turning_scene(const SceneData& scene, glm::ivec2 image_size, double
 
 FrameRange AnimationOptions::frames(int scene_frames) const {
     int length = path ? path->frame_count() : turntable.value_or(range ? kMaxFrames : 1);
+    if (!cameras.empty()) length = static_cast<int>(cameras.size());
     if (lasts_as_long_as_scene()) length = scene_frames;
     if (range && range->last >= length)
         throw wrong_call("--frames: the animation has frames 0 to {}", length - 1);
@@ -97,6 +98,10 @@ OptionGroup animation_options(AnimationOptions& to) {
     group.add("--turntable", "N", "Circle the target in N frames", take_integer(to.turntable, 1, kMaxFrames));
     group.add("--path", "F.json", "Or follow a camera path", take_path).excludes = {"--turntable", "--camera",
                                                                                     "--eye", "--target"};
+    group
+        .add("--cameras", "F.json", "Or a frame for each camera of a transforms.json, in source space",
+             take_text(to.cameras_file))
+        .excludes = {"--turntable", "--path", "--camera", "--eye", "--target", "--fov", "--ortho", "--roll"};
     group.add_flag("--animate", "Play the scene's frames; alone, it renders each once", to.plays_scene);
     group.add("--frames", "A:B", "Only these frames, both ends included (all)", take(to.range, parse_range));
     return group;
@@ -105,6 +110,12 @@ OptionGroup animation_options(AnimationOptions& to) {
 Animation::Animation(const AnimationOptions& options, const CameraChoice& choice, const Scene& scene,
                      std::string_view source, glm::ivec2 image_size)
     : options_(options), choice_(choice), scene_(scene), first_(showing_frame(Internals::data(scene), 0)) {
+    for (const auto& [intrinsics, pose] : options.cameras) {  // All now, so that a bad one stops no long job.
+        with_context(fmt::format("{}: frame {}", options.cameras_file.string(), posed_.size()), [&] {
+            posed_.push_back(adjust_camera(posed_camera(first_, intrinsics, pose), first_, choice));
+        });
+    }
+    if (!posed_.empty()) return;
     if (options.turntable && !choice.stored) {
         const double fov_degrees = choice.fov_degrees.value_or(start_.fov_degrees);
         start_ = adjust_camera(frame_turning_scene(first_, image_size, fov_degrees), first_, choice);
@@ -119,6 +130,7 @@ Scene Animation::scene(int frame) const {
 }
 
 Camera Animation::camera(int frame) const {
+    if (!posed_.empty()) return posed_[frame];
     if (options_.path) {
         const UserSpace space(first_, choice_.space);
         return adjust_camera(space.camera_to_cells(options_.path->at(frame)), first_, choice_);

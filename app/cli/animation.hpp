@@ -6,6 +6,7 @@
 #include "app/cli/options.hpp"
 #include "app/common/camera_choice.hpp"
 #include "app/files/camera_path.hpp"
+#include "app/files/posed_cameras.hpp"
 #include "voxstage/scene.hpp"
 
 namespace voxstage {
@@ -21,12 +22,15 @@ struct FrameRange {
 struct AnimationOptions {
     std::filesystem::path path_file;
     std::optional<CameraPath> path;
-    std::optional<int> turntable;  // Frames per turn.
+    std::filesystem::path cameras_file;
+    std::vector<PosedCamera> cameras;  // Read once the size of the image is known.
+    std::optional<int> turntable;      // Frames per turn.
     std::optional<FrameRange> range;
     bool plays_scene = false;
 
-    bool is_still() const { return !path && !turntable && !range && !plays_scene; }
-    bool lasts_as_long_as_scene() const { return plays_scene && !path && !turntable; }
+    bool moves_camera() const { return path || turntable || !cameras.empty(); }
+    bool is_still() const { return !moves_camera() && !range && !plays_scene; }
+    bool lasts_as_long_as_scene() const { return plays_scene && !moves_camera(); }
 
     /// Throws UsageError if the range runs past the animation. Until the scene is loaded, it may be of any
     /// length.
@@ -54,6 +58,7 @@ private:
     const Scene& scene_;
     SceneData first_;  // Frame 0 of the scene, by which the camera is chosen.
     Camera start_;
+    std::vector<Camera> posed_;
 };
 
 }  // namespace voxstage

@@ -14,9 +14,9 @@
 namespace voxstage {
 
 /// What an output file holds: the picture, or a data image.
-enum class Layer : std::uint8_t { depth, normal, albedo, cell, picture };
+enum class Layer : std::uint8_t { depth, normal, albedo, cell, z, label, picture };
 
-inline constexpr std::string_view kDataLayers = "depth|normal|albedo|cell";
+inline constexpr std::string_view kDataLayers = "depth|normal|albedo|cell|z|label";
 
 struct Output {
     Layer layer;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "api/internals.hpp"
 #include "app/cli/values.hpp"
 #include "svo/util/parallel.hpp"
 
@@ -43,8 +42,7 @@ FrameRenderer::FrameRenderer(Workspace& workspace, const Options& options, Profi
     : workspace_(workspace),
       options_(options),
       log_(log),
-      renderer_(workspace.scene, workspace.choice(), options.engine),
-      space_(Internals::data(workspace.scene), options.space) {}
+      renderer_(workspace.scene, workspace.choice(), options.engine) {}
 
 void FrameRenderer::render(RenderSettings settings, const std::vector<Output>& outputs) {
     const glm::ivec2 size = settings.size;
@@ -125,21 +123,9 @@ FrameProfile FrameRenderer::add_samples(const RenderSettings& settings, const Re
 void FrameRenderer::render_data(const RenderSettings& settings, Band& band) {
     warm_up(settings);
     FrameProfile profile{.count_lanes = workspace_.on_gpu()};
-    band.data = renderer_.read_data(settings, log_ != nullptr ? &profile : nullptr);
+    band.data = renderer_.read_data_in(options_.space, settings, options_.normals,
+                                       log_ != nullptr ? &profile : nullptr);
     if (log_ != nullptr) log_->add(std::move(profile));
-    if (options_.space == Space::cells) return;
-
-    const Projection<double> camera = camera_rays<double>(settings.camera, settings.size);
-    const Window window = settings.film_window();
-    parallel_for(window.size.y, [&](std::size_t y) {
-        for (int x = 0; x < window.size.x; ++x) {
-            const std::size_t i = y * window.size.x + x;
-            const glm::dvec3 direction =
-                camera.line(glm::dvec2(window.origin + glm::ivec2(x, y)) + 0.5).direction;
-            band.data.depth[i] = static_cast<float>(band.data.depth[i] * space_.length_from_cells(direction));
-            band.data.normal[i] = space_.normal_from_cells(band.data.normal[i]);
-        }
-    });
 }
 
 /// Renders one unlogged sample, so that the log's first frame does not pay for loading kernels.

@@ -6,7 +6,6 @@
 
 #include "app/cli/frame_file.hpp"
 #include "app/cli/workspace.hpp"
-#include "svo/trace/user_space.hpp"
 #include "voxstage/renderer.hpp"
 
 namespace voxstage {
@@ -20,6 +19,7 @@ public:
         FilmOptions film;
         std::optional<int> band_rows;
         Space space = Space::cells;
+        Normals normals = Normals::face;
         int frame_count = 1;  // For the progress bar.
     };
 
@@ -48,7 +48,6 @@ private:
     Options options_;
     ProfileLog* log_;
     Renderer renderer_;
-    UserSpace space_;
     int frames_done_ = 0;
     std::uint32_t group_ = 4;  // The samples of the next call: few, until their time is known.
     bool warm_ = false;

@@ -5,6 +5,7 @@
 #include "api/internals.hpp"
 #include "app/cli/workspace.hpp"
 #include "gpu/gpu_backend.hpp"
+#include "svo/build/grid.hpp"
 #include "svo/io/core/text.hpp"
 #include "svo/util/memory.hpp"
 
@@ -51,7 +52,8 @@ Json scene_json(const std::string& source, const Scene& scene) {
             {"source_from_cells",
              {json_array(rows[0]), json_array(rows[1]), json_array(rows[2]), json_array(rows[3])}},
             {"cameras", cameras},
-            {"frames", scene.frame_count()}};
+            {"frames", scene.frame_count()},
+            {"labels", scene.has_labels()}};
 }
 
 void print_row(std::string_view label, std::string_view text) {
@@ -72,8 +74,12 @@ void print_scene(const std::string& source, const Scene& scene) {
         return fmt::format("{} ({:.2f} bytes per voxel)", format_bytes(bytes), bytes / voxels);
     };
     const glm::ivec3 size = scene.size();
-    const glm::dvec3 first(scene.source_from_cells()[3]);
-    const glm::dvec3 last(scene.source_from_cells() * glm::dvec4(size, 1));
+    SourceBox box;
+    CellBox{glm::ivec3(0), glm::ivec3(2)}.for_each_cell([&](glm::ivec3 corner) {
+        const glm::dvec3 point = scene.source_from_cells() * glm::dvec4(corner * size, 1);
+        box = {glm::min(box.low, point), glm::max(box.high, point)};
+    });
+    const glm::dmat3 sides(scene.source_from_cells());
     print_row("scene", source);
     print_row("voxels", std::to_string(scene.voxel_count()));
     if (scene.frame_count() > 1) {
@@ -81,12 +87,14 @@ void print_scene(const std::string& source, const Scene& scene) {
                                         scene.frame_number()));
     }
     print_row("size", fmt::format("{} x {} x {}", size.x, size.y, size.z));
-    print_row("source box",
-              fmt::format("{} to {}", as_option(glm::min(first, last)), as_option(glm::max(first, last))));
+    print_row("source box", fmt::format("{} to {}", as_option(box.low), as_option(box.high)));
+    print_row("cell", fmt::format("{:.7g} x {:.7g} x {:.7g}", glm::length(sides[0]), glm::length(sides[1]),
+                                  glm::length(sides[2])));
     print_row("octree", fmt::format("{} levels, {} nodes", data.tree.depth(), data.tree.node_count()));
     print_row("geometry", memory(data.tree.bytes()));
     print_row("attributes", memory(data.attributes.bytes()));
     print_row("materials", std::to_string(scene.materials().size()));
+    if (scene.has_labels()) print_row("labels", "yes");
     for (std::size_t i = 0; i < scene.cameras().size(); ++i) {
         const SceneCamera& camera = scene.cameras()[i];
         const bool ortho = camera.ortho_height > 0;

@@ -109,6 +109,7 @@ OptionGroup camera_options(CameraChoice& to) {
     group.add("--aperture", "D", "The lens's diameter, for depth of field (0)", take_real(to.aperture, 0));
     group.add("--focus", "D", "The distance that is sharp (the target's)",
               take(to.focus_distance, parse_positive));
+    group.add("--roll", "DEG", "Turns the camera clockwise (0)", take_real(to.roll_degrees, -360, 360));
     add_source_space(group, to.space);
     return group;
 }
@@ -205,6 +206,11 @@ OptionGroup timing_options(ProfilePaths& to) {
 void add_source_space(OptionGroup& group, Space& to) {
     group.add("--source-space", "", "Use the units and axes of the scene's file, not cells",
               [&to](std::string_view) { to = Space::source; });
+}
+
+void add_smooth_normals(OptionGroup& group, Normals& to) {
+    group.add("--smooth-normals", "", "Give the normal of the surface around a hit, not of its face",
+              [&to](std::string_view) { to = Normals::smooth; });
 }
 
 void add_threads(OptionGroup& group, int& to) {

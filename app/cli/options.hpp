@@ -41,6 +41,7 @@ OptionGroup engine_options(EngineOptions& to);
 OptionGroup timing_options(ProfilePaths& to);
 
 void add_source_space(OptionGroup& group, Space& to);
+void add_smooth_normals(OptionGroup& group, Normals& to);
 void add_threads(OptionGroup& group, int& to);
 
 }  // namespace voxstage

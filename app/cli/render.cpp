@@ -20,6 +20,8 @@ struct RenderOptions {
     std::vector<Output> outputs;
     std::optional<int> band_rows;
     bool skip_existing = false;
+    bool size_was_given = false;
+    Normals normals = Normals::face;
 };
 
 Output parse_picture(std::string_view text) {
@@ -58,7 +60,8 @@ void require_render_outputs(const RenderOptions& options) {
     std::vector<std::filesystem::path> paths{options.profile.timing, options.profile.trace};
     for (const Output& output : outputs_of(options, options.animation.frames().first))
         paths.push_back(output.path);
-    require_outputs(paths, {options.scene.source, options.animation.path_file});
+    require_outputs(paths,
+                    {options.scene.source, options.animation.path_file, options.animation.cameras_file});
 }
 
 std::vector<int> frames_to_render(const RenderOptions& options, FrameRange range) {
@@ -84,7 +87,7 @@ void render_frames(const RenderOptions& options, const std::vector<int>& frames,
                                                  options.scene.source, scene, settings));
     FrameRenderer renderer(workspace,
                            {options.engine.engine, options.film, options.band_rows, options.camera.space,
-                            static_cast<int>(frames.size())},
+                            options.normals, static_cast<int>(frames.size())},
                            options.profile.any() ? &log : nullptr);
     for (const int frame : frames) {
         if (is_skipped(options, frame)) {  // Another process has done it since.
@@ -92,6 +95,8 @@ void render_frames(const RenderOptions& options, const std::vector<int>& frames,
             continue;
         }
         settings.camera = animation.camera(frame);
+        if (settings.camera.intrinsics && !options.size_was_given)
+            settings.size = settings.camera.intrinsics->size;
         settings.frame = frame;
         if (options.animation.plays_scene) renderer.set_scene(animation.scene(frame));
         renderer.render(settings, outputs_of(options, frame));
@@ -100,7 +105,11 @@ void render_frames(const RenderOptions& options, const std::vector<int>& frames,
     log.commit();
 }
 
-void render(const RenderOptions& options) {
+void render(RenderOptions options) {
+    if (!options.animation.cameras_file.empty()) {
+        options.animation.cameras = read_posed_cameras(options.animation.cameras_file, options.settings.size);
+        options.camera.space = Space::source;
+    }
     require_render_outputs(options);
     // Loading may be long, so it waits until there is something to render, unless it takes the scene to tell.
     std::optional<Workspace> workspace;
@@ -127,14 +136,21 @@ Command render_command() {
     own.add("--aov", "KIND=FILE", fmt::format("Data images, as .npy or .exr: {}", kDataLayers),
             take_into_outputs(parse_data_image))
         .count = Option::Count::pairs;
+    add_smooth_normals(own, to->normals);
     own.add_flag("--skip-existing", "Leave out the frames whose files all exist", to->skip_existing);
     own.add("--tile-rows", "N", "Render this many rows at a time (4 megapixels' worth)",
             take_integer(to->band_rows, 1, kMaxImageSide));
+    OptionGroup image = image_options(to->settings);
+    Take& take_size = std::ranges::find(image.options, "--size", &Option::name)->take;
+    take_size = [&given = to->size_was_given, take_size](std::string_view text) {
+        take_size(text);
+        given = true;
+    };
     return {"render",
             "Render pictures and data images",
             {own, scene_options(to->scene), camera_options(to->camera), animation_options(to->animation),
-             image_options(to->settings), light_options(to->settings), film_options(to->film),
-             engine_options(to->engine), timing_options(to->profile)},
+             image, light_options(to->settings), film_options(to->film), engine_options(to->engine),
+             timing_options(to->profile)},
             [to] { render(*to); }};
 }
 

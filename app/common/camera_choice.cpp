@@ -45,6 +45,8 @@ Camera adjust_camera(Camera camera, const SceneData& scene, const CameraChoice& 
     if (choice.ortho_height) camera.ortho_height = space.length_to_cells(*choice.ortho_height);
     if (choice.aperture) camera.aperture = space.length_to_cells(*choice.aperture);
     if (choice.focus_distance) camera.focus_distance = space.length_to_cells(*choice.focus_distance);
+    if (choice.roll_degrees) camera.roll_degrees = *choice.roll_degrees;
+    if (choice.space == Space::source) camera.cell_shape = space.cell_shape();
     if (camera.eye == camera.target) throw wrong_call("--eye and --target are the same point");
     return camera;
 }

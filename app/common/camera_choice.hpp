@@ -18,6 +18,7 @@ struct CameraChoice {
     std::optional<double> ortho_height;
     std::optional<double> aperture;
     std::optional<double> focus_distance;
+    std::optional<double> roll_degrees;
     Space space = Space::cells;  // Of the points and the lengths.
 };
 

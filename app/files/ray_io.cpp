@@ -34,15 +34,10 @@ void append_field(std::string& text, double value, char after) {
     text.append(digits.data(), end - digits.data());
 }
 
-std::array<double, 8> row_of(const PreciseHit& hit) {
-    const glm::dvec3 cell = hit.cell;
-    return {hit.found() ? 1.0 : 0.0, hit.t, cell.x, cell.y, cell.z, hit.normal.x, hit.normal.y, hit.normal.z};
-}
-
-std::string format_rows(std::span<const PreciseHit> hits) {
+std::string format_rows(std::span<const double> values, std::size_t columns) {
     std::string text;
-    for (const PreciseHit& hit : hits) {
-        for (const double value : row_of(hit)) append_field(text, value, ',');
+    for (; !values.empty(); values = values.subspan(columns)) {
+        for (const double value : values.first(columns)) append_field(text, value, ',');
         text.back() = '\n';
     }
     return text;
@@ -103,41 +98,49 @@ double RayReader::fraction_read() const {
     return total == 0 ? 0 : static_cast<double>(done) / static_cast<double>(total);
 }
 
-HitWriter::HitWriter(const std::filesystem::path& path) {
+TableWriter::TableWriter(const std::filesystem::path& path, std::string header)
+    : header_(std::move(header)), columns_(std::ranges::count(header_, ',') + 1) {
     if (is_npy(path)) {
-        npy_.emplace(path, "<f8", std::vector<std::uint64_t>{8});
+        npy_.emplace(path, "<f8", std::vector<std::uint64_t>{columns_});
     } else if (!path.empty() && path != "-") {
         csv_.emplace(path);
     }
 }
 
-void HitWriter::write(std::span<const PreciseHit> hits) {
+std::vector<double> TableWriter::values_of(std::size_t first, std::size_t end, const FillRow& fill) const {
+    std::vector<double> values((end - first) * columns_);
+    for (std::size_t row = first; row < end; ++row)
+        fill(row, std::span(values).subspan((row - first) * columns_, columns_));
+    return values;
+}
+
+void TableWriter::write(std::size_t rows, const FillRow& fill) {
+    const std::size_t pieces = divide_up(rows, kRowsInCache);
+    const auto piece = [&](std::size_t i) {
+        return values_of(i * kRowsInCache, std::min((i + 1) * kRowsInCache, rows), fill);
+    };
     if (npy_) {
-        for (; !hits.empty(); hits = hits.subspan(rows_.size())) {
-            rows_.resize(std::min(kRowsInCache, hits.size()));
-            std::transform(hits.begin(), hits.begin() + std::ssize(rows_), rows_.begin(), row_of);
-            npy_->append(rows_.data(), rows_.size());
+        for (std::size_t i = 0; i < pieces; ++i) {
+            const std::vector<double> values = piece(i);
+            npy_->append(values.data(), values.size() / columns_);
         }
         return;
     }
     // The header waits for the first rows, so that a run that fails early prints nothing.
-    if (!std::exchange(has_header_, true)) write_text("hit,t,x,y,z,nx,ny,nz\n");
-    std::vector<std::string> texts(divide_up(hits.size(), kRowsInCache));
-    parallel_for(texts.size(), [&](std::size_t i) {
-        texts[i] = format_rows(
-            hits.subspan(i * kRowsInCache, std::min(kRowsInCache, hits.size() - i * kRowsInCache)));
-    });
+    if (!header_.empty()) write_text(std::exchange(header_, {}) + '\n');
+    std::vector<std::string> texts(pieces);
+    parallel_for(pieces, [&](std::size_t i) { texts[i] = format_rows(piece(i), columns_); });
     for (const std::string& text : texts) write_text(text);
 }
 
-void HitWriter::commit() {
+void TableWriter::commit() {
     if (npy_) return npy_->commit();
-    write({});
+    write(0, {});
     if (csv_) return csv_->commit();
     if (std::fflush(stdout) != 0) fail_standard_output();
 }
 
-void HitWriter::write_text(std::string_view text) {
+void TableWriter::write_text(std::string_view text) {
     if (csv_) return csv_->write(text);
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) fail_standard_output();
 }

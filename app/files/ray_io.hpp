@@ -1,7 +1,7 @@
 #pragma once
 
-#include <array>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -40,22 +40,27 @@ private:
     std::unique_ptr<RayCsvParser> csv_;
 };
 
-/// Writes hits in batches to a .npy file, or under any other name as CSV. An empty path or "-" is standard
-/// output. A file appears only on commit().
-class HitWriter {
+/// Writes rows of numbers in batches to a .npy file, or under any other name as CSV. An empty path or "-" is
+/// standard output. A file appears only on commit().
+class TableWriter {
 public:
-    explicit HitWriter(const std::filesystem::path& path);
+    /// Fills in the row of that number within a batch. It is called on any thread.
+    using FillRow = std::function<void(std::size_t, std::span<double>)>;
 
-    void write(std::span<const PreciseHit> hits);
+    /// `header` has the columns' names, between commas.
+    TableWriter(const std::filesystem::path& path, std::string header);
+
+    void write(std::size_t rows, const FillRow& fill);
     void commit();
 
 private:
+    std::vector<double> values_of(std::size_t first, std::size_t end, const FillRow& fill) const;
     void write_text(std::string_view text);
 
+    std::string header_;  // Until it is written.
+    std::size_t columns_;
     std::optional<NpyWriter> npy_;
     std::optional<OutputFile> csv_;
-    std::vector<std::array<double, 8>> rows_;
-    bool has_header_ = false;
 };
 
 }  // namespace voxstage

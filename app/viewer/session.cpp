@@ -213,6 +213,7 @@ void Session::adopt(SceneLoader::Result result) {
     } else {
         render.camera = choose_camera(document.data(), document.source, picture.aspect(),
                                       from_command_line ? options.camera : CameraChoice());
+        render.camera.cell_shape = glm::dmat3(1);  // The viewer flies, edits and records in cubic cells.
         render.cutaway = from_command_line ? options.picture.render.cutaway : Cutaway();
         controls.speed = document.longest_side() / kSecondsToCross;
         controls.next_view = 0;

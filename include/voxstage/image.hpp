@@ -9,6 +9,7 @@
 #include <glm/vec3.hpp>
 
 #include "voxstage/export.hpp"
+#include "voxstage/voxel.hpp"
 
 namespace voxstage {
 
@@ -27,6 +28,8 @@ struct DataImages {
     std::vector<glm::vec3> normal;  // Of the face entered; 0 where nothing is hit or the ray starts inside.
     std::vector<glm::vec3> albedo;  // Linear; 0 where nothing is hit.
     std::vector<glm::ivec3> cell;   // -1 where nothing is hit.
+    std::vector<float> z{};         // Like depth, but along the camera's axis.
+    std::vector<Label> label{};     // 0 where nothing is hit.
 };
 
 /// Keeps the alpha channel if any pixel needs it. On any failure `path` is left as it was.

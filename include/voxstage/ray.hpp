@@ -35,6 +35,9 @@ static_assert(
 /// Cells, or the units and axes that the scene had before it was voxelized and moved to the origin.
 enum class Space : std::uint8_t { cells, source };
 
+/// That of the face that a ray entered, or that of a plane through the surface within four cells of it.
+enum class Normals : std::uint8_t { face, smooth };
+
 /// Like Ray, but in either Space and from any distance.
 struct PreciseRay {
     glm::dvec3 origin{0};
@@ -49,6 +52,13 @@ struct PreciseHit {
     glm::dvec3 normal{0};  // In the ray's Space.
 
     constexpr bool found() const { return t < std::numeric_limits<double>::max(); }
+};
+
+/// A part of a ray that lies in voxels of one label all the way.
+struct Stretch {
+    double t_in = 0;
+    double t_out = 0;
+    std::uint16_t label = 0;
 };
 
 }  // namespace voxstage

@@ -3,12 +3,19 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "voxstage/engine.hpp"
 #include "voxstage/ray.hpp"
 #include "voxstage/scene.hpp"
 
 namespace voxstage {
+
+/// Those of ray i are `all[offsets[i]]` up to `all[offsets[i + 1]]`, in the order of the ray.
+struct Stretches {
+    std::vector<std::uint64_t> offsets{0};
+    std::vector<Stretch> all{};
+};
 
 /// Finds what batches of your own rays hit. Any number of threads may call one caster at once.
 ///
@@ -36,6 +43,11 @@ public:
                  FrameProfile* profile = nullptr) const;
     void occluded(std::span<const PreciseRay> rays, std::span<std::uint8_t> flags, Space space,
                   FrameProfile* profile = nullptr) const;
+
+    /// These go on through the voxels, in double. A length is in the Space's units, whatever the direction's.
+    void path_lengths(std::span<const PreciseRay> rays, std::span<double> lengths, Space space) const;
+    Stretches stretches(std::span<const PreciseRay> rays, Space space) const;
+    void contains(std::span<const glm::dvec3> points, std::span<std::uint8_t> flags, Space space) const;
 
     /// In device memory, on the GPU. The work follows what is on `stream`, and what you put there afterwards
     /// sees the answers. These may return before then, so keep the arrays until the stream has got past them.

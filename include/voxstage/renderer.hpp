@@ -66,6 +66,9 @@ public:
 
     /// Traces the centre of each pixel, and leaves the film alone.
     DataImages read_data(const RenderSettings& settings, FrameProfile* profile = nullptr);
+    /// With Space::source, the depths and the normals are in that. The camera is in cells all the same.
+    DataImages read_data_in(Space space, const RenderSettings& settings, Normals normals = Normals::face,
+                            FrameProfile* profile = nullptr);
 
 private:
     friend struct Internals;

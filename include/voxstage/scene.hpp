@@ -28,6 +28,22 @@ struct TriangleMesh {
     std::vector<Rgba8> colours{};         // One per position, or none.
 };
 
+/// The arrays are only borrowed.
+struct PointCloud {
+    std::span<const glm::dvec3> positions{};
+    std::span<const Rgba8> colours{};  // One per position, or none.
+    std::span<const Label> labels{};   // Likewise.
+};
+
+/// A dense array, in which 0 is empty. The cell (x, y, z) is at (x * size.y + y) * size.z + z.
+struct Volume {
+    std::span<const Label> cells{};
+    glm::ivec3 size{0};
+    /// Takes an index to its cell's centre in source space, as in NIfTI. It may stretch, shear and mirror.
+    glm::dmat4 affine{1};
+    bool has_labels = true;  // Otherwise the values only say which cells are voxels.
+};
+
 /// Voxels that never change, whose tight box starts at the origin. Copies share them, and any number of
 /// threads may use a scene at once. The frames of an animation have one box around them all, even one that
 /// is loaded alone by its number.
@@ -46,7 +62,18 @@ public:
     static Scene from_triangles(TriangleMesh mesh, const LoadOptions& options = {},
                                 Progress* progress = nullptr);
 
-    /// Writes .svo, .vox, .txt or .ply, by the extension. On any failure `path` is left as it was.
+    /// A cell with points gets their mean colour and their commonest label.
+    static Scene from_points(const PointCloud& points, const LoadOptions& options = {},
+                             Progress* progress = nullptr);
+
+    /// Each label gets a colour.
+    static Scene from_array(const Volume& volume, Progress* progress = nullptr);
+
+    /// Writes all cells of size(), in the order of a Volume. A voxel is 1 in a scene without labels, and
+    /// otherwise its label, or 65,535 if it has none.
+    void to_array(std::span<Label> cells) const;
+
+    /// Writes .svo, .vox, .txt, .npy or .ply, by the extension. On any failure `path` is left as it was.
     void save(const std::filesystem::path& path, Progress* progress = nullptr) const;
 
     /// With Space::source, a .ply has its points in the source's units and axes, as doubles. The other
@@ -62,6 +89,16 @@ public:
 
     /// The voxel in `cell`, which may lie anywhere.
     std::optional<Attribute> at(glm::ivec3 cell) const;
+    /// 0 for an empty cell.
+    Label label_at(glm::ivec3 cell) const;
+    bool has_labels() const;
+
+    /// Replaces the normals of the faces that were hit with those of Normals::smooth.
+    void smooth_normals(std::span<PreciseHit> hits, Space space) const;
+
+    /// Moves a point of the surface that was voxelized along its normal, just past the voxels that a plane
+    /// there makes. Rays that start at the result and do not turn back miss those.
+    glm::dvec3 lift_off(glm::dvec3 point, glm::dvec3 normal, Space space) const;
 
     /// Valid while the scene or a copy of it lives.
     std::span<const Material> materials() const;
@@ -73,14 +110,21 @@ public:
     /// A view of the whole scene in an image of that size.
     Camera overview(glm::ivec2 image_size) const;
 
+    /// These give a camera in cells that shows the scene as it is in source space, whatever the cells' shape.
+    /// The first takes one whose points and lengths are in that space, and the second a pose with OpenCV's
+    /// axes.
+    Camera camera_from_source(const Camera& camera) const;
+    Camera camera_from_pose(const Intrinsics& intrinsics, const glm::dmat4& source_from_camera) const;
+
     /// Edits. Each returns a new scene and leaves this one as it is, so to undo is to keep the old one. The
     /// box follows the voxels. If its low corner moves, the cells get new numbers, but source_from_cells()
     /// keeps them in their place. Of an animation, they change the frame that is shown.
-    [[nodiscard]] Scene fill(const Shape& shape, Attribute attribute, Space space = Space::cells) const;
+    [[nodiscard]] Scene fill(const Shape& shape, Attribute attribute, Space space = Space::cells,
+                             Label label = 0) const;
     [[nodiscard]] Scene erase(const Shape& shape, Space space = Space::cells) const;
-    /// Changes the voxels in the shape, and adds none.
+    /// Changes the voxels in the shape, but not their labels, and adds none.
     [[nodiscard]] Scene paint(const Shape& shape, Attribute attribute, Space space = Space::cells) const;
-    /// Draws the voxels of `other`, with their materials, so that its cell 0 lands on `cell`.
+    /// Draws the voxels of `other`, with their materials and labels, so that its cell 0 lands on `cell`.
     [[nodiscard]] Scene stamp(const Scene& other, glm::ivec3 cell) const;
 
     /// 1, unless it was loaded with LoadOptions::animate or from a .svo that holds more.

@@ -16,6 +16,9 @@ struct alignas(4) Attribute {
     friend bool operator==(Attribute, Attribute) = default;
 };
 
+/// The class of a voxel, such as an organ or a kind of lidar return. 0 is none.
+using Label = std::uint16_t;
+
 enum class MaterialKind : std::uint8_t { diffuse, metal, glass };
 
 struct Material {

@@ -14,11 +14,11 @@ Node store_region(const Region& region, Store& store) {
     Children middles;
     for (std::uint32_t middle = 0; middle < 64; ++middle) {
         Children leaves;
-        region.for_each_block(
-            middle, [&](std::uint32_t bit, std::uint64_t mask, const Attribute* attributes) {
-                leaves.add(bit, attributes == nullptr ? store.plain_leaf(mask, region.uniform_attribute())
-                                                      : store.leaf(mask, attributes));
-            });
+        region.for_each_block(middle, [&](std::uint32_t bit, std::uint64_t mask, const Attribute* attributes,
+                                          const Label* labels) {
+            leaves.add(bit, attributes == nullptr ? store.plain_leaf(mask, {region.uniform_attribute()})
+                                                  : store.leaf(mask, attributes, labels));
+        });
         middles.add(middle, store.parent(leaves, 1));
     }
     return store.parent(middles, kRegionHeight);
@@ -90,7 +90,7 @@ void SceneBuilder::add_frame(const Drawing& drawing) {
         const bool is_like_last =
             last != nullptr && last->width == cube.width && last->attribute == cube.attribute;
         parts.push_back({region_key(cube.low >> kRegionShift), height,
-                         is_like_last ? parts.back().node : store_.solid(cube.attribute, height)});
+                         is_like_last ? parts.back().node : store_.solid({cube.attribute}, height)});
         last = &cube;
     }
     add_root(std::move(parts));
@@ -126,6 +126,7 @@ SceneData SceneBuilder::finish() && {
 
     SceneData scene;
     scene.tree = Octree::counted(std::move(nodes), ids, box);
+    scene.has_labels = !attributes.labels.empty();
     scene.attributes = std::move(attributes);
     scene.source_from_cells[3] = glm::dvec4(box.low, 1);
     return scene;
@@ -148,7 +149,7 @@ SceneData realigned(SceneData scene, Progress& progress) {
     const AttributeView attributes = scene.attributes.view();
     const auto fill = [&](std::size_t, Region& region) {
         root.for_each_voxel_in(region.low(), region.high(), [&](glm::ivec3 cell, std::uint32_t slot) {
-            region.set(cell, attributes[slot]);
+            region.set_labelled(cell, {attributes[slot], scene.attributes.label(slot)});
         });
     };
     SceneBuilder builder(progress);

@@ -9,7 +9,7 @@
 namespace voxstage {
 namespace {
 
-using Stretch = Interior::Stretch;
+using Span = Interior::Span;
 
 /// Where a line passes through a triangle. Packed so that sorting groups the lines and orders each.
 struct Crossing {
@@ -134,7 +134,7 @@ private:
         if (from.cell() < to.cell()) bundle_.inside.push_back(stretch(from.cell(), to.cell()));
     }
 
-    Stretch stretch(int first, int end) const {
+    Span stretch(int first, int end) const {
         return {.u = static_cast<std::uint8_t>(line_ % kRegionSide),
                 .v = static_cast<std::uint8_t>(line_ / kRegionSide),
                 .first = static_cast<std::uint16_t>(first),
@@ -151,7 +151,7 @@ void find_regions(Interior::Bundle& bundle) {
     std::array<int, kMaxSide / kRegionSide> whole_lines{};
     int line = -1;
     int counted = 0;  // The stretches of a line may overlap, and it must count only once.
-    for (const Stretch& stretch : bundle.inside) {
+    for (const Span& stretch : bundle.inside) {
         if (std::exchange(line, stretch.v * kRegionSide + stretch.u) != stretch.v * kRegionSide + stretch.u)
             counted = 0;
         for (int i = stretch.first / kRegionSide; i <= stretch.last / kRegionSide; ++i) {
@@ -195,7 +195,7 @@ RegionBins bin_shadows(const Mesh& mesh, glm::ivec3 size, int axis) {
 using Blocks = std::array<std::uint64_t, std::size_t{kBlocksPerSide} * kBlocksPerSide * kBlocksPerSide>;
 
 /// Marks the part of `stretch` in the region that starts at `low` along `axis`. Blocks are in x, y, z order.
-void mark(const Stretch& stretch, int axis, int low, Blocks& blocks) {
+void mark(const Span& stretch, int axis, int low, Blocks& blocks) {
     constexpr std::array<int, 3> kBitStride{1, 4, 16};
     constexpr std::array<int, 3> kBlockStride{1, kBlocksPerSide, kBlocksPerSide * kBlocksPerSide};
     constexpr std::array<std::uint64_t, 3> kWholeLine{0xF, 0x1111, 0x0001'0001'0001'0001};
@@ -263,8 +263,8 @@ void Interior::draw(Attribute attribute, Region& region) const {
         const Bundle* bundle = bundle_through(region.low() >> kRegionShift, axis);
         if (bundle == nullptr) continue;
         const int low = region.low()[axis];
-        for (const Stretch& stretch : bundle->inside) mark(stretch, axis, low, ayes[axis]);
-        for (const Stretch& stretch : bundle->abstaining) mark(stretch, axis, low, abstentions[axis]);
+        for (const Span& stretch : bundle->inside) mark(stretch, axis, low, ayes[axis]);
+        for (const Span& stretch : bundle->abstaining) mark(stretch, axis, low, abstentions[axis]);
     }
     for (int i = 0; i < std::ssize(ayes[0]); ++i) {
         std::uint64_t inside = 0;

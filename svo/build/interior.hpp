@@ -28,7 +28,7 @@ public:
     void draw(Attribute attribute, Region& region) const;
 
     /// The cells from `first` to `last` of the line at (u, v) of its bundle.
-    struct Stretch {
+    struct Span {
         std::uint8_t u, v;
         std::uint16_t first, last;
     };
@@ -36,8 +36,8 @@ public:
     /// The lines through one row of regions.
     struct Bundle {
         glm::ivec3 region;  // The first of the row.
-        std::vector<Stretch> inside;
-        std::vector<Stretch> abstaining;
+        std::vector<Span> inside;
+        std::vector<Span> abstaining;
         /// For each region of the row: whether any of its cells, and whether all, are in a stretch.
         std::bitset<kMaxSide / kRegionSide> reaches, fills;
     };

@@ -14,22 +14,12 @@ int attribute_bytes(const Mesh& mesh) {
     if (!mesh.colours.empty() || !mesh.triangle_colours.empty() ||
         std::ranges::any_of(mesh.surfaces, textured))
         return 4;
-    const MeshSurface& first = mesh.surfaces[mesh.triangles.empty() ? 0 : mesh.triangles[0].surface];
+    const MeshSurface& first = mesh.surfaces[mesh.triangles[0].surface];
     const auto differs = [&](const Triangle& triangle) {
         const MeshSurface& surface = mesh.surfaces[triangle.surface];
         return surface.colour != first.colour || surface.material != first.material;
     };
     return std::any_of(mesh.triangles.begin(), mesh.triangles.end(), differs) ? 1 : 0;
-}
-
-Estimate estimate_points(const Mesh& mesh) {
-    return [points = static_cast<double>(mesh.positions.size()), bytes = attribute_bytes(mesh)](double side) {
-        // Scans are sheets, but where cells are finer than the scan, each point has nodes to itself.
-        double nodes = 0;
-        for (int shift = 2; shift <= kMaxDepth; shift += 2)
-            nodes += std::min(points, std::ldexp(side * side, 1 - 2 * shift));
-        return Footprint{.bytes = std::min(points, side * side * side) * bytes + nodes * kNodeBytes};
-    };
 }
 
 /// What a surface of triangles takes if it does not share at all, as an organic one does not.
@@ -94,7 +84,6 @@ Estimate refined_by_trial(const Estimate& unshared, const Mesh& mesh, glm::dvec3
 
 void require_mesh_fits(const Mesh& mesh, glm::dvec3 size, double resolution, const LoadOptions& options,
                        Progress& progress) {
-    if (mesh.triangles.empty()) return require_fit(resolution, estimate_points(mesh), options.gpu_memory);
     Estimate estimate = estimate_triangles(mesh, size, resolution, options.solid);
     const double trial_side = options.solid ? 1024 : 2048;  // About half a second.
     if (resolution > trial_side && !would_fit(resolution, estimate, options.gpu_memory) &&

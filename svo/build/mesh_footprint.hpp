@@ -6,7 +6,7 @@
 
 namespace voxstage {
 
-/// Throws Error, before any long work, unless the mesh or the points would fit at `resolution`. Positions are
+/// Throws Error, before any long work, unless the triangles would fit at `resolution`. Positions are
 /// in cells, within [0, size].
 void require_mesh_fits(const Mesh& mesh, glm::dvec3 size, double resolution, const LoadOptions& options,
                        Progress& progress);

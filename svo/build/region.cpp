@@ -45,6 +45,7 @@ void Region::clear_box(glm::ivec3 low, glm::ivec3 high) {
 void Region::reset(glm::ivec3 low) {
     for_each_touched([&](std::uint32_t leaf) { leaves_[leaf] = 0; });
     touched_ = {};
+    labels_.clear();
     colouring_ = Colouring::none;
     low_ = low;
 }
@@ -55,9 +56,18 @@ bool Region::admit(Attribute attribute) {
         uniform_ = attribute;
         return false;
     }
+    store_uniform();
+    return true;
+}
+
+void Region::store_uniform() {
     for_each_touched([&](std::uint32_t leaf) { paint(leaf, leaves_[leaf], uniform_); });
     colouring_ = Colouring::varied;
-    return true;
+}
+
+void Region::start_labels() {
+    if (colouring_ == Colouring::uniform) store_uniform();
+    labels_.resize(kLeaves * 64);
 }
 
 void Region::paint(std::uint32_t leaf, std::uint64_t mask, Attribute attribute) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <cassert>
 #include <cstdint>
+#include <vector>
 
 #include "svo/tree/attribute.hpp"
 #include "svo/tree/octree_view.hpp"
@@ -41,6 +42,13 @@ public:
         add_bits(leaf, std::uint64_t{1} << bit);
     }
 
+    /// A source that gives labels must give one with every cell.
+    void set_labelled(glm::ivec3 cell, VoxelValue value) {
+        set(cell, value.attribute);
+        if (value.label != 0 && labels_.empty()) start_labels();
+        if (!labels_.empty()) labels_[leaf_index(cell) * 64 + child_bit(cell, 0)] = value.label;
+    }
+
     /// Sets the cells that `mask` names (bit x + 4y + 16z) in the aligned 4x4x4 block that holds `cell`.
     void set_block(glm::ivec3 cell, std::uint64_t mask, Attribute attribute) {
         const std::uint32_t leaf = leaf_index(cell);
@@ -55,15 +63,17 @@ public:
     /// Empties the region and moves it to the cell `low`.
     void reset(glm::ivec3 low);
 
-    /// Calls `visit(bit, mask, its 64 attributes)` for each block that has voxels, in the region's child
-    /// `middle`. The attributes are null while the region is uniform.
+    /// Calls `visit(bit, mask, its 64 attributes, its 64 labels)` for each block that has voxels, in the
+    /// region's child `middle`. The attributes are null while the region is uniform, and the labels while all
+    /// are 0.
     template <class Visit>
     void for_each_block(std::uint32_t middle, Visit visit) const {
         for (std::uint64_t rest = touched_[middle]; rest != 0; rest &= rest - 1) {
             const std::uint32_t leaf = middle * 64 + lowest_bit(rest);
             if (leaves_[leaf] == 0) continue;
             visit(leaf % 64, leaves_[leaf],
-                  colouring_ == Colouring::varied ? &attributes_[leaf * 64] : nullptr);
+                  colouring_ == Colouring::varied ? &attributes_[leaf * 64] : nullptr,
+                  labels_.empty() ? nullptr : &labels_[leaf * 64]);
         }
     }
     Attribute uniform_attribute() const { return uniform_; }
@@ -89,6 +99,8 @@ private:
         return admit(attribute);
     }
     bool admit(Attribute attribute);
+    void store_uniform();
+    void start_labels();
     void paint(std::uint32_t leaf, std::uint64_t mask, Attribute attribute);
 
     template <class Visit>
@@ -106,6 +118,7 @@ private:
     std::array<std::uint64_t, 64> touched_{};  // A bit per leaf, so that a sparse region costs little.
     std::array<std::uint64_t, kLeaves> leaves_{};
     RawVector<Attribute> attributes_;
+    std::vector<Label> labels_;
 };
 
 }  // namespace voxstage

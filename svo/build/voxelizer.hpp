@@ -12,9 +12,8 @@ namespace voxstage {
 /// any long work, if the mesh is malformed or the scene would not fit.
 SceneData voxelize(Mesh mesh, const LoadOptions& options, Progress& progress);
 
-/// Its two cases, for positions in cells within [0, size]. A cell with points gets their mean colour.
+/// For positions in cells, within [0, size].
 SceneData voxelize_triangles(const Mesh& mesh, glm::ivec3 size, bool solid, Progress& progress);
-SceneData voxelize_points(const Mesh& points, glm::ivec3 size, Progress& progress);
 
 inline Corners corners_of(const Mesh& mesh, const Triangle& triangle) {
     const auto [a, b, c] = triangle.vertices;

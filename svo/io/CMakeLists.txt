@@ -20,6 +20,12 @@ foreach(library IN ITEMS DRACO WEBP)
     endif()
 endforeach()
 
+target_compile_definitions(voxstage_io PUBLIC VOXSTAGE_LASZIP=$<BOOL:${VOXSTAGE_LASZIP}>)
+if(VOXSTAGE_LASZIP)
+    target_include_directories(voxstage_io SYSTEM PRIVATE ${LASZIP_INCLUDE_DIR})
+    target_link_libraries(voxstage_io PRIVATE ${LASZIP_LIBRARY})
+endif()
+
 # The table of Minecraft blocks becomes a string literal.
 set(block_table ${PROJECT_SOURCE_DIR}/assets/blocks.txt)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${block_table})

@@ -26,6 +26,7 @@ SceneData streamed(const std::filesystem::path& path, const LoadOptions& options
 }
 
 constexpr OptionUse kMeshOptions{.resolution = true, .voxel_size = true, .solid = true};
+constexpr OptionUse kCloudOptions{.resolution = true, .voxel_size = true};
 
 constexpr std::array kFormats{
     Format{".svo", UpAxis::z, whole<read_svo>, write_svo, {.up = false}},
@@ -35,13 +36,17 @@ constexpr std::array kFormats{
     Format{".qb", UpAxis::y, streamed<read_qb>},
     Format{".schem", UpAxis::y, whole<read_schem>},
     Format{".litematic", UpAxis::y, whole<read_litematic>},
-    Format{".npy", UpAxis::z, streamed<read_npy>, nullptr, {.threshold = true}},
+    Format{".npy", UpAxis::z, streamed<read_npy>, write_npy, {.threshold = true}},
     Format{".vdb", UpAxis::y, whole<read_vdb>, nullptr, {.grid = true, .threshold = true}},
     Format{".obj", UpAxis::y, read_mesh, nullptr, kMeshOptions},
     Format{".stl", UpAxis::z, read_mesh, nullptr, kMeshOptions},
     Format{".gltf", UpAxis::y, read_mesh, nullptr, kMeshOptions},
     Format{".glb", UpAxis::y, read_mesh, nullptr, kMeshOptions},
     Format{".ply", UpAxis::y, read_ply, write_ply, kMeshOptions, write_source_ply},
+    Format{".las", UpAxis::z, read_las, nullptr, kCloudOptions},
+    Format{".laz", UpAxis::z, read_las, nullptr, kCloudOptions},
+    Format{".xyz", UpAxis::z, streamed<read_xyz>, nullptr, kCloudOptions},
+    Format{".pts", UpAxis::z, streamed<read_pts>, nullptr, kCloudOptions},
 };
 
 std::string list_extensions(bool writable_only) {
@@ -143,6 +148,8 @@ void save_scene(const SceneData& scene, const std::filesystem::path& path, Progr
     if (write != write_svo && write != write_vox && !std::ranges::all_of(scene.materials, is_plain))
         progress.warn(
             fmt::format("{}: glass, metal and glow are left out; .svo and .vox hold them", path.string()));
+    if (write != write_svo && write != write_npy && scene.has_labels)
+        progress.warn(fmt::format("{}: the labels are left out; .svo and .npy hold them", path.string()));
     OutputFile file(path);
     write(scene, file, progress);
     file.commit();

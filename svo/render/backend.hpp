@@ -15,6 +15,7 @@ namespace voxstage {
 struct SampleJob;
 struct DevelopJob;
 struct FindBeams;
+struct FindStretches;
 
 /// Owns memory that a backend's stages can use. Backends of one kind can share it.
 using Memory = std::shared_ptr<void>;
@@ -59,6 +60,8 @@ public:
     /// Answers a RayCaster. The rays and the answers lie in this backend's memory.
     virtual void cast(const TraceScene& scene, std::span<const Ray> rays, Answers answers,
                       FrameProfile* profile) = 0;
+    /// By default on the host's threads.
+    virtual void find_stretches(const FindStretches& work);
 
     /// For the GPU. Until this is called with none, work goes on a caller's stream, and a call without a
     /// profile returns once all is launched. The next call waits for it.

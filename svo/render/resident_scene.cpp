@@ -53,6 +53,8 @@ ResidentScene::ResidentScene(Backend& backend, std::shared_ptr<const SceneData> 
         place(backend, attributes.per_voxel ? shared.per_voxel_ : shared.palette_, attributes.table);
     if (attributes.needs_indices())
         view_.attributes.indices = place(backend, shared.indices_, attributes.indices);
+    labels_ = place(backend, attributes.per_voxel ? shared.slot_labels_ : shared.palette_labels_,
+                    attributes.labels);
 
     std::shared_ptr<const std::vector<Material>> materials = shared.materials_.host;
     if (materials == nullptr || *materials != scene_->materials)

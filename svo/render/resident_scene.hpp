@@ -36,7 +36,7 @@ private:
     };
 
     std::mutex mutex_;
-    Mirror masks_, links_, palette_, indices_, per_voxel_, blended_;
+    Mirror masks_, links_, palette_, indices_, per_voxel_, palette_labels_, slot_labels_, blended_;
     InnerTable<Attribute> host_blended_;
     LampFinder lamp_finder_;
     Latest<Material> materials_;
@@ -53,6 +53,8 @@ public:
     const SceneData& host() const { return *scene_; }
     const TraceScene& view() const { return view_; }
     const Material* materials() const { return materials_; }
+    /// By the entries of the attributes' table. Null if there are none.
+    const Label* labels() const { return labels_; }
     const std::shared_ptr<ResidentArrays>& arrays() const { return arrays_; }
 
     /// These are made when they are first asked for. See prefilter() and LampFinder. Null if they are empty.
@@ -71,6 +73,7 @@ private:
     std::vector<std::shared_ptr<const void>> kept_;  // Whatever the pointers point into.
     TraceScene view_;
     const Material* materials_ = nullptr;
+    const Label* labels_ = nullptr;
     std::optional<const Attribute*> blended_;
     std::optional<const LampNode*> lamps_;
 };

@@ -18,6 +18,7 @@ struct SceneData {
     std::vector<SceneCamera> cameras{};
     glm::dmat4 source_from_cells{1};  // Back to the units and axes of the file that the scene came from.
     bool is_packed = true;            // The arrays hold nothing but this scene, and nothing was appended.
+    bool has_labels = false;          // The arrays may have those of other versions.
 
     std::uint64_t bytes() const { return tree.bytes() + attributes.bytes(); }
 };

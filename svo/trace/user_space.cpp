@@ -22,7 +22,16 @@ Camera UserSpace::camera_to_cells(Camera camera) const {
     camera.target = point_to_cells(camera.target);
     for (double* length : {&camera.ortho_height, &camera.aperture, &camera.focus_distance})
         *length = length_to_cells(*length);
+    camera.cell_shape = cell_shape();
     return camera;
+}
+
+glm::dmat3 UserSpace::cell_shape() const {
+    constexpr double kRounding = 1e-6;
+    const glm::dmat3 shape = from_cells_ / cell_size_.z;
+    const glm::dmat3 error = glm::transpose(shape) * shape - glm::dmat3(1);
+    const bool is_cube = glm::length(error[0]) + glm::length(error[1]) + glm::length(error[2]) < kRounding;
+    return is_cube && glm::determinant(shape) > 0 ? glm::dmat3(1) : shape;
 }
 
 double UserSpace::length_from_cells(glm::dvec3 vector) const {
@@ -31,7 +40,8 @@ double UserSpace::length_from_cells(glm::dvec3 vector) const {
 
 glm::dvec3 UserSpace::normal_from_cells(glm::dvec3 normal) const {
     if (space_ == Space::cells || normal == glm::dvec3(0)) return normal;
-    return glm::normalize(normal * turn_to_cells_) + 0.0;  // Adding 0 turns -0 into 0.
+    return glm::normalize(normal * (cell_size_.z / cell_size_) * turn_to_cells_) +
+           0.0;  // Adding 0 turns -0 into 0.
 }
 
 }  // namespace voxstage

@@ -21,10 +21,15 @@ public:
     }
     double length_to_cells(double length) const { return length / length_from_cells({0, 0, 1}); }
     Camera camera_to_cells(Camera camera) const;
+    /// As in Camera. It is the identity if the cells are cubes and not mirrored.
+    glm::dmat3 cell_shape() const;
 
+    glm::dvec3 vector_from_cells(glm::dvec3 vector) const { return from_cells_ * vector; }
     double length_from_cells(glm::dvec3 vector) const;
     /// Of unit length, or 0.
     glm::dvec3 normal_from_cells(glm::dvec3 normal) const;
+    /// Of any length.
+    glm::dvec3 normal_to_cells(glm::dvec3 normal) const { return normal * from_cells_; }
 
 private:
     Space space_;

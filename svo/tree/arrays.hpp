@@ -51,14 +51,19 @@ struct Attributes {
     SharedArray<Attribute> table;
     SharedArray<std::uint8_t> indices;
     bool per_voxel = false;
+    SharedArray<Label> labels{};  // One for each entry of the table, or none while all are 0.
 
     /// With one colour they are all 0, and rays do without them.
     bool needs_indices() const { return !per_voxel && table.size() > 1; }
     AttributeView view() const {
         return {table.data(), needs_indices() ? indices.data() : nullptr, per_voxel};
     }
+    Label label_of_entry(std::size_t entry) const { return labels.empty() ? 0 : labels[entry]; }
+    Label label(std::uint32_t slot) const { return label_of_entry(view().entry(slot)); }
     std::size_t slot_count() const { return per_voxel ? table.size() : indices.size(); }
-    std::uint64_t bytes() const { return table.bytes() + (needs_indices() ? indices.bytes() : 0); }
+    std::uint64_t bytes() const {
+        return table.bytes() + labels.bytes() + (needs_indices() ? indices.bytes() : 0);
+    }
 };
 
 }  // namespace voxstage

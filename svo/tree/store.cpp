@@ -6,29 +6,48 @@
 
 namespace voxstage {
 
-Node Store::leaf(std::uint64_t mask, const Attribute* by_bit) {
+Node Store::leaf(std::uint64_t mask, const Attribute* attributes, const Label* labels) {
     if (mask == 0) return {};
-    std::array<Attribute, 64> run;
-    std::size_t count = 0;
-    for (std::uint64_t rest = mask; rest != 0; rest &= rest - 1) run[count++] = by_bit[lowest_bit(rest)];
-    return {mask, attributes_.add({run.data(), count})};
+    const auto gather = [mask]<class T>(const T* by_bit, std::array<T, 64>& run) {
+        std::size_t count = 0;
+        for (std::uint64_t rest = by_bit != nullptr ? mask : 0; rest != 0; rest &= rest - 1)
+            run[count++] = by_bit[lowest_bit(rest)];
+        return std::span<const T>(run.data(), count);
+    };
+    std::array<Attribute, 64> attribute_run;
+    std::array<Label, 64> label_run;
+    return {mask, attributes_.add(gather(attributes, attribute_run), gather(labels, label_run))};
 }
 
-Node Store::plain_leaf(std::uint64_t mask, Attribute attribute) {
-    if (std::exchange(plain_, attribute) != attribute) plain_links_ = {};
+Node Store::leaf(std::uint64_t mask, const LeafValues& values) {
+    std::array<Attribute, 64> attributes;
+    std::array<Label, 64> labels;
+    std::size_t count = 0;
+    for (std::uint64_t rest = mask; rest != 0; rest &= rest - 1, ++count) {
+        attributes[count] = values[lowest_bit(rest)].attribute;
+        labels[count] = values[lowest_bit(rest)].label;
+    }
+    return mask == 0 ? Node{}
+                     : Node{mask, attributes_.add({attributes.data(), count}, {labels.data(), count})};
+}
+
+Node Store::plain_leaf(std::uint64_t mask, VoxelValue value) {
+    if (std::exchange(plain_, value) != value) plain_links_ = {};
     std::optional<std::uint32_t>& link = plain_links_[count_bits(mask)];
     if (!link) {
-        std::array<Attribute, 64> same;
-        same.fill(attribute);
-        link = leaf(mask, same.data()).link;
+        LeafValues same;
+        same.fill(value);
+        link = leaf(mask, same).link;
     }
     return {mask, *link};
 }
 
-void Store::read_leaf(Node leaf, Attribute* by_bit) const {
+void Store::read_leaf(Node leaf, LeafValues& values) const {
     const AttributeView view = attributes().view();
-    for (std::uint64_t rest = leaf.mask; rest != 0; rest &= rest - 1)
-        by_bit[lowest_bit(rest)] = view[leaf.link++];
+    for (std::uint64_t rest = leaf.mask; rest != 0; rest &= rest - 1) {
+        const std::uint32_t entry = view.entry(leaf.link++);
+        values[lowest_bit(rest)] = {view.table[entry], attributes().label_of_entry(entry)};
+    }
 }
 
 std::uint32_t Store::intern(std::span<const std::uint64_t> masks, std::span<const std::uint32_t> links,
@@ -59,9 +78,9 @@ Node Store::parent(const Children& children, int height) {
                    static_cast<std::uint8_t>(height - 1))};
 }
 
-Node Store::solid(Attribute attribute, int height) {
-    if (height == 0) return plain_leaf(kAllChildren, attribute);
-    const Node child = solid(attribute, height - 1);
+Node Store::solid(VoxelValue value, int height) {
+    if (height == 0) return plain_leaf(kAllChildren, value);
+    const Node child = solid(value, height - 1);
     Children children;
     for (std::uint32_t bit = 0; bit < 64; ++bit) children.add(bit, child);
     return parent(children, height);

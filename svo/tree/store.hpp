@@ -7,6 +7,8 @@
 
 namespace voxstage {
 
+using LeafValues = std::array<VoxelValue, 64>;  // By bit.
+
 /// The children of a node that is being made.
 class Children {
 public:
@@ -42,17 +44,18 @@ public:
     const Attributes& attributes() const { return attributes_.arrays(); }
     std::uint64_t bytes() const { return nodes_.bytes() + attributes().bytes(); }
 
-    /// The leaf whose voxels are those in `mask`. `by_bit` has 64 attributes.
-    Node leaf(std::uint64_t mask, const Attribute* by_bit);
-    Node plain_leaf(std::uint64_t mask, Attribute attribute);
-    /// Writes a leaf's attributes to those of the 64 places that its mask names.
-    void read_leaf(Node leaf, Attribute* by_bit) const;
+    /// The leaf whose voxels are those in `mask`. The arrays have 64 items, by bit.
+    Node leaf(std::uint64_t mask, const Attribute* attributes, const Label* labels = nullptr);
+    Node leaf(std::uint64_t mask, const LeafValues& values);
+    Node plain_leaf(std::uint64_t mask, VoxelValue value);
+    /// Writes only the places that the leaf's mask names.
+    void read_leaf(Node leaf, LeafValues& values) const;
 
     /// The node of that height which has these children.
     Node parent(const Children& children, int height);
 
-    /// A cube that is full of one attribute: a group for each tier.
-    Node solid(Attribute attribute, int height);
+    /// A cube that is full of one value: a group for each tier.
+    Node solid(VoxelValue value, int height);
 
     /// The node of height `to` that has the same lowest corner as `node`. Going down, the voxels must fit.
     Node with_height(Node node, int from, int to);
@@ -76,7 +79,7 @@ private:
     AttributeStore attributes_;
     std::array<RunIndex, kMaxTiers> groups_;  // By height.
     /// Leaves of one colour differ only in how many voxels they have, which spares most look-ups.
-    Attribute plain_;
+    VoxelValue plain_;
     std::array<std::optional<std::uint32_t>, 65> plain_links_{};
 };
 

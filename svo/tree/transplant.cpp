@@ -17,12 +17,12 @@ Node Transplant::copy(std::uint32_t id, int height) {
 }
 
 Node Transplant::copy_leaf(Node leaf) {
-    from_.read_leaf(leaf, voxels_.data());
+    from_.read_leaf(leaf, voxels_);
     for (std::uint64_t rest = leaf.mask; rest != 0 && rename_; rest &= rest - 1) {
-        std::uint8_t& material = voxels_[lowest_bit(rest)].material;
+        std::uint8_t& material = voxels_[lowest_bit(rest)].attribute.material;
         material = rename_(material);
     }
-    return to_.leaf(leaf.mask, voxels_.data());
+    return to_.leaf(leaf.mask, voxels_);
 }
 
 }  // namespace voxstage

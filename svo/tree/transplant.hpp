@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <functional>
 #include <vector>
 
@@ -29,7 +28,7 @@ private:
     Store& to_;
     Rename rename_;
     std::vector<std::uint32_t> links_;  // Of the nodes that are copied, by their old ids.
-    std::array<Attribute, 64> voxels_;
+    LeafValues voxels_;
 };
 
 }  // namespace voxstage

@@ -27,10 +27,14 @@ std::vector<double> read_numbers(std::string_view name, std::string_view bytes, 
     return numbers;
 }
 
-std::string write_hits(std::string_view name, const std::vector<PreciseHit>& hits) {
+const std::string kHitColumns = "hit,t,x,y,z,nx,ny,nz";
+using HitRow = std::array<double, 8>;
+
+std::string write_hits(std::string_view name, const std::vector<HitRow>& hits) {
     const TempFolder folder;
-    HitWriter writer(folder / name);
-    for (const PreciseHit& hit : hits) writer.write({&hit, 1});
+    TableWriter writer(folder / name, kHitColumns);
+    for (const HitRow& hit : hits)
+        writer.write(1, [&](std::size_t, std::span<double> row) { std::ranges::copy(hit, row.begin()); });
     CHECK(!std::filesystem::exists(folder / name));
     writer.commit();
     return read_file(folder / name);
@@ -147,7 +151,8 @@ TEST_CASE("rays that are saved again while they are read are refused") {
 }
 
 TEST_CASE("hits are written as CSV or .npy") {
-    const std::vector<PreciseHit> hits{{0.1 + 0.2, {10000, 0, 65535}, {-0.0, -1, 0}}, {}};
+    const std::vector<HitRow> hits{{1, 0.1 + 0.2, 10000, 0, 65535, -0.0, -1, 0},
+                                   {0, HUGE_VAL, -1, -1, -1, 0, 0, 0}};
     CHECK(write_hits("h.csv", {}) == "hit,t,x,y,z,nx,ny,nz\n");
     CHECK(write_hits("h.csv", hits) ==
           "hit,t,x,y,z,nx,ny,nz\n1,0.30000000000000004,10000,0,65535,0,-1,0\n0,inf,-1,-1,-1,0,0,0\n");
@@ -162,13 +167,13 @@ TEST_CASE("hits go through a pipe or a link, and do not replace it") {
     const TempFolder folder;
     REQUIRE(mkfifo((folder / "pipe").c_str(), 0600) == 0);
     const int reader = open((folder / "pipe").c_str(), O_RDONLY | O_NONBLOCK);
-    HitWriter(folder / "pipe").commit();
+    TableWriter(folder / "pipe", kHitColumns).commit();
     std::array<char, 100> received{};
     CHECK(read(reader, received.data(), received.size()) == 21);
     close(reader);
     CHECK(std::filesystem::is_fifo(folder / "pipe"));
 
     std::filesystem::create_symlink(folder.write("old.csv", "old"), folder / "link.csv");
-    HitWriter(folder / "link.csv").commit();
+    TableWriter(folder / "link.csv", kHitColumns).commit();
     CHECK(read_file(folder / "old.csv").starts_with("hit,"));
 }

@@ -15,6 +15,7 @@
 #include "svo/io/mesh/mesh_file.hpp"
 #include "svo/io/minecraft/nbt.hpp"
 #include "svo/io/native/svo_sections.hpp"
+#include "svo/io/points/las.hpp"
 #include "svo/io/volume/vdb_file.hpp"
 #include "svo/scene/repack.hpp"
 #include "svo/util/error.hpp"
@@ -54,6 +55,10 @@ SceneData read_camera(std::string_view bytes, const LoadOptions& /*options*/, Pr
         if (!std::isfinite(sum.x + sum.y + sum.z + camera.fov_degrees + camera.ortho_height)) std::abort();
     }
     return {};
+}
+
+SceneData read_small_las(std::string_view bytes, const LoadOptions& options, Progress& progress) {
+    return parse_las(InputFile::in_memory(std::string(bytes)), file_of(bytes), options, progress);
 }
 
 /// Our walk over each grid and then, in a build that has it, OpenVDB on the first.
@@ -118,10 +123,12 @@ Parser chosen_parser() {
         const std::map<std::string_view, Parser> parsers{{"binvox", streamed<read_binvox>},
                                                          {"camera", read_camera},
                                                          {"gltf", read_small_mesh<parse_gltf>},
+                                                         {"las", read_small_las},
                                                          {"litematic", read_litematic},
                                                          {"obj", read_obj_and_mtl},
                                                          {"npy", streamed<read_npy>},
                                                          {"ply", read_small_mesh<parse_ply>},
+                                                         {"pts", streamed<read_pts>},
                                                          {"qb", streamed<read_qb>},
                                                          {"rays", streamed<read_rays>},
                                                          {"schem", read_schem},
@@ -130,7 +137,8 @@ Parser chosen_parser() {
                                                          {"texture", read_texture},
                                                          {"txt", streamed<read_txt>},
                                                          {"vdb", check_and_read_vdb},
-                                                         {"vox", read_vox}};
+                                                         {"vox", read_vox},
+                                                         {"xyz", streamed<read_xyz>}};
         const char* name = std::getenv("VOXSTAGE_FUZZ");
         if (name != nullptr && parsers.contains(name)) return parsers.at(name);
         fmt::print(stderr, "Set VOXSTAGE_FUZZ to one of:\n");
@@ -160,7 +168,7 @@ void mutate(std::string& bytes) {
 /// Changes the content of one section and packs it again, since no other change gets past the checksums.
 std::string mutate_section(std::string_view file, unsigned seed) {
     constexpr std::array kTags{"HEAD", "MATL", "CAMS", "PALT", "TREE", "BRIK",
-                               "COLR", "GRID", "ROOT", "NODE", "SLOT"};
+                               "COLR", "GRID", "ROOT", "NODE", "SLOT", "LABL"};
     const svo::Sections sections(file);
     std::vector<std::pair<const char*, std::string_view>> candidates;
     for (const char* tag : kTags) {

@@ -65,6 +65,7 @@ void add_scene(Command& command, const LoadOptions& load) {
 void add_camera(Command& command, const Camera& camera) {
     command.add("--eye", camera.eye);
     command.add("--target", camera.target);
+    command.add("--roll", camera.roll_degrees, 0);
     if (camera.ortho_height > 0) return command.add("--ortho", camera.ortho_height);
     command.add("--fov", camera.fov_degrees, Camera().fov_degrees);
     command.add("--aperture", camera.aperture, 0);

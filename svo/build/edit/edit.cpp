@@ -66,6 +66,7 @@ public:
 
         const int height = height_for_size(box_.high + origin_);
         std::vector<Root> roots;
+        roots.reserve(roots_.size());
         for (std::size_t i = 0; i < roots_.size(); ++i)
             roots.push_back(
                 {store_.store_root(store_.with_height(roots_[i], kTopHeight, height), height), counts_[i]});
@@ -136,7 +137,7 @@ void require_room_for_surface(const Octree& tree, Stroke stroke, const Brush& br
 }  // namespace
 
 SceneData with_stroke(Store& store, const SceneData& scene, Stroke stroke, const Brush& brush,
-                      Attribute attribute) {
+                      Attribute attribute, Label label) {
     if (stroke != Stroke::erase && attribute.material >= scene.materials.size())
         throw wrong_call("there is no material {}: the scene has {}", attribute.material,
                          scene.materials.size());
@@ -147,20 +148,23 @@ SceneData with_stroke(Store& store, const SceneData& scene, Stroke stroke, const
     if (cells.empty()) return scene;
     require_room_for_surface(scene.tree, stroke, brush, cells);
 
-    const SubtreeEdit::Result edit =
-        SubtreeEdit(store).apply(stroke, brush, attribute, draft.root(), kTopHeight, -draft.origin());
+    const SubtreeEdit::Result edit = SubtreeEdit(store).apply(stroke, brush, {attribute, label}, draft.root(),
+                                                              kTopHeight, -draft.origin());
     if (edit.node == draft.root()) return scene;
     if (stroke == Stroke::erase) {
         draft.remove_within(cells, edit);
     } else {
         draft.add_within(cells, edit);
     }
-    return draft.finish();
+    SceneData edited = draft.finish();
+    edited.has_labels |= label != 0;
+    return edited;
 }
 
 SceneData with_stamp(Store& store, const SceneData& scene, const SceneData& other, glm::ivec3 cell) {
     if (other.tree.voxel_count() == 0) return scene;
     SceneData merged = scene;
+    merged.has_labels |= other.has_labels;
     Draft draft(store, merged);
     cell = glm::clamp(cell, -kMaxCoordinate, kMaxCoordinate);
     const CellBox cells{cell, cell + other.tree.size()};

@@ -8,7 +8,7 @@
 namespace voxstage {
 
 SceneData with_stroke(Store& store, const SceneData& scene, Stroke stroke, const Brush& brush,
-                      Attribute attribute);
+                      Attribute attribute, Label label = 0);
 
 /// Draws the frame that `other` shows, with its cell 0 on `cell`.
 SceneData with_stamp(Store& store, const SceneData& scene, const SceneData& other, glm::ivec3 cell);

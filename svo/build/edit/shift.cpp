@@ -48,7 +48,7 @@ private:
     }
 
     Node cut_leaf(const Neighbours& old, glm::ivec3 first_cell) {
-        for (int i = 0; i < 8; ++i) store_.read_leaf(old[i], old_voxels_[i].data());
+        for (int i = 0; i < 8; ++i) store_.read_leaf(old[i], old_voxels_[i]);
         std::uint64_t mask = 0;
         for (std::uint32_t bit = 0; bit < 64; ++bit) {
             const glm::ivec3 place = first_cell + child_offset(bit);
@@ -56,14 +56,14 @@ private:
             mask |= std::uint64_t{has_child(old[leaf].mask, child_bit(place, 0))} << bit;
             voxels_[bit] = old_voxels_[leaf][child_bit(place, 0)];
         }
-        return store_.leaf(mask, voxels_.data());
+        return store_.leaf(mask, voxels_);
     }
 
     Store& store_;
     glm::ivec3 start_;
     Memo<17, Node> memo_;
-    std::array<std::array<Attribute, 64>, 8> old_voxels_;
-    std::array<Attribute, 64> voxels_;
+    std::array<LeafValues, 8> old_voxels_;
+    LeafValues voxels_;
 };
 
 }  // namespace

@@ -36,30 +36,33 @@ SubtreeEdit::Result SubtreeEdit::change_children(Node node, int height, Change c
     return {differs ? store_.parent(children, height) : node, gain};
 }
 
-/// The new leaf has the voxels in `mask`, and those in `painted` take their attribute from `paint`.
+/// The new leaf has the voxels in `mask`, and those in `painted` become `paint(bit, old value)`.
+template <class Paint>
 SubtreeEdit::Result SubtreeEdit::change_leaf(Node leaf, std::uint64_t mask, std::uint64_t painted,
-                                             const Attribute* paint) {
-    std::array<Attribute, 64> voxels;
-    store_.read_leaf(leaf, voxels.data());
+                                             Paint paint) {
+    LeafValues voxels;
+    store_.read_leaf(leaf, voxels);
     bool differs = mask != leaf.mask;
     for (std::uint64_t rest = painted; rest != 0; rest &= rest - 1) {
         const std::uint32_t bit = lowest_bit(rest);
-        differs |= std::exchange(voxels[bit], paint[bit]) != paint[bit];
+        const VoxelValue value = paint(bit, voxels[bit]);
+        differs |= std::exchange(voxels[bit], value) != value;
     }
-    return {differs ? store_.leaf(mask, voxels.data()) : leaf,
+    return {differs ? store_.leaf(mask, voxels) : leaf,
             std::int64_t{count_bits(mask)} - count_bits(leaf.mask)};
 }
 
-SubtreeEdit::Result SubtreeEdit::apply_to_leaf(Stroke stroke, std::uint64_t cells, Attribute attribute,
+SubtreeEdit::Result SubtreeEdit::apply_to_leaf(Stroke stroke, std::uint64_t cells, VoxelValue value,
                                                Node leaf) {
-    if (stroke == Stroke::erase) return change_leaf(leaf, leaf.mask & ~cells, 0, nullptr);
-    std::array<Attribute, 64> paint;
-    paint.fill(attribute);
-    const std::uint64_t mask = stroke == Stroke::fill ? leaf.mask | cells : leaf.mask;
-    return change_leaf(leaf, mask, mask & cells, paint.data());
+    std::uint64_t mask = leaf.mask;
+    if (stroke == Stroke::fill) mask |= cells;
+    if (stroke == Stroke::erase) mask &= ~cells;
+    return change_leaf(leaf, mask, mask & cells, [&](std::uint32_t /*bit*/, VoxelValue old) {
+        return stroke == Stroke::fill ? value : VoxelValue{value.attribute, old.label};
+    });
 }
 
-SubtreeEdit::Result SubtreeEdit::apply(Stroke stroke, const Brush& brush, Attribute attribute, Node node,
+SubtreeEdit::Result SubtreeEdit::apply(Stroke stroke, const Brush& brush, VoxelValue value, Node node,
                                        int height, glm::ivec3 low) {
     if (node.mask == 0 && stroke != Stroke::fill) return {node};
     const std::int64_t width = width_at(height);
@@ -68,16 +71,15 @@ SubtreeEdit::Result SubtreeEdit::apply(Stroke stroke, const Brush& brush, Attrib
     if (cover == Cover::none) return {node};
     if (cover == Cover::all && stroke == Stroke::erase) return {{}, -count(node, height)};
     if (cover == Cover::all && stroke == Stroke::fill) {
-        if (!solids_[height]) solids_[height] = store_.solid(attribute, height);
+        if (!solids_[height]) solids_[height] = store_.solid(value, height);
         return {*solids_[height], width * width * width - count(node, height)};
     }
     if (height == 0)
-        return apply_to_leaf(stroke, cover == Cover::all ? kAllChildren : brush.mask_at(low), attribute,
-                             node);
+        return apply_to_leaf(stroke, cover == Cover::all ? kAllChildren : brush.mask_at(low), value, node);
 
     const auto go_down = [&] {
         return change_children(node, height, [&](std::uint32_t bit, Node child) {
-            return apply(stroke, brush, attribute, child, height - 1,
+            return apply(stroke, brush, value, child, height - 1,
                          low + child_offset(bit) * width_at(height - 1));
         });
     };
@@ -92,9 +94,10 @@ SubtreeEdit::Result SubtreeEdit::overlay(Node below, Node above, int height) {
     if (above.mask == 0 || above == below) return {below};
     if (below.mask == 0) return {above, count(above, height)};
     if (height == 0) {
-        std::array<Attribute, 64> paint;
-        store_.read_leaf(above, paint.data());
-        return change_leaf(below, below.mask | above.mask, above.mask, paint.data());
+        LeafValues paint;
+        store_.read_leaf(above, paint);
+        return change_leaf(below, below.mask | above.mask, above.mask,
+                           [&](std::uint32_t bit, VoxelValue /*old*/) { return paint[bit]; });
     }
     return results_.get({below.mask, below.link, above.mask, above.link, std::uint64_t(height)}, [&] {
         return change_children(below, height, [&](std::uint32_t bit, Node child) {

@@ -22,16 +22,16 @@ public:
 
     explicit SubtreeEdit(Store& store) : store_(store) {}
 
-    /// One stroke on the node whose lowest cell is `low`.
-    Result apply(Stroke stroke, const Brush& brush, Attribute attribute, Node node, int height,
-                 glm::ivec3 low);
+    /// One stroke on the node whose lowest cell is `low`. Painting keeps the labels.
+    Result apply(Stroke stroke, const Brush& brush, VoxelValue value, Node node, int height, glm::ivec3 low);
 
     /// The voxels of both, and where both have one, that of `above`.
     Result overlay(Node below, Node above, int height);
 
 private:
-    Result apply_to_leaf(Stroke stroke, std::uint64_t cells, Attribute attribute, Node leaf);
-    Result change_leaf(Node leaf, std::uint64_t mask, std::uint64_t painted, const Attribute* paint);
+    Result apply_to_leaf(Stroke stroke, std::uint64_t cells, VoxelValue value, Node leaf);
+    template <class Paint>
+    Result change_leaf(Node leaf, std::uint64_t mask, std::uint64_t painted, Paint paint);
     template <class Change>
     Result change_children(Node node, int height, Change change);
     std::int64_t count(Node node, int height);
@@ -39,7 +39,7 @@ private:
     Store& store_;
     Memo<3, std::int64_t> counts_;
     Memo<5, Result> results_;
-    std::array<std::optional<Node>, kMaxTiers> solids_{};  // Of the stroke's attribute, by height.
+    std::array<std::optional<Node>, kMaxTiers> solids_{};  // Of the stroke's value, by height.
 };
 
 }  // namespace voxstage

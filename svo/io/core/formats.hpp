@@ -21,13 +21,17 @@ SceneData read_vox(std::string_view bytes, const LoadOptions& options, Progress&
 using StreamParser = SceneData (*)(const InputFile& file, const LoadOptions& options, Progress& progress);
 SceneData read_binvox(const InputFile& file, const LoadOptions& options, Progress& progress);
 SceneData read_npy(const InputFile& file, const LoadOptions& options, Progress& progress);
+SceneData read_pts(const InputFile& file, const LoadOptions& options, Progress& progress);
 SceneData read_qb(const InputFile& file, const LoadOptions& options, Progress& progress);
 SceneData read_txt(const InputFile& file, const LoadOptions& options, Progress& progress);
+SceneData read_xyz(const InputFile& file, const LoadOptions& options, Progress& progress);
 
 /// These need a path, to open files beside it or for a library's sake.
+SceneData read_las(const std::filesystem::path& path, const LoadOptions& options, Progress& progress);
 SceneData read_mesh(const std::filesystem::path& path, const LoadOptions& options, Progress& progress);
 SceneData read_ply(const std::filesystem::path& path, const LoadOptions& options, Progress& progress);
 
+void write_npy(const SceneData& scene, OutputFile& file, Progress& progress);
 void write_ply(const SceneData& scene, OutputFile& file, Progress& progress);
 void write_source_ply(const SceneData& scene, OutputFile& file, Progress& progress);
 void write_svo(const SceneData& scene, OutputFile& file, Progress& progress);

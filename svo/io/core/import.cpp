@@ -19,13 +19,18 @@ void add_source_axes(SceneData& scene, UpAxis up, glm::ivec3 origin) {
 }  // namespace
 
 Attribute label_colour(std::uint64_t label) {
-    const std::uint64_t number = (label - 1) % 255;  // Few enough for a palette.
-    if (number == 0) return {};
-    const double hue = static_cast<double>(number) * std::numbers::phi;
-    const auto channel = [&](double phase) {
-        return static_cast<std::uint8_t>(145 + 90 * std::cos(2 * std::numbers::pi * (hue + phase)));
-    };
-    return {.r = channel(0), .g = channel(1.0 / 3), .b = channel(2.0 / 3)};
+    static const auto colours = [] {
+        std::array<Attribute, 255> all;  // Few enough for a palette.
+        for (std::size_t number = 1; number < all.size(); ++number) {
+            const double hue = static_cast<double>(number) * std::numbers::phi;
+            const auto channel = [&](double phase) {
+                return static_cast<std::uint8_t>(145 + 90 * std::cos(2 * std::numbers::pi * (hue + phase)));
+            };
+            all[number] = {.r = channel(0), .g = channel(1.0 / 3), .b = channel(2.0 / 3)};
+        }
+        return all;
+    }();
+    return colours[(label - 1) % colours.size()];
 }
 
 std::uint8_t intern_material(std::vector<Material>& materials, const Material& material) {

@@ -51,6 +51,10 @@ public:
         cell = z_up_cell(cell, axes_.up) - axes_.origin;
         if (region_.contains(cell)) region_.set(cell, attribute);
     }
+    void set_labelled(glm::ivec3 cell, VoxelValue value) {
+        cell = z_up_cell(cell, axes_.up) - axes_.origin;
+        if (region_.contains(cell)) region_.set_labelled(cell, value);
+    }
     void fill(const CellBox& box, Attribute attribute);
 
 private:

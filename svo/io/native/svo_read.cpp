@@ -83,8 +83,8 @@ std::vector<Attribute> parse_palette(std::string_view bytes) {
 }
 
 void warn_of_unknown_sections(const svo::Sections& sections, Progress& progress) {
-    constexpr std::array<std::string_view, 12> kKnown{"HEAD", "MATL", "CAMS", "PALT", "DONE", "TREE",
-                                                      "BRIK", "COLR", "GRID", "ROOT", "NODE", "SLOT"};
+    constexpr std::array<std::string_view, 13> kKnown{"HEAD", "MATL", "CAMS", "PALT", "DONE", "TREE", "BRIK",
+                                                      "COLR", "GRID", "ROOT", "NODE", "SLOT", "LABL"};
     std::vector<std::string_view> unknown = sections.tags();
     std::erase_if(unknown, [&](std::string_view tag) { return std::ranges::count(kKnown, tag) > 0; });
     if (unknown.empty()) return;
@@ -121,6 +121,7 @@ SceneData read_svo(std::string_view bytes, const LoadOptions& /*options*/, Progr
         throw failure("there are {} voxels than stated",
                       scene.tree.voxel_count() < head.voxel_count ? "fewer" : "more");
     scene.source_from_cells = head.source_from_cells;
+    scene.has_labels = !scene.attributes.labels.empty();
     scene.materials = std::move(materials);
     scene.cameras = std::move(cameras);
     warn_of_unknown_sections(sections, progress);

@@ -83,7 +83,7 @@ public:
         : levels_(levels), colours_(colours), palette_(palette), store_(store) {}
 
     Node read(int height, bool is_full) {
-        if (is_full && palette_.size() == 1 && height > 0) return store_.solid(palette_[0], height);
+        if (is_full && palette_.size() == 1 && height > 0) return store_.solid({palette_[0]}, height);
         if (height == 0) return read_leaf(is_full);
         std::array<Node, 64> by_bit{};
         levels_.read_node(height, is_full, [&](std::uint32_t bit, bool child_is_full) {
@@ -102,7 +102,7 @@ private:
             if (palette_.empty()) voxels_[bit] = load_value<Attribute>(std::exchange(colours_, colours_ + 4));
             if (palette_.size() > 1) voxels_[bit] = palette_[static_cast<std::uint8_t>(*colours_++)];
         });
-        return palette_.size() == 1 ? store_.plain_leaf(mask, palette_[0])
+        return palette_.size() == 1 ? store_.plain_leaf(mask, {palette_[0]})
                                     : store_.leaf(mask, voxels_.data());
     }
 
@@ -141,8 +141,8 @@ SceneData read_bricks(const Sections& sections, const Description& description, 
     SceneBuilder builder(progress);
     builder.add_frame(bricks.size(), [&](std::size_t brick, SceneBuilder::Piece& piece) {
         Levels levels(unpack_section(sections.all("BRIK")[brick], kMaxBrickBytes));
-        if ((voxels += levels.cell_count()) > description.voxel_count)
-            throw failure("there are more voxels than stated");
+        voxels += levels.cell_count();
+        if (voxels > description.voxel_count) throw failure("there are more voxels than stated");
         const std::string colours =
             has_colours ? unpack_colours(sections.all("COLR")[brick], levels.cell_count(), description) : "";
         const Node root =

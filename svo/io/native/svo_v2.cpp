@@ -82,9 +82,9 @@ std::string pack_nodes(const NodeArrays& nodes, const NodeBlock& block) {
 }
 
 template <class T>
-std::string pack_slots(std::span<const T> slots, std::size_t block) {
+std::string pack_slots(std::string_view tag, std::span<const T> slots, std::size_t block) {
     slots = slots.subspan(block * kBlockSlots, std::min(kBlockSlots, slots.size() - block * kBlockSlots));
-    return pack_section("SLOT", {reinterpret_cast<const char*>(slots.data()), slots.size_bytes()});
+    return pack_section(tag, {reinterpret_cast<const char*>(slots.data()), slots.size_bytes()});
 }
 
 std::string unpack_exactly(std::string_view section, std::size_t bytes) {
@@ -111,12 +111,13 @@ public:
             if (i < blocks.size()) {
                 read_nodes(sections_.all("NODE")[i], blocks[i]);
             } else if (attributes_.per_voxel) {
-                read_slots(i - blocks.size(), colours_);
+                description_.check(read_block("SLOT", i - blocks.size(), std::span(colours_, slot_count_)));
             } else {
-                read_slots(i - blocks.size(), indices_);
+                description_.check(read_block("SLOT", i - blocks.size(), std::span(indices_, slot_count_)));
             }
             progress_.report("loading", static_cast<double>(++done) / static_cast<double>(count));
         });
+        read_labels();
         const std::vector<std::uint32_t> roots = read_roots();
         reserve_for_edits(nodes_, attributes_);
         return {.tree = Octree::counted(std::move(nodes_), roots, box_),
@@ -178,13 +179,23 @@ private:
         }
     }
 
+    /// Returns the part of `items` that it has written.
     template <class T>
-    void read_slots(std::size_t block, T* slots) {
-        const std::span part(slots + block * kBlockSlots,
-                             std::min(kBlockSlots, slot_count_ - block * kBlockSlots));
-        const std::string bytes = unpack_exactly(sections_.all("SLOT")[block], part.size_bytes());
-        std::ranges::copy(std::as_bytes(std::span(bytes)), std::as_writable_bytes(part).begin());
-        description_.check(part);
+    std::span<const T> read_block(std::string_view tag, std::size_t block, std::span<T> items) const {
+        items = items.subspan(block * kBlockSlots, std::min(kBlockSlots, items.size() - block * kBlockSlots));
+        const std::string bytes = unpack_exactly(sections_.all(tag)[block], items.size_bytes());
+        std::ranges::copy(std::as_bytes(std::span(bytes)), std::as_writable_bytes(items).begin());
+        return items;
+    }
+
+    void read_labels() {
+        const std::size_t blocks = sections_.all("LABL").size();
+        const std::size_t count = attributes_.table.size();
+        if (blocks == 0) return;
+        if (blocks != divide_up(count, kBlockSlots))
+            throw failure("the file should have {} LABL sections, or none", divide_up(count, kBlockSlots));
+        const std::span labels(attributes_.labels.grow(count), count);
+        parallel_for(blocks, [&](std::size_t block) { read_block("LABL", block, labels); });
     }
 
     std::vector<std::uint32_t> read_roots() const {
@@ -237,14 +248,17 @@ void write_arrays(const SceneData& scene, OutputFile& file, Progress& progress) 
     file.write(pack_section("GRID", layout) + pack_section("ROOT", roots));
 
     const std::vector<NodeBlock> blocks = node_blocks(nodes);
-    std::vector<std::string> sections(blocks.size() + divide_up(attributes.slot_count(), kBlockSlots));
+    const std::size_t first_labels = blocks.size() + divide_up(attributes.slot_count(), kBlockSlots);
+    std::vector<std::string> sections(first_labels + divide_up(attributes.labels.size(), kBlockSlots));
     const auto pack = [&](std::size_t i) {
         if (i < blocks.size()) {
             sections[i] = pack_nodes(nodes, blocks[i]);
+        } else if (i >= first_labels) {
+            sections[i] = pack_slots("LABL", attributes.labels.span(), i - first_labels);
         } else if (attributes.per_voxel) {
-            sections[i] = pack_slots(attributes.table.span(), i - blocks.size());
+            sections[i] = pack_slots("SLOT", attributes.table.span(), i - blocks.size());
         } else {
-            sections[i] = pack_slots(attributes.indices.span(), i - blocks.size());
+            sections[i] = pack_slots("SLOT", attributes.indices.span(), i - blocks.size());
         }
     };
     parallel_in_order(sections.size(), pack, [&](std::size_t i) {

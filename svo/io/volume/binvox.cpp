@@ -74,6 +74,15 @@ SceneData read_binvox(const InputFile& file, const LoadOptions& options, Progres
         unread = reader.left();
     };
     SceneData scene = RunList::import({1, 2, 0}, read, options, progress);
+    // Each value has a colour of its own, so the palette tells the labels. A grid of only ones is a plain
+    // shape.
+    scene.has_labels = std::ranges::any_of(scene.attributes.table.span(),
+                                           [&](Attribute entry) { return entry != colours[1]; });
+    for (std::size_t entry = 0; scene.has_labels && entry < scene.attributes.table.size(); ++entry) {
+        const auto value =
+            std::ranges::find(colours, std::optional(scene.attributes.table[entry])) - colours.begin();
+        scene.attributes.labels.push_back(static_cast<Label>(value));
+    }
     // Two bytes may be a line's ending, or a run of no cells.
     if (unread > 2)
         progress.warn(fmt::format("the {} bytes after the grid's last cell are left out", unread));

@@ -164,7 +164,7 @@ NpyWriter::NpyWriter(const std::filesystem::path& path, std::string_view type,
     : file_(path), type_(type), shape_(std::move(row_shape)), row_bytes_(type.back() - '0') {
     for (const std::uint64_t length : shape_) row_bytes_ *= length;
     shape_.insert(shape_.begin(), 0);
-    write_header();
+    file_.write(npy_file_header(type_, shape_));
 }
 
 void NpyWriter::append(const void* rows, std::uint64_t row_count) {
@@ -174,18 +174,18 @@ void NpyWriter::append(const void* rows, std::uint64_t row_count) {
 
 void NpyWriter::commit() {
     file_.stream().seekp(0);
-    write_header();
+    file_.write(npy_file_header(type_, shape_));
     file_.commit();
 }
 
-void NpyWriter::write_header() {
+std::string npy_file_header(std::string_view type, std::span<const std::uint64_t> shape) {
     // Always 128 bytes, which aligns the data and lets the final shape replace the first.
     constexpr std::uint16_t kDictionaryBytes = 118;
     std::string header(kMagic);
     append_values(header, std::uint8_t{1}, std::uint8_t{0}, kDictionaryBytes);
     const std::string dictionary =
-        fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': {}, }}", type_, tuple_text(shape_));
-    file_.write(header + fmt::format("{:<{}}\n", dictionary, kDictionaryBytes - 1));
+        fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': {}, }}", type, tuple_text(shape));
+    return header + fmt::format("{:<{}}\n", dictionary, kDictionaryBytes - 1);
 }
 
 }  // namespace voxstage

@@ -31,6 +31,9 @@ struct NpyHeader {
 /// Throws Error unless all of the data is there.
 NpyHeader read_npy_header(const InputFile& file);
 
+/// What comes before an array in C order. `type` is NumPy's, such as "<f4" or "|u1". Its length is fixed.
+std::string npy_file_header(std::string_view type, std::span<const std::uint64_t> shape);
+
 /// Reads an array from first row to last, whatever its type and order. Errors do not name the file.
 class NpyReader {
 public:
@@ -56,15 +59,13 @@ private:
 /// Writes an array in C order, whose first dimension is the number of rows appended.
 class NpyWriter {
 public:
-    /// `type` is NumPy's, such as "<f4" or "|u1"; `row_shape` is the shape without its first dimension.
+    /// `row_shape` is the shape without its first dimension.
     NpyWriter(const std::filesystem::path& path, std::string_view type, std::vector<std::uint64_t> row_shape);
 
     void append(const void* rows, std::uint64_t row_count);
     void commit();
 
 private:
-    void write_header();
-
     OutputFile file_;
     std::string type_;
     std::vector<std::uint64_t> shape_;

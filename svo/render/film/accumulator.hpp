@@ -48,8 +48,9 @@ public:
                      FrameProfile* profile = nullptr);
 
     /// Traces the centre of each pixel of `settings.film_window()`, and leaves the film alone.
-    DataImages read_data(const RenderSettings& settings, FrameProfile* profile = nullptr) {
-        return trace_data_images(backend_, scene_, settings, profile);
+    DataImages read_data(const RenderSettings& settings, Space space = Space::cells,
+                         Normals normals = Normals::face, FrameProfile* profile = nullptr) {
+        return trace_data_images(backend_, scene_, settings, space, normals, profile);
     }
 
 private:

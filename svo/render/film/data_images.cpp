@@ -2,6 +2,7 @@
 
 #include "svo/render/camera/cutaway.hpp"
 #include "svo/scene/palette.hpp"
+#include "svo/scene/smooth_normal.hpp"
 #include "svo/trace/host_view.hpp"
 #include "svo/trace/precise.hpp"
 #include "svo/trace/surface.hpp"
@@ -41,7 +42,7 @@ std::vector<WalkHit> trace_from_host(Backend& backend, const TraceScene& scene, 
 
 // Only the walk is in floats. The rays and the depths are in double, so a far eye loses nothing.
 DataImages trace_data_images(Backend& backend, const ResidentScene& scene, const RenderSettings& settings,
-                             FrameProfile* profile) {
+                             Space space, Normals normals, FrameProfile* profile) {
     check(settings);
     const Window window = settings.film_window();
     const Projection<double> camera = camera_rays<double>(settings.camera, settings.size);
@@ -63,15 +64,28 @@ DataImages trace_data_images(Backend& backend, const ResidentScene& scene, const
     });
     const std::vector<WalkHit> hits = trace_from_host(backend, scene.view(), rays, profile);
 
-    DataImages images{window.size, std::vector(count, kInfinity), std::vector(count, glm::vec3(0)),
-                      std::vector(count, glm::vec3(0)), std::vector(count, glm::ivec3(-1))};
+    DataImages images{window.size,
+                      std::vector(count, kInfinity),
+                      std::vector(count, glm::vec3(0)),
+                      std::vector(count, glm::vec3(0)),
+                      std::vector(count, glm::ivec3(-1)),
+                      std::vector(count, kInfinity),
+                      std::vector(count, Label{0})};
+    const UserSpace user(scene.host(), space);
+    const glm::dvec3 axis = glm::normalize(user.vector_from_cells(camera.forward));
     const Palette palette{.linear = srgb_table().data()};
     for_each_pixel([&](std::size_t i, const Line& line, double skipped) {
         if (!hits[i].found()) return;
         const Surface<double> surface =
             find_surface(host, line.origin, line.direction, skipped + rays[i].t_min, hits[i]);
-        images.depth[i] = static_cast<float>(surface.t);
-        images.normal[i] = surface.normal;
+        const glm::dvec3 direction = user.vector_from_cells(line.direction);
+        images.depth[i] =
+            static_cast<float>(surface.t * (space == Space::cells ? 1 : glm::length(direction)));
+        images.z[i] = static_cast<float>(surface.t * glm::dot(direction, axis));
+        images.normal[i] = user.normal_from_cells(normals == Normals::smooth
+                                                      ? smooth_normal(host.tree, surface.cell, surface.normal)
+                                                      : glm::dvec3(surface.normal));
+        images.label[i] = scene.host().attributes.label(surface.voxel);
         images.albedo[i] = palette.colour(host.attributes[surface.voxel]);
         images.cell[i] = surface.cell;
     });

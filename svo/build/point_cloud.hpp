@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+
+#include "svo/scene/scene_data.hpp"
+#include "voxstage/load_options.hpp"
+#include "voxstage/progress.hpp"
+
+namespace voxstage {
+
+struct CloudPoint {
+    glm::dvec3 position{0};
+    glm::vec<3, std::uint8_t> colour{Attribute().r};
+    Label label = 0;
+};
+
+using TakePoint = std::function<void(const CloudPoint&)>;
+
+/// Each cell that holds points gets their mean colour and their commonest label. Memory follows the cells.
+///
+/// `read` is called twice, and gives all the points each time. The first time only their positions count, so
+/// a reader can learn then what its colours mean.
+SceneData voxelize_cloud(const std::function<void(const TakePoint&)>& read, const LoadOptions& options,
+                         Progress& progress);
+
+}  // namespace voxstage
