@@ -35,6 +35,10 @@ if(VOXSTAGE_PROGRAM)
     add_subdirectory(app)
 endif()
 
+if(VOXSTAGE_PYTHON)
+    add_subdirectory(python)
+endif()
+
 if(VOXSTAGE_BENCH)
     add_subdirectory(bench)
 endif()

@@ -4,6 +4,7 @@
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+venv=$root/build/venv
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
 # apt_get ARGUMENT...: as root, once no other program holds a lock. apt's own option waits for only one of its three.
@@ -118,6 +119,18 @@ warn_of_unused_gpu() {
 END
 }
 
+# has_laszip: installs it if it can. Debian has it from release 13 on; for others, conda-forge has.
+has_laszip() {
+    local folder=$root/build/laszip
+    [[ ! -e /usr/include/laszip && ! -e $folder/include/laszip ]] || return 0
+    if [[ -n $(apt-cache pkgnames liblaszip-dev 2>/dev/null) ]]; then
+        install_packages laz
+    elif command -v micromamba >/dev/null; then
+        micromamba create --quiet --yes --no-deps --prefix "$folder" --channel conda-forge laszip </dev/null >&2
+    fi
+    [[ -e /usr/include/laszip || -e $folder/include/laszip ]]
+}
+
 # configure [CMAKE_FLAG...]: sets up build/ for the nvcc and the cards that are here today.
 configure() {
     local nvcc cuda=(-DVOXSTAGE_CUDA=OFF) stamp=$root/build/configured-with
@@ -125,6 +138,7 @@ configure() {
     if [[ -n $nvcc ]]; then
         cuda=(-DVOXSTAGE_CUDA=ON "-DCMAKE_CUDA_COMPILER=$nvcc" "-DCMAKE_CUDA_ARCHITECTURES=$(cuda_architectures "$nvcc")")
     fi
+    if has_laszip; then set -- -DVOXSTAGE_LASZIP=ON "$@"; else set -- -DVOXSTAGE_LASZIP=OFF "$@"; fi
     local toolkit fresh=()
     toolkit="nvcc: $nvcc $(realpath -q "$nvcc" || true)${CUDAHOSTCXX:+ with $CUDAHOSTCXX}"
     # CMake keeps the first compiler that it finds for good.
@@ -136,6 +150,21 @@ configure() {
         cmake -S "$root" --preset release --log-level=WARNING "${fresh[@]}" "${cuda[@]}" "$@" </dev/null >&2
         printf '%s\n%s\n' "$toolkit" "${cuda[*]} $*" >"$stamp"
     fi
+}
+
+# Fills build/venv with what the Python module needs to be built, tested and checked.
+install_python_tools() {
+    local wanted=$root/tests/python/requirements.txt
+    if cmp -s "$wanted" "$venv/requirements.txt"; then return; fi
+    python3 -m venv --clear "$venv"
+    "$venv/bin/pip" install --quiet --disable-pip-version-check --requirement "$wanted" </dev/null >&2
+    cp "$wanted" "$venv/requirements.txt"
+}
+
+# configure_everything [CMAKE_FLAG...]
+configure_everything() {
+    install_python_tools
+    configure -DVOXSTAGE_TESTS=ON -DVOXSTAGE_BENCH=ON -DVOXSTAGE_PYTHON=ON "-DPython_EXECUTABLE=$venv/bin/python" "$@"
 }
 
 # build TARGET...: ends with the warning, if one is due, so that it does not scroll away.

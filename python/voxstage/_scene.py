@@ -1,0 +1,363 @@
+"""The scene, and all that can be asked of it."""
+
+import math
+import os
+import tempfile
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _arguments as check
+from . import _core
+from ._camera import Camera
+from ._results import Hits, Image, Stretches
+from ._shapes import Box, Sphere, to_core
+
+Backend = Literal["auto", "gpu", "cpu"]
+Normals = Literal["face", "smooth"]
+Space = Literal["source", "cells"]
+Up = Literal["y", "z"]
+
+_MOST_LABEL = 65535
+
+
+def _options(
+    resolution: int, voxel_size: float | None, up: Up | None, solid: bool = False
+) -> _core.LoadOptions:
+    options = _core.LoadOptions()
+    options.resolution = resolution
+    options.solid = bool(solid)
+    if voxel_size is not None:
+        options.voxel_size = float(voxel_size)
+    if up is not None:
+        options.up = check.choose(_core.Up, "up", up)
+    return options
+
+
+def _space(name: Space) -> _core.Space:
+    return check.choose(_core.Space, "space", name)
+
+
+class Scene:
+    """Voxels that never change. Any number of threads may use a scene at once, and it can be pickled.
+
+    Make one with `load`, `from_array`, `from_points` or `from_mesh`.
+
+    The methods that take rays have these in common. `origins` and `directions` have the shape (..., 3), and
+    are broadcast together. A ray is origin + t * direction for t from `t_min` up to `t_max`, which may differ
+    from ray to ray. `space="cells"` counts in cells from the corner of the scene's box.
+    """
+
+    def __init__(self, core: _core.Scene) -> None:
+        self._core = core
+        self._casters: dict[str, _core.RayCaster] = {}
+        self._renderers: dict[str, _core.Renderer] = {}
+        self._rendering = threading.Lock()
+
+    @staticmethod
+    def load(
+        path: str | os.PathLike[str],
+        resolution: int = 1024,
+        voxel_size: float | None = None,
+        up: Up | None = None,
+        solid: bool = False,
+        *,
+        grid: str = "",
+        threshold: float = 0,
+        animate: bool = False,
+    ) -> "Scene":
+        """Reads a file, by its extension, or builds "builtin:island".
+
+        Meshes and points get `resolution` cells on their longest side, or cells of `voxel_size`. `solid`
+        fills a mesh. `grid` and `threshold` are for .vdb and .npy, and `animate` keeps all frames of a .vox.
+        """
+        options = _options(resolution, voxel_size, up, solid)
+        options.grid, options.threshold, options.animate = grid, threshold, animate
+        return Scene(_core.Scene.load(path, options))
+
+    @staticmethod
+    def from_array(volume: ArrayLike, affine: ArrayLike | None = None) -> "Scene":
+        """From an array indexed [x, y, z], in which 0, False and NaN are empty.
+
+        Integers are labels, up to 65,535, and so are floats if all are such numbers. `affine` takes an index
+        to its cell's centre, as in NIfTI.
+        """
+        array = check.shaped(volume, "volume", None, None, None)
+        matrix = np.eye(4) if affine is None else check.shaped(affine, "affine", 4, 4)
+        has_labels = array.dtype.kind in "iu" or (
+            array.dtype.kind == "f" and check.is_whole(array, _MOST_LABEL)
+        )
+        if not has_labels and array.dtype.kind == "f":
+            array = (array != 0) & ~np.isnan(array)
+        return Scene(
+            _core.Scene.from_array(
+                check.whole_numbers(array, "labels", np.uint16), matrix.tolist(), has_labels
+            )
+        )
+
+    @staticmethod
+    def from_points(
+        points: ArrayLike,
+        voxel_size: float,
+        colours: ArrayLike | None = None,
+        labels: ArrayLike | None = None,
+        *,
+        up: Up = "z",
+    ) -> "Scene":
+        """A cell with points gets their mean colour and their commonest label.
+
+        Colours are integers up to 255 or floats up to 1. The least coordinates fall in the middle of a cell.
+        """
+        places = check.packed(check.shaped(points, "points", None, 3), np.float64)
+        classes = np.empty(0) if labels is None else check.shaped(labels, "labels", len(places))
+        return Scene(
+            _core.Scene.from_points(
+                places,
+                check.colours(colours, len(places)),
+                check.whole_numbers(classes, "labels", np.uint16),
+                _options(1024, voxel_size, up),
+            )
+        )
+
+    @staticmethod
+    def from_mesh(
+        vertices: ArrayLike,
+        faces: ArrayLike,
+        resolution: int = 1024,
+        solid: bool = False,
+        *,
+        voxel_size: float | None = None,
+        colours: ArrayLike | None = None,
+        up: Up = "z",
+    ) -> "Scene":
+        """Fills each cell that a triangle touches and, with `solid`, the inside. Colours are by vertex."""
+        places = check.packed(check.shaped(vertices, "vertices", None, 3), np.float64)
+        corners = check.whole_numbers(check.shaped(faces, "faces", None, 3), "faces", np.uint32)
+        return Scene(
+            _core.Scene.from_mesh(
+                places,
+                corners,
+                check.colours(colours, len(places)),
+                _options(resolution, voxel_size, up, solid),
+            )
+        )
+
+    @property
+    def voxel_count(self) -> int:
+        return self._core.voxel_count
+
+    @property
+    def size(self) -> tuple[int, int, int]:
+        """The cells along each side of the tight box around the voxels."""
+        return self._core.size
+
+    @property
+    def affine(self) -> NDArray[np.float64]:
+        """Takes the index of a cell, in `to_array()` or in a hit, to its centre in the source's space."""
+        matrix: NDArray[np.float64] = self._core.source_from_cells().reshape(4, 4).T.copy()
+        matrix[:, 3] = matrix @ [0.5, 0.5, 0.5, 1]
+        return matrix
+
+    @property
+    def frame_count(self) -> int:
+        return self._core.frame_count
+
+    def frame(self, number: int) -> "Scene":
+        """The same animation, showing another frame."""
+        return Scene(self._core.frame(number))
+
+    def to_array(self) -> NDArray[np.uint16] | NDArray[np.bool_]:
+        """The cells of `size`: labels, with 65,535 for a voxel without one, or else booleans."""
+        cells = np.empty(self.size, np.uint16)
+        self._core.to_array(cells)
+        return cells if self._core.has_labels else cells.astype(np.bool_)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes .svo, which keeps everything, .npy, .vox, .txt, or points in the source's space as .ply."""
+        self._core.save(path, _space("source" if Path(path).suffix.lower() == ".ply" else "cells"))
+
+    def cast(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        t_max: ArrayLike = math.inf,
+        *,
+        t_min: ArrayLike = 0.0,
+        normals: Normals = "face",
+        space: Space = "source",
+        backend: Backend = "auto",
+    ) -> Hits:
+        """Finds the first voxel of each ray. Smooth normals are those of the surface around a hit."""
+        rays, shape = check.rays(origins, directions, t_min, t_max)
+        count = len(rays[0])
+        t, cell, normal = np.empty(count), np.empty((count, 3), np.int32), np.empty((count, 3), np.float32)
+        kind = check.choose(_core.Normals, "normals", normals)
+        self._caster(backend).cast(self._core, rays, _space(space), kind, t, cell, normal)
+        return Hits(t.reshape(shape), cell.reshape(*shape, 3), normal.reshape(*shape, 3), self._core)
+
+    def occluded(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        t_max: ArrayLike = math.inf,
+        *,
+        t_min: ArrayLike = 0.0,
+        space: Space = "source",
+        backend: Backend = "auto",
+    ) -> NDArray[np.bool_]:
+        """Whether each ray meets any voxel."""
+        rays, shape = check.rays(origins, directions, t_min, t_max)
+        flags = np.empty(shape, np.bool_)
+        self._caster(backend).occluded(rays, _space(space), flags.reshape(-1))
+        return flags
+
+    def path_length(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        t_max: ArrayLike = math.inf,
+        *,
+        t_min: ArrayLike = 0.0,
+        space: Space = "source",
+        backend: Backend = "auto",
+    ) -> NDArray[np.float64]:
+        """The distance that each ray spends inside voxels, whatever the length of its direction."""
+        rays, shape = check.rays(origins, directions, t_min, t_max)
+        lengths = np.empty(shape)
+        self._caster(backend).path_length(rays, _space(space), lengths.reshape(-1))
+        return lengths
+
+    def cast_all(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        t_max: ArrayLike = math.inf,
+        *,
+        t_min: ArrayLike = 0.0,
+        space: Space = "source",
+        backend: Backend = "auto",
+    ) -> Stretches:
+        """Every stretch inside voxels of one label. The rays are counted in C order."""
+        rays, _ = check.rays(origins, directions, t_min, t_max)
+        return Stretches(*self._caster(backend).cast_all(rays, _space(space)))
+
+    def contains(
+        self, points: ArrayLike, *, space: Space = "source", backend: Backend = "auto"
+    ) -> NDArray[np.bool_]:
+        """Whether each point lies in a voxel."""
+        places = check.packed(check.vectors(points, "points"), np.float64)
+        flags = np.empty(places.shape[:-1], np.bool_)
+        self._caster(backend).contains(places.reshape(-1, 3), _space(space), flags.reshape(-1))
+        return flags
+
+    def lift_off(
+        self, points: ArrayLike, normals: ArrayLike, *, space: Space = "source"
+    ) -> NDArray[np.float64]:
+        """Moves points of the voxelized surface just past its voxels, so that rays can start there."""
+        places, outwards = check.paired(
+            check.vectors(points, "points"), check.vectors(normals, "normals"), "points and normals"
+        )
+        moved = np.array(places, np.float64, order="C")
+        self._core.lift_off(
+            moved.reshape(-1, 3), check.packed(outwards, np.float64).reshape(-1, 3), _space(space)
+        )
+        return moved
+
+    def render(
+        self,
+        camera: Camera | None = None,
+        shading: Literal["flat", "lit", "path", "normal", "depth"] = "lit",
+        spp: int = 16,
+        *,
+        sun: ArrayLike | None = None,
+        denoise: bool = False,
+        seed: int = 0,
+        normals: Normals = "face",
+        backend: Backend = "auto",
+    ) -> Image:
+        """Renders `spp` samples of each pixel. Without a camera, it shows the whole scene at 1280 x 720.
+
+        `sun` is the direction towards the sun.
+        """
+        if spp < 1:
+            raise ValueError(f"spp must be at least 1, not {spp}")
+        width, height = size = (1280, 720) if camera is None else camera.size
+        view = _core.overview(self._core, size) if camera is None else camera._in_cells(self._core)
+        sun_in_cells = (
+            None
+            if sun is None
+            else np.linalg.solve(self.affine[:3, :3], check.shaped(sun, "sun", 3)).tolist()
+        )
+        settings = _core.RenderSettings(
+            view, size, check.choose(_core.Shading, "shading", shading), seed, sun_in_cells
+        )
+        with self._rendering:
+            if backend not in self._renderers:
+                self._renderers[backend] = _core.Renderer(
+                    self._core, check.choose(_core.Backend, "backend", backend)
+                )
+            renderer = self._renderers[backend]
+            depth, z, normal, label, cell = renderer.data(
+                settings, check.choose(_core.Normals, "normals", normals)
+            )
+            pixels = renderer.picture(settings, spp, denoise).reshape(height, width, 4)
+        return Image(
+            np.ascontiguousarray(pixels[..., :3]),
+            depth.reshape(height, width),
+            z.reshape(height, width),
+            normal.reshape(height, width, 3),
+            label.reshape(height, width),
+            cell.reshape(height, width, 3),
+        )
+
+    def fill(
+        self,
+        shape: Sphere | Box,
+        colour: ArrayLike = (200, 200, 200),
+        *,
+        label: int = 0,
+        space: Space = "source",
+    ) -> "Scene":
+        """A new scene, in which every cell of the shape is a voxel."""
+        number = int(check.whole_numbers(check.shaped(label, "label"), "label", np.uint16))
+        return Scene(self._core.fill(to_core(shape), check.colour(colour), number, _space(space)))
+
+    def paint(self, shape: Sphere | Box, colour: ArrayLike, *, space: Space = "source") -> "Scene":
+        """A new scene, in which the voxels in the shape have that colour."""
+        return Scene(self._core.paint(to_core(shape), check.colour(colour), _space(space)))
+
+    def erase(self, shape: Sphere | Box, *, space: Space = "source") -> "Scene":
+        """A new scene, without the voxels in the shape."""
+        return Scene(self._core.erase(to_core(shape), _space(space)))
+
+    def stamp(self, other: "Scene", cell: tuple[int, int, int]) -> "Scene":
+        """A new scene that also has the voxels of `other`, with its cell 0 on `cell`."""
+        return Scene(self._core.stamp(other._core, check.shaped(cell, "cell", 3).tolist()))
+
+    def __repr__(self) -> str:
+        return f"<voxstage.Scene of {self.voxel_count:,} voxels in {' x '.join(map(str, self.size))} cells>"
+
+    def __reduce__(self) -> tuple[Callable[[bytes, int], "Scene"], tuple[bytes, int]]:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "scene.svo")
+            self.save(path)
+            return _unpickle, (path.read_bytes(), self._core.frame_number)
+
+    def _caster(self, backend: Backend) -> _core.RayCaster:
+        if backend not in self._casters:
+            self._casters[backend] = _core.RayCaster(
+                self._core, check.choose(_core.Backend, "backend", backend)
+            )
+        return self._casters[backend]
+
+
+def _unpickle(svo: bytes, frame: int) -> Scene:
+    """Stored pickles name this function, so it must stay where it is."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "scene.svo")
+        path.write_bytes(svo)
+        return Scene.load(path).frame(frame)

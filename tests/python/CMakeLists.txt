@@ -1,0 +1,10 @@
+if(NOT VOXSTAGE_PYTHON)
+    return()
+endif()
+
+file(GLOB files CONFIGURE_DEPENDS test_*.py)
+foreach(file IN LISTS files)
+    cmake_path(GET file STEM name)
+    add_test(NAME "python: ${name}" COMMAND ${Python_EXECUTABLE} -B -m pytest ${file})
+    set_tests_properties("python: ${name}" PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+endforeach()

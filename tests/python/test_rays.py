@@ -1,0 +1,153 @@
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+
+import numpy as np
+import pytest
+
+import voxstage as vs
+
+
+def cut_with_voxels(volume, affine, origins, directions):
+    """For each ray and each voxel, when the ray enters and leaves it; and the voxels' indices."""
+    inverse = np.linalg.inv(affine)
+    start = (origins @ inverse[:3, :3].T + inverse[:3, 3])[:, None]
+    step = (directions @ inverse[:3, :3].T)[:, None]
+    cells = np.argwhere(volume)
+    low, high = (cells - 0.5 - start) / step, (cells + 0.5 - start) / step
+    return np.maximum(np.minimum(low, high).max(axis=-1), 0), np.maximum(low, high).min(axis=-1), cells
+
+
+def test_rays_meet_what_numpy_finds(volume, affine, backend):
+    dice = np.random.default_rng(2)
+    origins, targets = dice.uniform(-6, 16, (2, 300, 3)) @ affine[:3, :3].T + affine[:3, 3]
+    directions = targets - origins
+    enter, leave, cells = cut_with_voxels(volume, affine, origins, directions)
+    first = np.where(enter < leave, enter, np.inf)
+    t = first.min(axis=1)
+    found = np.isfinite(t)
+    assert 50 < found.sum() < 250
+
+    scene = vs.Scene.from_array(volume, affine)
+    hits = scene.cast(origins, directions, backend=backend)
+    np.testing.assert_allclose(hits.t, t, atol=1e-9)
+    np.testing.assert_array_equal(hits.cell, np.where(found[:, None], cells[first.argmin(axis=1)], -1))
+    np.testing.assert_array_equal(hits.label, np.where(found, volume[tuple(hits.cell.T)], 0))
+    # A face's normal is at right angles to two sides of the cell, and looks back at the ray.
+    entered = found & (t > 0)
+    assert (np.isclose(hits.normal[entered] @ affine[:3, :3], 0, atol=1e-6).sum(axis=1) == 2).all()
+    assert ((hits.normal * directions).sum(axis=1)[entered] < 0).all()
+
+    limits = dice.random(300)
+    np.testing.assert_array_equal(scene.occluded(origins, directions, limits, backend=backend), t < limits)
+    inside = np.maximum(leave - enter, 0)
+    lengths = inside.sum(axis=1) * np.linalg.norm(directions, axis=1)
+    np.testing.assert_allclose(scene.path_length(origins, directions, backend=backend), lengths, atol=1e-9)
+    stretches = scene.cast_all(origins, directions, backend=backend)
+    ray = np.repeat(np.arange(300), np.diff(stretches.offsets))
+    of_label = np.bincount(ray, (stretches.t_out - stretches.t_in) * (stretches.label == 300), 300)
+    np.testing.assert_allclose(of_label, inside[:, volume[tuple(cells.T)] == 300].sum(axis=1), atol=1e-9)
+    np.testing.assert_array_equal(scene.contains(origins, backend=backend), t == 0)
+
+
+@pytest.mark.parametrize("dtype", ["f2", "f4", ">f4", "f8", "i2", "u8"])
+def test_rays_may_have_any_type_layout_and_number(volume, dtype):
+    scene = vs.Scene.from_array(volume)
+    x, y = np.mgrid[:13, :9]
+    origins = np.array([x, y, 0 * x], dtype).transpose(1, 2, 0)[::-1]
+    origins.flags.writeable = False
+    expected = np.where(volume.any(axis=2), np.maximum((volume != 0).argmax(axis=2) - 0.5, 0), np.inf)[::-1]
+    up = np.array([0, 0, 1], dtype)
+    np.testing.assert_array_equal(scene.cast(origins, up).t, expected)
+    np.testing.assert_array_equal(scene.cast(origins[:, 2], up).t, expected[:, 2])
+    assert scene.cast(origins[0, 0], up).t == expected[0, 0]
+    assert scene.cast(origins[:0], up).colour.shape == (0, 9, 3)
+
+
+def test_chunks_of_rays_keep_their_order(backend):
+    scene = vs.Scene.from_array([[[1]]])
+    origins = np.arange(1, 150_001)[:, None] * [1.0, 0, 0]
+    np.testing.assert_array_equal(scene.cast(origins, [-1, 0, 0], backend=backend).t, origins[:, 0] - 0.5)
+    stretches = scene.cast_all(origins, [-1, 0, 0], backend=backend)
+    np.testing.assert_array_equal(stretches.t_out[stretches.offsets[:-1]], origins[:, 0] + 0.5)
+
+
+def test_hits_pickle_without_their_scene():
+    hits = pickle.loads(pickle.dumps(vs.Scene.from_array([[[7]]]).cast([0, 0, 3], [0, 0, -1])))
+    assert (hits.t, hits.label) == (2.5, 7)
+
+
+def test_wrong_rays_say_what_was_wanted():
+    class OnGpu:
+        def __dlpack_device__(self):
+            return 2, 0
+
+    scene = vs.Scene.from_array([[[1]]])
+    with pytest.raises(ValueError, match=r"origins must have the shape \(N, 3\).*not \(3, 4\)"):
+        scene.cast(np.ones((3, 4)), np.ones((4, 3)))
+    with pytest.raises(ValueError, match=r"same shape.*\(2, 3\) and \(4, 3\)"):
+        scene.cast(np.ones((2, 3)), np.ones((4, 3)))
+    with pytest.raises(ValueError, match=r"t_max must be a number or have the shape \(2,\)"):
+        scene.cast(np.ones((2, 3)), np.ones(3), [1, 2, 3])
+    with pytest.raises(TypeError, match="real numbers"):
+        scene.cast(np.ones(3, complex), np.ones(3))
+    with pytest.raises(TypeError, match="GPU memory"):
+        scene.cast(OnGpu(), np.ones(3))
+
+
+def test_a_point_is_seen_in_the_pixel_that_it_projects_to(backend):
+    K = np.array([[210, 0, 70.0], [0, 190, 41], [0, 0, 1]])
+    pose = np.array([[0, 0.6, 0.8, -3], [1, 0, 0, 2], [0, 0.8, -0.6, 9], [0, 0, 0, 1]])
+    pixels, z = np.array([[10, 80], [120, 5]]), np.array([4.0, 6.0])
+    points = (np.linalg.solve(K, np.c_[pixels, [1, 1]].T) * z).T @ pose[:3, :3].T + pose[:3, 3]
+    scene = vs.Scene.from_points(points, 0.05, [[255, 0, 0], [0, 0, 255]], labels=[3, 4])
+    camera = pickle.loads(pickle.dumps(vs.Camera.from_intrinsics(K, pose, (128, 96))))
+    image = scene.render(camera, "flat", 1, backend=backend)
+    at = pixels[:, 1], pixels[:, 0]
+    assert image.label[at].tolist() == [3, 4]
+    assert image.colour[at].tolist() == [[255, 0, 0], [0, 0, 255]]
+    np.testing.assert_allclose(image.z[at], z, atol=0.07)
+    np.testing.assert_allclose(image.depth[at], np.linalg.norm(points - pose[:3, 3], axis=1), atol=0.07)
+    assert image.colour.shape == image.normal.shape == (96, 128, 3)
+
+
+def test_the_sun_is_in_source_space():
+    scene = vs.Scene.from_mesh([[-1, 0, 1], [1, 0, 1], [0, 0, -1]], [[0, 1, 2]], 16, up="y")
+    camera = vs.Camera.look_at([0, 5, 0], [0, 0, 0], (5, 5))
+    day, night = (scene.render(camera, sun=[0, y, 0.1]).colour[2, 2].sum() for y in (1, -1))
+    assert day > night + 60
+
+
+def test_other_threads_run_during_a_cast():
+    scene = vs.Scene.load("builtin:menger", 81)
+    origins = np.broadcast_to([40.0, 40, 40], (400_000, 3))
+    scene.cast(origins[0], [1, 2, 3])
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)  # Only a release of the GIL now lets another thread run.
+    try:
+        events = []
+        thread = threading.Thread(target=lambda: events.append(scene.path_length(origins, [1.0, 2, 3]).size))
+        thread.start()
+        events.append("main")
+        thread.join()
+    finally:
+        sys.setswitchinterval(interval)
+    assert events == ["main", 400_000]
+
+
+@pytest.mark.parametrize(
+    "call", ["vs.Scene.load('builtin:island', 8192)", "dot.render(spp=10**9, backend='cpu')"]
+)
+def test_ctrl_c_ends_long_work(call):
+    code = f"""
+import os, signal, threading, voxstage as vs
+signal.signal(signal.SIGINT, signal.default_int_handler)
+dot = vs.Scene.from_array([[[1]]])
+threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+{call}
+"""
+    ended = subprocess.run([sys.executable, "-B", "-c", code], capture_output=True, text=True, timeout=120)
+    assert ended.returncode == -signal.SIGINT
+    assert ended.stderr.endswith("KeyboardInterrupt\n")
