@@ -103,15 +103,17 @@ installed() {
 
 deb() {
     command -v dpkg-shlibdeps desktop-file-validate >/dev/null || skip "this is not a Debian system"
-    [[ -z $(readelf --dynamic "$1/bin/voxstage" | grep RUNPATH | grep '\[/' || true) ]] ||
+    [[ -z $(readelf --dynamic "$1/bin/voxstage" | sed -n 's/.*RUNPATH.*\[\(.*\)\]/\1/p' | tr : '\n' |
+        grep -v '/build/laszip/lib$' || true) ]] ||
         skip "the build uses libraries that are not the system's"
     cpack --config "$1/CPackConfig.cmake" -B . -D CPACK_DEBIAN_COMPRESSION_TYPE=zstd >/dev/null # Quicker than xz.
     dpkg-deb --extract voxstage_*.deb root
     check_program root/usr/bin/voxstage
     [[ -s root/usr/share/man/man1/voxstage.1 ]]
 
-    # Each library that it loads comes from a package that it depends on.
+    # Each library that it loads comes from a package that it depends on, or with it.
     dpkg-deb --field voxstage_*.deb Depends | tr , '\n' | awk '{ print $1 }' | xargs dpkg --listfiles >provided
+    find root -name 'liblaszip*' >>provided
     find root -name voxstage -path '*/bin/*' -o -name libvoxstage.so | xargs readelf --dynamic |
         sed -nE 's/.*NEEDED.*\[(.*)\]/\1/p' | xargs -I NEEDED grep -qF /NEEDED provided
     grep -q /glm/vec3.hpp provided
