@@ -2,6 +2,7 @@ find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
                 OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_package(nanobind CONFIG REQUIRED)
+find_package(TBB REQUIRED)
 set(Python_EXECUTABLE ${Python_EXECUTABLE} PARENT_SCOPE)
 
 # The module holds the library and the CUDA runtime, and shows neither to a process that has its own.
@@ -9,7 +10,7 @@ set(package ${CMAKE_CURRENT_BINARY_DIR}/voxstage)
 set(CMAKE_UNITY_BUILD OFF)
 nanobind_add_module(voxstage_python NOMINSIZE NB_SUPPRESS_WARNINGS)
 voxstage_sources(voxstage_python .)
-target_link_libraries(voxstage_python PRIVATE voxstage_api)
+target_link_libraries(voxstage_python PRIVATE voxstage_api TBB::tbb)
 target_link_options(voxstage_python PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed)
 target_compile_definitions(voxstage_python PRIVATE VOXSTAGE_VERSION="${PROJECT_VERSION}")
 set_target_properties(voxstage_python PROPERTIES

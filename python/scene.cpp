@@ -134,6 +134,19 @@ void bind_reading(nb::class_<Scene>& scene) {
         without_gil(
             [&] { std::ranges::transform(items_of<const glm::ivec3>(cells), labels.data(), label_at); });
     });
+    scene.def("smooth_normals",
+              [](const Scene& self, const Cells& cells, const Array<float, -1, 3>& normals, Space space) {
+                  constexpr std::size_t kChunk = 1 << 16;
+                  std::vector<PreciseHit> hits;
+                  for (std::size_t first = 0; first < cells.shape(0); first += kChunk) {
+                      const auto own = items_of<glm::vec3>(normals).subspan(first);
+                      hits.resize(std::min(kChunk, own.size()));
+                      for (std::size_t i = 0; i < hits.size(); ++i)
+                          hits[i] = {0, items_of<const glm::ivec3>(cells)[first + i], own[i]};
+                      without_gil([&] { self.smooth_normals(hits, space); });
+                      std::ranges::transform(hits, own.begin(), &PreciseHit::normal);
+                  }
+              });
     scene.def("lift_off",
               [](const Scene& self, const Array<double, -1, 3>& points, const Points& normals, Space space) {
                   const auto lift = [&](glm::dvec3 point, glm::dvec3 normal) {

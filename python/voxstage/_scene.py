@@ -2,10 +2,8 @@
 
 import math
 import os
-import tempfile
 import threading
 from collections.abc import Callable
-from pathlib import Path
 from typing import Literal
 
 import numpy as np
@@ -178,7 +176,7 @@ class Scene:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes .svo, which keeps everything, .npy, .vox, .txt, or points in the source's space as .ply."""
-        self._core.save(path, _space("source" if Path(path).suffix.lower() == ".ply" else "cells"))
+        self._core.save(path, _space("source" if os.fspath(path).lower().endswith(".ply") else "cells"))
 
     def cast(
         self,
@@ -195,8 +193,10 @@ class Scene:
         rays, shape = check.rays(origins, directions, t_min, t_max)
         count = len(rays[0])
         t, cell, normal = np.empty(count), np.empty((count, 3), np.int32), np.empty((count, 3), np.float32)
-        kind = check.choose(_core.Normals, "normals", normals)
-        self._caster(backend).cast(self._core, rays, _space(space), kind, t, cell, normal)
+        is_smooth = check.choose(_core.Normals, "normals", normals) is _core.Normals.smooth
+        self._caster(backend).cast(rays, _space(space), t, cell, normal)
+        if is_smooth:
+            self._core.smooth_normals(cell, normal, _space(space))
         return Hits(t.reshape(shape), cell.reshape(*shape, 3), normal.reshape(*shape, 3), self._core)
 
     def occluded(
@@ -342,10 +342,9 @@ class Scene:
         return f"<voxstage.Scene of {self.voxel_count:,} voxels in {' x '.join(map(str, self.size))} cells>"
 
     def __reduce__(self) -> tuple[Callable[[bytes, int], "Scene"], tuple[bytes, int]]:
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "scene.svo")
-            self.save(path)
-            return _unpickle, (path.read_bytes(), self._core.frame_number)
+        from . import _pickling  # Only now, since what it needs is slow to import.
+
+        return _pickling.from_bytes, (_pickling.to_bytes(self), self._core.frame_number)
 
     def _caster(self, backend: Backend) -> _core.RayCaster:
         if backend not in self._casters:
@@ -353,11 +352,3 @@ class Scene:
                 self._core, check.choose(_core.Backend, "backend", backend)
             )
         return self._casters[backend]
-
-
-def _unpickle(svo: bytes, frame: int) -> Scene:
-    """Stored pickles name this function, so it must stay where it is."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "scene.svo")
-        path.write_bytes(svo)
-        return Scene.load(path).frame(frame)

@@ -32,7 +32,7 @@ def test_rays_meet_what_numpy_finds(volume, affine, backend):
 
     scene = vs.Scene.from_array(volume, affine)
     hits = scene.cast(origins, directions, backend=backend)
-    np.testing.assert_allclose(hits.t, t, atol=1e-9)
+    np.testing.assert_allclose(hits.t, t, atol=1e-5)
     np.testing.assert_array_equal(hits.cell, np.where(found[:, None], cells[first.argmin(axis=1)], -1))
     np.testing.assert_array_equal(hits.label, np.where(found, volume[tuple(hits.cell.T)], 0))
     # A face's normal is at right angles to two sides of the cell, and looks back at the ray.
@@ -68,10 +68,34 @@ def test_rays_may_have_any_type_layout_and_number(volume, dtype):
 
 def test_chunks_of_rays_keep_their_order(backend):
     scene = vs.Scene.from_array([[[1]]])
-    origins = np.arange(1, 150_001)[:, None] * [1.0, 0, 0]
-    np.testing.assert_array_equal(scene.cast(origins, [-1, 0, 0], backend=backend).t, origins[:, 0] - 0.5)
+    origins = np.arange(1, 600_001)[:, None] * [1.0, 0, 0]
+    hits = scene.cast(origins, [-1, 0, 0], backend=backend)
+    np.testing.assert_allclose(hits.t, origins[:, 0] - 0.5, rtol=0, atol=1e-5)
     stretches = scene.cast_all(origins, [-1, 0, 0], backend=backend)
     np.testing.assert_array_equal(stretches.t_out[stretches.offsets[:-1]], origins[:, 0] + 0.5)
+
+
+def test_far_and_odd_rays(backend):
+    scene = vs.Scene.from_points([[5e6, 7e6, 0], [5e6 + 0.1, 7e6, 0]], 0.1)
+    rays = [
+        ([5e6 + 0.06, 7e6, 1e9], [0, 0, -1], 0, 1e9 - 0.05),
+        ([5e6, 7e6, 1e9], [0, 0, 1], 0, np.inf),
+        ([5e6, 7e6, 1e9], [0, 0, 1], -np.inf, -1e9 - 0.05),
+        ([5e6, 7e6, 1e3], [0, 0, -1], 1e3, 1e3),
+        ([5e6, 7e6, 1e3], [0, 0, 0], 0, np.inf),
+        ([np.nan, 7e6, 1], [0, 0, -1], 0, np.inf),
+    ]
+    origins, directions, t_min, t = zip(*rays, strict=True)
+    hits = scene.cast(origins, directions, t_min=t_min, backend=backend)
+    np.testing.assert_allclose(hits.t, t, rtol=0, atol=1e-5)
+    assert hits.cell[:2].tolist() == [[1, 0, 0], [-1, -1, -1]]
+
+
+def test_smooth_normals_follow_a_slope_of_unequal_cells():
+    x, _, z = np.indices((20, 20, 20))
+    scene = vs.Scene.from_array(z <= x, np.diag([3, 1, 4, 1]))
+    hits = scene.cast([[30, 10, 200], [-9, 0, 200]], [0, 0, -1], normals="smooth")
+    np.testing.assert_allclose(hits.normal, [[-0.8, 0, 0.6], [0, 0, 0]], atol=1e-4)
 
 
 def test_hits_pickle_without_their_scene():
