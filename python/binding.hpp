@@ -10,6 +10,7 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/variant.h>
+#include <unistd.h>
 
 #include "voxstage/voxstage.hpp"
 
@@ -51,12 +52,33 @@ inline glm::dmat4 matrix_of(const Matrix& rows) {
     return matrix;
 }
 
+/// Releases the GIL while it lives.
+class ReleasedGil {
+public:
+    ReleasedGil() = default;
+    ReleasedGil(const ReleasedGil&) = delete;
+    ReleasedGil& operator=(const ReleasedGil&) = delete;
+
+    /// Python ends a daemon thread that asks for the GIL at exit by unwinding it, which would abort the
+    /// process here. So it waits for the end instead, as it does in Python 3.14.
+    ~ReleasedGil() {
+        try {
+            PyEval_RestoreThread(state_);
+        } catch (...) {
+            for (;;) pause();
+        }
+    }
+
+private:
+    PyThreadState* state_ = PyEval_SaveThread();
+};
+
 /// Lets other threads run during `work()`, and afterwards raises what a signal asks for, such as
 /// KeyboardInterrupt.
 template <class Work>
 void without_gil(Work work) {
     {
-        const nb::gil_scoped_release released;
+        const ReleasedGil released;
         work();
     }
     if (PyErr_CheckSignals() != 0) throw nb::python_error();

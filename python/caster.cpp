@@ -120,7 +120,7 @@ void bind_queries(nb::class_<Caster>& caster) {
 
 void bind_caster(nb::module_& module) {
     nb::class_<Caster> caster(module, "RayCaster");
-    caster.def(nb::init<const Scene&, BackendChoice>(), nb::call_guard<nb::gil_scoped_release>());
+    caster.def(nb::init<const Scene&, BackendChoice>(), nb::call_guard<ReleasedGil>());
     bind_queries<float>(caster);
     bind_queries<double>(caster);
     caster.def("contains", [](const Caster& self, const Array<const double, -1, 3>& points, Space space,

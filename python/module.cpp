@@ -4,6 +4,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): the 
     using namespace voxstage;
     using namespace voxstage::python;
 
+    nb::set_leak_warnings(false);  // A daemon thread keeps its objects to the end.
     module.attr("__version__") = VOXSTAGE_VERSION;
     static PyObject* const error = PyErr_NewException("voxstage.Error", PyExc_RuntimeError, nullptr);
     static PyObject* const gpu_error = PyErr_NewException("voxstage.GpuError", error, nullptr);

@@ -1,3 +1,5 @@
+#include <glm/glm.hpp>
+
 #include "python/binding.hpp"
 
 namespace voxstage::python {
@@ -5,6 +7,22 @@ namespace {
 
 using Pair = std::array<double, 2>;
 using Size = std::array<int, 2>;
+
+/// Where the cells are not cubes, it stands back to see the ball around their box.
+Camera true_overview(const Scene& scene, glm::ivec2 size) {
+    Camera view = scene.overview(size);
+    view.cell_shape = scene.camera_from_source({}).cell_shape;
+    if (view.cell_shape == glm::dmat3(1)) return view;
+    double radius = 0;
+    for (const glm::dvec3 corner : {glm::dvec3(1), {-1, 1, 1}, {1, -1, 1}, {1, 1, -1}})
+        radius = std::max(radius, glm::length(view.cell_shape * (corner * view.target)));
+    glm::dmat3 turn = view.cell_shape;
+    for (int axis = 0; axis < 3; ++axis) turn[axis] = glm::normalize(turn[axis]);
+    const glm::dvec3 back = glm::normalize(turn * (view.eye - view.target));
+    view.eye = view.target +
+               glm::inverse(view.cell_shape) * back * (radius / std::sin(glm::radians(view.fov_degrees) / 2));
+    return view;
+}
 
 void bind_cameras(nb::module_& module) {
     const nb::class_<Camera> camera(module, "Camera");
@@ -14,19 +32,15 @@ void bind_cameras(nb::module_& module) {
             {{size[0], size[1]}, {focal[0], focal[1]}, {centre[0], centre[1]}, skew, distortion},
             matrix_of(pose));
     });
-    module.def("aimed_camera", [](const Scene& scene, const Triple& eye, const Triple& target, double fov,
-                                  double ortho, double roll) {
-        return scene.camera_from_source({.eye = vector_of(eye),
-                                         .target = vector_of(target),
-                                         .fov_degrees = fov,
-                                         .ortho_height = ortho,
-                                         .roll_degrees = roll});
-    });
-    module.def("overview", [](const Scene& scene, Size size) {
-        Camera view = scene.overview({size[0], size[1]});
-        view.cell_shape = scene.camera_from_source({}).cell_shape;
+    module.def("aimed_camera", [](const Scene& scene, const Matrix& pose, double fov, double ortho) {
+        Camera view = scene.camera_from_pose({{1, 1}, {1, 1}}, matrix_of(pose));
+        view.intrinsics.reset();
+        view.fov_degrees = fov;
+        view.ortho_height = scene.camera_from_source({.ortho_height = ortho}).ortho_height;
         return view;
     });
+    module.def("overview",
+               [](const Scene& scene, Size size) { return true_overview(scene, {size[0], size[1]}); });
 }
 
 void add_samples(Renderer& renderer, const RenderSettings& settings, std::uint32_t count) {
@@ -59,7 +73,7 @@ void bind_renderer(nb::module_& module) {
             nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
 
     nb::class_<Renderer> renderer(module, "Renderer");
-    renderer.def(nb::init<const Scene&, BackendChoice>(), nb::call_guard<nb::gil_scoped_release>());
+    renderer.def(nb::init<const Scene&, BackendChoice>(), nb::call_guard<ReleasedGil>());
     renderer.def("picture",
                  [](Renderer& self, const RenderSettings& settings, std::uint32_t samples, bool denoise) {
                      add_samples(self, settings, samples);

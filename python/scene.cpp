@@ -41,7 +41,7 @@ auto interruptibly(Work work) {
             });
     } catch (const nb::python_error&) {
         progress.cancel();
-        const nb::gil_scoped_release released;
+        const ReleasedGil released;
         result.wait();
         throw;
     }
@@ -150,7 +150,7 @@ void bind_reading(nb::class_<Scene>& scene) {
     scene.def("lift_off",
               [](const Scene& self, const Array<double, -1, 3>& points, const Points& normals, Space space) {
                   const auto lift = [&](glm::dvec3 point, glm::dvec3 normal) {
-                      return self.lift_off(point, normal, space);
+                      return normal == glm::dvec3(0) ? point : self.lift_off(point, normal, space);
                   };
                   const auto moved = items_of<glm::dvec3>(points);
                   without_gil([&] {
@@ -167,7 +167,7 @@ void bind_editing(nb::module_& module, nb::class_<Scene>& scene) {
     nb::class_<Box>(module, "Box").def("__init__", [](Box* self, const Triple& low, const Triple& high) {
         new (self) Box{vector_of(low), vector_of(high)};
     });
-    const nb::call_guard<nb::gil_scoped_release> released;
+    const nb::call_guard<ReleasedGil> released;
     const auto fill = [](const Scene& self, const Shape& shape, Colour rgb, Label label, Space space) {
         return self.fill(shape, {rgb[0], rgb[1], rgb[2]}, space, label);
     };

@@ -107,7 +107,9 @@ void render_frames(const RenderOptions& options, const std::vector<int>& frames,
 
 void render(RenderOptions options) {
     if (!options.animation.cameras_file.empty()) {
-        options.animation.cameras = read_posed_cameras(options.animation.cameras_file, options.settings.size);
+        options.animation.cameras =
+            read_posed_cameras(options.animation.cameras_file,
+                               options.size_was_given ? std::optional(options.settings.size) : std::nullopt);
         options.camera.space = Space::source;
     }
     require_render_outputs(options);

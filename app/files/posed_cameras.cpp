@@ -62,21 +62,27 @@ std::array<double, 5> read_distortion(const FrameKeys& keys) {
         std::ranges::find(kModels, lower_case(model->get<std::string>())) == kModels.end())
         throw failure("the camera model {} cannot be rendered: undistort the images first",
                       excerpt(model->get<std::string>()));
-    for (const char* key : {"is_fisheye", "latlong", "equirectangular"}) {
-        if (const nlohmann::json* flag = keys.find(key); flag != nullptr && *flag != false)
-            throw failure("a camera with \"{}\" cannot be rendered: undistort the images first", key);
+    const auto is_set = [](const nlohmann::json& value) { return value != false && value != 0; };
+    for (const char* key : {"is_fisheye", "latlong", "equirectangular", "orthographic", "ftheta_p1", "k4",
+                            "k5", "k6", "distortion_params"}) {
+        // A single value counts as a list of one.
+        if (const nlohmann::json* values = keys.find(key);
+            values != nullptr && std::any_of(values->begin(), values->end(), is_set))
+            throw failure(
+                "a camera with \"{}\" cannot be rendered: only a perspective one with k1, k2, k3, p1 and p2",
+                key);
     }
-    for (const char* key : {"k4", "k5", "k6"}) {
-        if (keys.number(key).value_or(0) != 0)
-            throw failure("the lens distortion \"{}\" cannot be applied", key);
-    }
-    if (keys.find("distortion_params") != nullptr)
-        throw failure("\"distortion_params\" cannot be applied: give k1, k2, k3, p1 and p2");
     const auto part = [&](const char* key) { return keys.number(key).value_or(0); };
     return {part("k1"), part("k2"), part("p1"), part("p2"), part("k3")};
 }
 
-Intrinsics read_intrinsics(const FrameKeys& keys, glm::ivec2 size) {
+Intrinsics read_intrinsics(const FrameKeys& keys, std::optional<glm::ivec2> given_size) {
+    const bool is_for_one_size = keys.find("fl_x") || keys.find("fl_y") || keys.find("cx") ||
+                                 keys.find("cy") ||
+                                 (keys.find("camera_angle_x") && keys.find("camera_angle_y"));
+    if (is_for_one_size && !given_size && !(keys.find("w") && keys.find("h")))
+        throw failure(R"(the intrinsics need the size of their image: give "w" and "h", or --size)");
+    glm::ivec2 size = given_size.value_or(RenderSettings().size);
     size = {read_image_side(keys, "w", size.x), read_image_side(keys, "h", size.y)};
     const auto across = read_focal(keys, "fl_x", "camera_angle_x", size.x);
     const auto down = read_focal(keys, "fl_y", "camera_angle_y", size.y);
@@ -106,7 +112,7 @@ glm::dmat4 read_pose(const FrameKeys& keys) {
     return pose;
 }
 
-std::vector<PosedCamera> read_frames(const nlohmann::json& file, glm::ivec2 size) {
+std::vector<PosedCamera> read_frames(const nlohmann::json& file, std::optional<glm::ivec2> size) {
     const auto frames = file.find("frames");
     if (frames == file.end() || !frames->is_array() || frames->empty() || frames->size() > kMaxFrames)
         throw failure("there must be 1 to {} \"frames\", each with a \"transform_matrix\"", kMaxFrames);
@@ -121,7 +127,8 @@ std::vector<PosedCamera> read_frames(const nlohmann::json& file, glm::ivec2 size
 
 }  // namespace
 
-std::vector<PosedCamera> read_posed_cameras(const std::filesystem::path& path, glm::ivec2 size) {
+std::vector<PosedCamera> read_posed_cameras(const std::filesystem::path& path,
+                                            std::optional<glm::ivec2> size) {
     try {
         return read_frames(nlohmann::json::parse(without_byte_order_mark(WholeFile(path).bytes())), size);
     } catch (const nlohmann::json::exception& error) {

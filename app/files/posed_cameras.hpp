@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <vector>
 
 #include <glm/mat4x4.hpp>
@@ -17,6 +18,7 @@ struct PosedCamera {
 
 /// Reads a transforms.json of NeRF, Instant NGP or Nerfstudio: at least one camera. `size` is for those whose
 /// images have none. An Error's message starts with the file's name.
-std::vector<PosedCamera> read_posed_cameras(const std::filesystem::path& path, glm::ivec2 size);
+std::vector<PosedCamera> read_posed_cameras(const std::filesystem::path& path,
+                                            std::optional<glm::ivec2> size);
 
 }  // namespace voxstage

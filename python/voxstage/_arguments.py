@@ -34,7 +34,8 @@ def shaped(value: ArrayLike, name: str, *shape: int | None) -> Array:
     """In `shape`, None stands for any length."""
     array = numbers(value, name)
     if array.ndim != len(shape) or any(n not in (None, m) for n, m in zip(shape, array.shape, strict=True)):
-        wanted = ", ".join("N" if n is None else str(n) for n in shape) + ("," if len(shape) == 1 else "")
+        free = iter("XYZ" if len(shape) == 3 else "N")
+        wanted = ", ".join(next(free) if n is None else str(n) for n in shape) + "," * (len(shape) == 1)
         raise ValueError(f"{name} must have the shape ({wanted}), not {array.shape}")
     return array
 
@@ -78,6 +79,12 @@ def whole_numbers(array: Array, name: str, dtype: type[np.uint16] | type[np.uint
     return packed(array, dtype)
 
 
+def whole_number(value: float, name: str, least: int, most: int) -> int:
+    if not (least <= value <= most and value == int(value)):
+        raise ValueError(f"{name} must be a whole number from {least} to {most}, not {value}")
+    return int(value)
+
+
 def colours(value: ArrayLike | None, count: int) -> Array:
     """RGBA bytes, from integers up to 255 or floats up to 1. There are none for None."""
     if value is None:
@@ -86,6 +93,7 @@ def colours(value: ArrayLike | None, count: int) -> Array:
     if array.shape not in ((count, 3), (count, 4)):
         raise ValueError(f"colours must have the shape ({count}, 3), not {array.shape}")
     is_float = array.dtype.kind == "f"
+    array = np.nan_to_num(array)  # Points that are missing have no colour either.
     if count > 0 and not (array.min() >= 0 and array.max() <= (1 if is_float else 255)):
         raise ValueError("colours must be integers from 0 to 255, or floats from 0 to 1")
     rgba = np.full((count, 4), 255, np.uint8)

@@ -3,6 +3,7 @@
 import math
 import os
 import threading
+import warnings
 from collections.abc import Callable
 from typing import Literal
 
@@ -12,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _arguments as check
 from . import _core
 from ._camera import Camera
+from ._common import SceneWarning
 from ._results import Hits, Image, Stretches
 from ._shapes import Box, Sphere, to_core
 
@@ -27,13 +29,30 @@ def _options(
     resolution: int, voxel_size: float | None, up: Up | None, solid: bool = False
 ) -> _core.LoadOptions:
     options = _core.LoadOptions()
-    options.resolution = resolution
+    options.resolution = check.whole_number(resolution, "resolution", 1, 65536)
     options.solid = bool(solid)
     if voxel_size is not None:
+        if not 0 < voxel_size < math.inf:
+            raise ValueError(f"voxel_size must be above 0, not {voxel_size}")
         options.voxel_size = float(voxel_size)
     if up is not None:
         options.up = check.choose(_core.Up, "up", up)
     return options
+
+
+def _labels_or_mask(floats: check.Array) -> tuple[check.Array, bool]:
+    mask = (floats != 0) & ~np.isnan(floats)
+    values = floats[mask]
+    whole = np.rint(values)
+    # A scaled NIfTI file gives its labels back a little off.
+    if check.is_whole(whole, _MOST_LABEL) and whole.all() and (np.abs(values - whole) < 1e-3).all():
+        return np.where(mask, np.rint(floats), 0), True
+    if values.min() != values.max():
+        message = (
+            f"the volume's values are not labels from 1 to {_MOST_LABEL}, so each but 0 is a plain voxel"
+        )
+        warnings.warn(message, SceneWarning, stacklevel=3)
+    return mask, False
 
 
 def _space(name: Space) -> _core.Space:
@@ -51,6 +70,8 @@ class Scene:
     """
 
     def __init__(self, core: _core.Scene) -> None:
+        if not isinstance(core, _core.Scene):
+            raise TypeError("make a scene with Scene.load, from_array, from_points or from_mesh")
         self._core = core
         self._casters: dict[str, _core.RayCaster] = {}
         self._renderers: dict[str, _core.Renderer] = {}
@@ -74,7 +95,7 @@ class Scene:
         fills a mesh. `grid` and `threshold` are for .vdb and .npy, and `animate` keeps all frames of a .vox.
         """
         options = _options(resolution, voxel_size, up, solid)
-        options.grid, options.threshold, options.animate = grid, threshold, animate
+        options.grid, options.threshold, options.animate = grid, threshold, bool(animate)
         return Scene(_core.Scene.load(path, options))
 
     @staticmethod
@@ -86,11 +107,9 @@ class Scene:
         """
         array = check.shaped(volume, "volume", None, None, None)
         matrix = np.eye(4) if affine is None else check.shaped(affine, "affine", 4, 4)
-        has_labels = array.dtype.kind in "iu" or (
-            array.dtype.kind == "f" and check.is_whole(array, _MOST_LABEL)
-        )
-        if not has_labels and array.dtype.kind == "f":
-            array = (array != 0) & ~np.isnan(array)
+        has_labels = array.dtype.kind in "iu"
+        if array.dtype.kind == "f":
+            array, has_labels = _labels_or_mask(array)
         return Scene(
             _core.Scene.from_array(
                 check.whole_numbers(array, "labels", np.uint16), matrix.tolist(), has_labels
@@ -135,6 +154,8 @@ class Scene:
         """Fills each cell that a triangle touches and, with `solid`, the inside. Colours are by vertex."""
         places = check.packed(check.shaped(vertices, "vertices", None, 3), np.float64)
         corners = check.whole_numbers(check.shaped(faces, "faces", None, 3), "faces", np.uint32)
+        if corners.size > 0 and corners.max() >= len(places):
+            raise ValueError(f"faces must count from 0 to {len(places) - 1}, but one has {corners.max()}")
         return Scene(
             _core.Scene.from_mesh(
                 places,
@@ -166,7 +187,7 @@ class Scene:
 
     def frame(self, number: int) -> "Scene":
         """The same animation, showing another frame."""
-        return Scene(self._core.frame(number))
+        return Scene(self._core.frame(check.whole_number(number, "number", 0, self.frame_count - 1)))
 
     def to_array(self) -> NDArray[np.uint16] | NDArray[np.bool_]:
         """The cells of `size`: labels, with 65,535 for a voxel without one, or else booleans."""
@@ -257,7 +278,10 @@ class Scene:
     def lift_off(
         self, points: ArrayLike, normals: ArrayLike, *, space: Space = "source"
     ) -> NDArray[np.float64]:
-        """Moves points of the voxelized surface just past its voxels, so that rays can start there."""
+        """Moves points of the voxelized surface just past its voxels, so that rays can start there.
+
+        A point with a normal of 0, as a miss has, stays.
+        """
         places, outwards = check.paired(
             check.vectors(points, "points"), check.vectors(normals, "normals"), "points and normals"
         )
@@ -283,8 +307,9 @@ class Scene:
 
         `sun` is the direction towards the sun.
         """
-        if spp < 1:
-            raise ValueError(f"spp must be at least 1, not {spp}")
+        if not isinstance(camera, Camera | None):
+            raise TypeError(f"camera must be a Camera, not {type(camera).__name__}")
+        spp, seed = check.whole_number(spp, "spp", 1, 2**31), check.whole_number(seed, "seed", 0, 2**32 - 1)
         width, height = size = (1280, 720) if camera is None else camera.size
         view = _core.overview(self._core, size) if camera is None else camera._in_cells(self._core)
         sun_in_cells = (
@@ -304,7 +329,7 @@ class Scene:
             depth, z, normal, label, cell = renderer.data(
                 settings, check.choose(_core.Normals, "normals", normals)
             )
-            pixels = renderer.picture(settings, spp, denoise).reshape(height, width, 4)
+            pixels = renderer.picture(settings, spp, bool(denoise)).reshape(height, width, 4)
         return Image(
             np.ascontiguousarray(pixels[..., :3]),
             depth.reshape(height, width),
@@ -323,7 +348,7 @@ class Scene:
         space: Space = "source",
     ) -> "Scene":
         """A new scene, in which every cell of the shape is a voxel."""
-        number = int(check.whole_numbers(check.shaped(label, "label"), "label", np.uint16))
+        number = check.whole_number(label, "label", 0, _MOST_LABEL)
         return Scene(self._core.fill(to_core(shape), check.colour(colour), number, _space(space)))
 
     def paint(self, shape: Sphere | Box, colour: ArrayLike, *, space: Space = "source") -> "Scene":
@@ -336,7 +361,8 @@ class Scene:
 
     def stamp(self, other: "Scene", cell: tuple[int, int, int]) -> "Scene":
         """A new scene that also has the voxels of `other`, with its cell 0 on `cell`."""
-        return Scene(self._core.stamp(other._core, check.shaped(cell, "cell", 3).tolist()))
+        corner = [check.whole_number(part, "cell", -(2**28), 2**28) for part in check.shaped(cell, "cell", 3)]
+        return Scene(self._core.stamp(other._core, corner))
 
     def __repr__(self) -> str:
         return f"<voxstage.Scene of {self.voxel_count:,} voxels in {' x '.join(map(str, self.size))} cells>"

@@ -39,6 +39,9 @@ TEST_CASE("the option --cameras renders a frame for each camera, at its own size
 
     sandbox.succeed("render scene.txt --cameras t.json --frames 0 --size 24x18 --aov z=big.npy");
     CHECK(sandbox.read_npy("big_0000.npy").at(10, 7) == 6);
+    sandbox.write("t.json", transforms(R"("fl_x": 10)"));
+    CHECK_THAT(sandbox.run("render scene.txt --cameras t.json -o a.png").err,
+               MENTIONS("need the size of their image"));
 }
 
 TEST_CASE("the option --cameras refuses what it cannot render, before any frame") {
@@ -46,6 +49,9 @@ TEST_CASE("the option --cameras refuses what it cannot render, before any frame"
         {R"("camera_model": "OPENCV_FISHEYE",)", "OPENCV_FISHEYE"},
         {R"("is_fisheye": true,)", "is_fisheye"},
         {R"("k4": 0.1,)", "k4"},
+        {R"("is_fisheye": 0, "distortion_params": [0, 0.0], "orthographic": false, "k1": -9,)",
+         "cannot be undone"},
+        {R"("distortion_params": [0, 0.1],)", "distortion_params"},
         {R"("k1": -9,)", "cannot be undone"},
         {R"("fl_x": "wide",)", "must be a number"},
         {R"("camera_angle_x": 40,)", "radians"},

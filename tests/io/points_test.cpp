@@ -112,6 +112,12 @@ TEST_CASE("tables of points read the same however they are written") {
         {"a.xyz", "0 0 0 255 0 51 0 0 -1\n2.5 0 0 0 0 0 0 1 0\n", false},
         {"a.xyz", "0 0 0 0 0 1 255 0 51\n2.5 0 0 0.6 0.8 0 0 0 0\n", false},
         {"a.xyz", "0 0 0 -7 255 0 51\n2.5 0 0 9 0 0 0\n", false},
+        {"a.xyz", "# Columns: x y z r g b\n0 0 0 255 0 51\n2.5 0 0 0 0 0\n", true},
+        {"a.xyz", "# points with x y z in metres as you know\n0 0 0 255 0 51\n2.5 0 0 0 0 0\n", false},
+        {"a.xyz", "\tX [m]\tY [m]\tZ [m]\tR\tG\tB\n0\t0\t0\t0\t255\t0\t51\n1\t2.5\t0\t0\t0\t0\t0\n", false},
+        {"a.xyz", "x,y,height,z,r,g,b,name,i\n0,0,9,0,255,0,51,oak,\n2.5,0,1,0,0,0,0,ash,3\n", false},
+        {"a.xyz", "0 0 0 255 0 51 0.5\n2.5 0 0 0 0 0 7\n", false},
+        {"a.xyz", "0 0 0 0 0 0 255 0 51\n2.5 0 0 0.6 -0.8 0 0 0 0\n", false},
         {"a.pts", "1\n0 0 0 17 255 0 51\n1\n2.5 0 0 3 0 0 0\n", false},
     }));
     CAPTURE(text);
@@ -133,7 +139,11 @@ TEST_CASE("in a table of points, normals are no colour, a header may name labels
     CHECK_THAT(load_error("a.xyz", "0 0 0 1 2 3\n1 1 1 2"), MENTIONS("line 2: expected 6 columns, found 4"));
     CHECK_THAT(load_error("a.xyz", "0 0\n"), MENTIONS("line 1: expected 3 columns"));
     CHECK_THAT(load_error("a.xyz", "1\nwater\nO 0.0 0.0 0.1\n"), MENTIONS("a.xyz"));
-    CHECK_THAT(load_error("a.xyz", "x y z label\n0 0 0 -1\n"), MENTIONS("the label -1"));
+    CHECK_THAT(load_error("a.xyz", "x y z label\n0 0 0 1.5\n"), MENTIONS("the label 1.5"));
+    CHECK_THAT(load_error("a.xyz", "x y z\n7 0 0 0\n"), MENTIONS("line 1 has 3 names for 4 columns"));
+    CHECK_THAT(warnings_of("a.xyz", "x,y,z,label\n0,0,0,-1\n1,0,0,\n2,0,0,3\n"),
+               MENTIONS("2 points have a negative"));
+    CHECK_THAT(warnings_of("a.xyz", "0,1,2\n5,5,5\n"), MENTIONS("if it is a header"));
 }
 
 TEST_CASE("the scans of the corpus lie in their boxes, in their colours") {

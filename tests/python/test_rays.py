@@ -144,6 +144,33 @@ def test_the_sun_is_in_source_space():
     assert day > night + 60
 
 
+def test_up_is_at_the_top_however_a_volume_is_stored():
+    camera = vs.Camera.look_at([0, -9, 0.5], [0, 0, 0.5], (1, 2), ortho=2, up=[0, 0, 1])
+    upwards = vs.Scene.from_array([[[1, 2]]])
+    downwards = vs.Scene.from_array([[[2, 1]]], [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, -1, 1], [0, 0, 0, 1]])
+    assert upwards.render(camera).label.tolist() == downwards.render(camera).label.tolist() == [[2], [1]]
+
+
+@pytest.mark.parametrize("sides", [(1, 1, 1), (3, 1, 1), (0.1, 1, 1)])
+def test_the_default_view_holds_the_whole_scene(sides):
+    scene = vs.Scene.from_array(np.ones((round(30 / sides[0]), 30, 30), bool), np.diag([*sides, 1]))
+    seen = np.isfinite(scene.render(shading="flat", spp=1).z)
+    assert seen.mean() > 0.1
+    assert not (seen[[0, -1]].any() or seen[:, [0, -1]].any())
+
+
+def test_a_daemon_thread_does_not_spoil_the_exit():
+    code = """
+import threading, time, numpy as np, voxstage as vs
+scene, rays = vs.Scene.from_array([[[1]]]), np.ones((2000, 3))
+def cast():
+    while True: scene.cast(rays, rays, backend="cpu")
+threading.Thread(target=cast, daemon=True).start()
+time.sleep(0.2)
+"""
+    assert subprocess.run([sys.executable, "-B", "-c", code], timeout=120).returncode == 0
+
+
 def test_other_threads_run_during_a_cast():
     scene = vs.Scene.load("builtin:menger", 81)
     origins = np.broadcast_to([40.0, 40, 40], (400_000, 3))

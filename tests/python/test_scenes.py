@@ -22,6 +22,13 @@ def test_booleans_and_fractions_are_masks(volume):
         np.testing.assert_array_equal(vs.Scene.from_array(array).to_array(), volume != 0, strict=True)
 
 
+def test_floats_keep_their_labels_or_warn(volume):
+    nearly = np.where(volume == 0, np.nan, volume + 1e-6)
+    np.testing.assert_array_equal(vs.Scene.from_array(nearly).to_array(), volume, strict=True)
+    with pytest.warns(vs.SceneWarning, match="not labels"):
+        assert vs.Scene.from_array(volume / 7).voxel_count == np.count_nonzero(volume)
+
+
 def test_a_pickle_keeps_labels_and_place(volume, affine):
     scene = pickle.loads(pickle.dumps(vs.Scene.from_array(np.pad(volume, 2), affine)))
     np.testing.assert_array_equal(scene.to_array(), volume)
@@ -86,7 +93,7 @@ def test_files_warn_and_fail_by_name(tmp_path, volume):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: vs.Scene.from_array(np.ones((3, 3))), r"shape \(N, N, N\), not \(3, 3\)"),
+        (lambda: vs.Scene.from_array(np.ones((3, 3))), r"shape \(X, Y, Z\), not \(3, 3\)"),
         (lambda: vs.Scene.from_array([[[70_000]]]), "from 0 to 65535"),
         (lambda: vs.Scene.from_array([[[-1]]]), "from 0 to 65535"),
         (lambda: vs.Scene.from_array([[[1]]], np.eye(3)), r"shape \(4, 4\)"),
@@ -96,6 +103,8 @@ def test_files_warn_and_fail_by_name(tmp_path, volume):
         (lambda: vs.Scene.from_points(np.ones((2, 3)), 1, np.full((2, 3), 2.0)), "floats from 0 to 1"),
         (lambda: vs.Scene.from_points(np.ones((2, 3)), 0), "above 0"),
         (lambda: vs.Scene.from_mesh(np.eye(3), [[0, 1, -1]]), "whole numbers"),
+        (lambda: vs.Scene.from_mesh(np.eye(3), [[0, 1, 3]]), "from 0 to 2"),
+        (lambda: vs.Scene.load("builtin:menger", 2.5), "resolution must be a whole number"),
         (lambda: vs.Scene.load("builtin:menger", up="x"), "one of y, z"),
     ],
 )
