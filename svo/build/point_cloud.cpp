@@ -60,10 +60,14 @@ public:
 
     /// In the order of their keys, each once.
     std::span<const Tally> merged() {
-        const auto by_key = [](const Tally& a, const Tally& b) { return a.key < b.key; };
-        const auto fresh = tallies_.begin() + sorted_;
-        std::sort(fresh, tallies_.end(), by_key);
-        std::inplace_merge(tallies_.begin(), fresh, tallies_.end(), by_key);
+        std::vector<Tally> fresh(tallies_.begin() + sorted_, tallies_.end());
+        std::ranges::sort(fresh, {}, &Tally::key);
+        // From the back, so that it needs no third array.
+        for (auto to = tallies_.end(); !fresh.empty();) {
+            const bool old_is_later = sorted_ > 0 && tallies_[sorted_ - 1].key > fresh.back().key;
+            *--to = old_is_later ? tallies_[--sorted_] : fresh.back();
+            if (!old_is_later) fresh.pop_back();
+        }
         sorted_ = 0;
         for (const Tally& tally : tallies_) {
             if (sorted_ > 0 && tallies_[sorted_ - 1].key == tally.key) {

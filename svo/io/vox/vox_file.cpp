@@ -44,6 +44,7 @@ void parse_group(ByteReader& chunk, Node& node) {
 struct StoredKey {
     Dict properties;
     std::optional<std::int32_t> model;
+    std::size_t place;  // In the chunk.
     double time = properties.number("_f");
 
     int frame() const { return static_cast<int>(std::clamp<double>(time, 0, INT32_MAX - 1)); }
@@ -132,9 +133,9 @@ private:
         std::vector<StoredKey> keys;
         for (auto count = chunk.read<std::uint32_t>(); count > 0; --count) {
             const auto model = is_shape ? std::optional(chunk.read<std::int32_t>()) : std::nullopt;
-            keys.push_back({Dict(chunk), model});
+            keys.push_back({Dict(chunk), model, keys.size()});
         }
-        std::ranges::stable_sort(keys, {}, &StoredKey::time);
+        std::ranges::sort(keys, {}, [](const StoredKey& key) { return std::pair(key.time, key.place); });
         const auto clashing = std::ranges::unique(keys, {}, &StoredKey::frame);
         file_.clashing_keys += clashing.size();
         keys.erase(clashing.begin(), clashing.end());
