@@ -8,10 +8,12 @@ namespace voxstage {
 std::unique_ptr<Backend> make_backend(BackendChoice choice, const Engine& engine,
                                       Progress* progress = nullptr);
 
-/// While it lives, the backend works on a caller's stream.
+/// While it lives, the backend works on a caller's stream, if there is one.
 class StreamScope {
 public:
-    StreamScope(Backend& backend, CudaStream stream) : backend_(backend) { backend.use_stream(stream); }
+    StreamScope(Backend& backend, std::optional<CudaStream> stream) : backend_(backend) {
+        backend.use_stream(stream);
+    }
     StreamScope(const StreamScope&) = delete;
     StreamScope& operator=(const StreamScope&) = delete;
     ~StreamScope() { backend_.use_stream(std::nullopt); }

@@ -5,6 +5,11 @@
 
 namespace voxstage {
 
+inline Progress& or_silent(Progress* progress) {
+    static Progress silent;
+    return progress != nullptr ? *progress : silent;
+}
+
 /// What lies behind the public classes: for the library itself, and for the parts of our program that show or
 /// check the tree and the kernels.
 struct Internals {

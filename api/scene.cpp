@@ -1,18 +1,10 @@
 #include "voxstage/scene.hpp"
 
-#include <glm/matrix.hpp>
-
 #include "api/internals.hpp"
-#include "svo/build/builder.hpp"
 #include "svo/build/edit/edit.hpp"
-#include "svo/build/point_cloud.hpp"
-#include "svo/build/voxelizer.hpp"
-#include "svo/io/core/import.hpp"
 #include "svo/io/scene_io.hpp"
-#include "svo/io/volume/dense_array.hpp"
 #include "svo/render/camera/camera.hpp"
 #include "svo/render/settings.hpp"
-#include "svo/scene/material.hpp"
 #include "svo/scene/smooth_normal.hpp"
 #include "svo/trace/user_space.hpp"
 #include "svo/util/error.hpp"
@@ -20,11 +12,6 @@
 
 namespace voxstage {
 namespace {
-
-Progress& or_silent(Progress* progress) {
-    static Progress silent;
-    return progress != nullptr ? *progress : silent;
-}
 
 std::shared_ptr<SceneVersion> stroked(const SceneVersion& version, Stroke stroke, const Shape& shape,
                                       Space space, Attribute attribute, Label label = 0) {
@@ -34,84 +21,12 @@ std::shared_ptr<SceneVersion> stroked(const SceneVersion& version, Stroke stroke
     });
 }
 
-void require_cells_of(glm::ivec3 size, std::size_t count) {
-    if (std::min({size.x, size.y, size.z}) < 0 ||
-        CellBox{glm::ivec3(0), size}.volume() != static_cast<double>(count))
-        throw wrong_call("an array of {}x{}x{} cannot have {} cells", size.x, size.y, size.z, count);
-}
-
 }  // namespace
 
 Scene::Scene(std::shared_ptr<SceneVersion> version) : version_(std::move(version)) {}
 
 Scene Scene::load(const std::filesystem::path& source, const LoadOptions& options, Progress* progress) {
     return Scene(SceneVersion::make(load_scene(source.string(), options, or_silent(progress))));
-}
-
-Scene Scene::from_voxels(std::span<const Voxel> voxels, std::span<const Material> materials,
-                         Progress* progress) {
-    const Material matte;
-    if (materials.empty()) materials = {&matte, 1};
-    if (const std::string fault = find_fault(materials); !fault.empty()) throw UsageError(fault);
-    for (const auto& [cell, attribute] : voxels) {
-        if (attribute.material < materials.size()) continue;
-        throw wrong_call("the voxel at {},{},{} has material {}, but there are only {}", cell.x, cell.y,
-                         cell.z, attribute.material, materials.size());
-    }
-    SceneData data = build_scene(voxels, or_silent(progress));
-    data.materials.assign(materials.begin(), materials.end());
-    return Scene(SceneVersion::make(std::move(data)));
-}
-
-Scene Scene::from_triangles(TriangleMesh mesh, const LoadOptions& options, Progress* progress) {
-    if (!mesh.colours.empty() && mesh.colours.size() != mesh.positions.size()) {
-        throw wrong_call("a mesh of {} positions cannot have {} colours", mesh.positions.size(),
-                         mesh.colours.size());
-    }
-    Mesh own;
-    own.positions = std::move(mesh.positions);
-    for (const glm::uvec3 corners : mesh.triangles)
-        own.triangles.push_back({{corners.x, corners.y, corners.z}});
-    for (const Rgba8 colour : mesh.colours) own.colours.emplace_back(colour.r, colour.g, colour.b, colour.a);
-    if (!own.colours.empty()) own.surfaces.front().colour = glm::vec4(255);  // White, as it multiplies them.
-    return Scene(SceneVersion::make(voxelize(std::move(own), options, or_silent(progress))));
-}
-
-Scene Scene::from_points(const PointCloud& points, const LoadOptions& options, Progress* progress) {
-    const std::size_t count = points.positions.size();
-    for (const std::size_t given : {points.colours.size(), points.labels.size()}) {
-        if (given != 0 && given != count)
-            throw wrong_call("{} points cannot have {} colours or labels", count, given);
-    }
-    const auto read = [&](const TakePoint& take) {
-        for (std::size_t i = 0; i < count; ++i) {
-            CloudPoint point{.position = points.positions[i],
-                             .label = points.labels.empty() ? Label{0} : points.labels[i]};
-            const Attribute plain = point.label != 0 ? label_colour(point.label) : Attribute{};
-            const Rgba8 colour =
-                points.colours.empty() ? Rgba8{plain.r, plain.g, plain.b, 255} : points.colours[i];
-            point.colour = {colour.r, colour.g, colour.b};
-            take(point);
-        }
-    };
-    return Scene(SceneVersion::make(voxelize_cloud(read, options, or_silent(progress))));
-}
-
-Scene Scene::from_array(const Volume& volume, Progress* progress) {
-    require_cells_of(volume.size, volume.cells.size());
-    const glm::dmat4& affine = volume.affine;
-    if (!std::isnormal(glm::determinant(affine)) || !(glm::length(affine[3]) < 1e100) ||
-        glm::transpose(affine)[3] != glm::dvec4(0, 0, 0, 1))
-        throw wrong_call("an affine must be finite, have an inverse, and end in the row 0, 0, 0, 1");
-    SceneData data = import_array(volume.cells, volume.size, volume.has_labels, or_silent(progress));
-    data.source_from_cells[3] -= glm::dvec4(0.5, 0.5, 0.5, 0);
-    data.source_from_cells = affine * data.source_from_cells;
-    return Scene(SceneVersion::make(std::move(data)));
-}
-
-void Scene::to_array(std::span<Label> cells) const {
-    require_cells_of(size(), cells.size());
-    read_array(version_->data(), {glm::ivec3(0), size()}, cells);
 }
 
 void Scene::save(const std::filesystem::path& path, Progress* progress) const {
@@ -164,13 +79,9 @@ void Scene::smooth_normals(std::span<PreciseHit> hits, Space space) const {
 }
 
 glm::dvec3 Scene::lift_off(glm::dvec3 point, glm::dvec3 normal, Space space) const {
-    // A cell that touches a plane reaches past it by no more than its own extent along the normal.
-    constexpr double kMargin = 1.0625;  // Over the precision of hits in the largest scene.
     if (normal == glm::dvec3(0)) throw wrong_call("a normal cannot be 0,0,0");
-    normal = glm::normalize(normal);
-    const glm::dvec3 extents = glm::abs(version_->with_data(
-        [&](const SceneData& data) { return UserSpace(data, space).normal_to_cells(normal); }));
-    return point + normal * ((extents.x + extents.y + extents.z) * kMargin);
+    return version_->with_data(
+        [&](const SceneData& data) { return UserSpace(data, space).lift_off(point, normal); });
 }
 
 std::span<const Material> Scene::materials() const {

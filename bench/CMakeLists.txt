@@ -6,6 +6,11 @@ add_executable(voxstage-edit-bench edit_bench.cpp)
 voxstage_sources(voxstage-edit-bench)
 target_link_libraries(voxstage-edit-bench PRIVATE voxstage_api)
 
+add_executable(voxstage-array-bench array_bench.cpp)
+voxstage_sources(voxstage-array-bench)
+target_link_libraries(voxstage-array-bench PRIVATE voxstage_api $<$<BOOL:${VOXSTAGE_HAS_CUDA}>:CUDA::cudart_static>)
+target_compile_definitions(voxstage-array-bench PRIVATE VOXSTAGE_HAS_CUDA=$<BOOL:${VOXSTAGE_HAS_CUDA}>)
+
 pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
 add_executable(voxstage-load-bench load_bench.cpp)
 voxstage_sources(voxstage-load-bench)

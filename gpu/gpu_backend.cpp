@@ -2,9 +2,9 @@
 
 #include "gpu/schedule/executor.hpp"
 #include "gpu/schedule/scheduler.hpp"
+#include "svo/render/arrays/array_job.hpp"
 #include "svo/render/frame.hpp"
 #include "svo/render/whole_sample.hpp"
-#include "svo/trace/stretches.hpp"
 #include "svo/util/error.hpp"
 
 namespace voxstage {
@@ -33,6 +33,15 @@ Task trace_wave(WaveRun& wave, Query query, Work work) {
     work.results += wave.slice().first;
     const Queue all{nullptr, wave.slice().count};
     co_await executor.trace({StageKind::raycast}, query, all, work);
+}
+
+/// An ArrayCaster takes no profile, so its rays are never traced apart from their work.
+template <WalksRays Work>
+Task trace_wave(WaveRun& wave, Query query, Work work) {
+    work.start_at(wave.slice().first);
+    const StageRays rays{
+        {StageKind::raycast}, query, {nullptr, wave.slice().count}, trace_kernels<Work>(query), &work};
+    co_await wave.trace(rays);
 }
 
 class GpuBackend final : public Backend {
@@ -108,12 +117,19 @@ public:
                  profile);
     }
 
-    void find_stretches(const FindStretches& work) override {
-        const cuda::DeviceScope scope(device_);
-        scheduler_.run_film(nullptr, [&](WaveRun& wave) {
-            GpuExecutor(wave).for_each({StageKind::raycast}, Step::trace, work.count, work);
-            return Task();
-        });
+    void run_arrays(const ArrayJob& job) override {
+        const auto run_work = [&]<class Work>(const Work& work) {
+            if constexpr (WalksRays<Work>) {
+                run_rays(job.scene, Work::kQueries[0], job.count, work, nullptr);
+            } else {
+                const cuda::DeviceScope scope(device_);
+                scheduler_.run_film(nullptr, [&](WaveRun& wave) {
+                    GpuExecutor(wave).for_each({StageKind::raycast}, Step::trace, job.count, work);
+                    return Task();
+                });
+            }
+        };
+        std::visit(run_work, job.work);
     }
 
     void use_stream(std::optional<CudaStream> stream) override {
@@ -121,6 +137,11 @@ public:
     }
 
     bool is_running() const override { return scheduler_.is_running(); }
+
+    void wait() override {
+        const cuda::DeviceScope scope(device_);
+        scheduler_.wait();
+    }
 
 private:
     Memory allocate_in(cuda::Place place, std::size_t bytes) const {
@@ -148,7 +169,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Backend> make_gpu_backend(int device) {
+void require_gpu(int device) {
     const GpuSurvey survey = survey_gpus();
     if (survey.gpus.empty()) throw gpu_failure("{}", survey.why_none);
     if (device < 0 || device >= std::ssize(survey.gpus)) {
@@ -157,6 +178,10 @@ std::unique_ptr<Backend> make_gpu_backend(int device) {
     }
     if (const GpuInfo& card = survey.gpus[device]; !card.is_usable)
         throw gpu_failure("the {} is older than Turing, which the kernels need", card.name);
+}
+
+std::unique_ptr<Backend> make_gpu_backend(int device) {
+    require_gpu(device);
     const cuda::DeviceScope scope(device);
     return std::make_unique<GpuBackend>(device);
 }

@@ -38,7 +38,8 @@ std::uint64_t free_gpu_memory(int device = 0);
 /// card.
 bool is_visible_to_gpu(const void* memory, int device);
 
-/// Throws GpuError, saying why, if there is no usable GPU.
+/// Both throw GpuError, saying why, if there is no usable GPU.
+void require_gpu(int device);
 std::unique_ptr<Backend> make_gpu_backend(int device = 0);
 
 /// An OpenGL pixel buffer that CUDA can write. Every member needs the buffer's GL context to be current, and

@@ -25,6 +25,10 @@ std::uint64_t free_gpu_memory(int /*device*/) {
     refuse();
 }
 
+void require_gpu(int /*device*/) {
+    refuse();
+}
+
 std::unique_ptr<Backend> make_gpu_backend(int /*device*/) {
     refuse();
 }

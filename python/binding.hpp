@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstring>
 
 #include <nanobind/nanobind.h>
@@ -21,6 +22,17 @@ namespace nb = nanobind;
 
 template <class T, nb::ssize_t... kShape>
 using Array = nb::ndarray<T, nb::shape<kShape...>, nb::c_contig, nb::device::cpu>;
+
+/// In host or device memory. The caller vouches for its type and its layout.
+using AnyArray = nb::ndarray<nb::ro>;
+
+inline bool holds_doubles(const AnyArray& array) {
+    return array.dtype() == nb::dtype<double>();
+}
+
+inline CudaStream stream_of(std::uintptr_t handle) {
+    return CudaStream(std::bit_cast<void*>(handle));
+}
 
 using Triple = std::array<double, 3>;
 using Matrix = std::array<std::array<double, 4>, 4>;  // By rows.

@@ -1,134 +1,123 @@
-#include <tbb/parallel_for.h>
-
-#include "python/ray_columns.hpp"
+#include "python/binding.hpp"
 
 namespace voxstage::python {
 namespace {
 
-/// A RayCaster, with what each call would otherwise have to ask for.
-struct Caster {
-    Caster(const Scene& of, BackendChoice choice)
-        : scene(of), rays(of, choice), is_on_gpu(rays.backend().where == Where::gpu) {}
+/// A RayCaster, and the stream of one call: none for arrays in host memory.
+using Call = std::tuple<const RayCaster&, std::optional<std::uintptr_t>>;
 
-    Scene scene;
-    RayCaster rays;
-    bool is_on_gpu;
+/// The count, the space, and the origins, directions, t_min and t_max. Each of those is an array with a row
+/// for each ray, or one value for all.
+using GivenRays = std::tuple<std::size_t, Space, nb::object, nb::object, nb::object, nb::object>;
+
+/// Keeps the arrays for as long as it lives.
+class Rays : public RayArrays {
+public:
+    explicit Rays(const GivenRays& given) {
+        count = std::get<0>(given);
+        space = std::get<1>(given);
+        origins = rows_of(std::get<2>(given), kept_[0]);
+        directions = rows_of(std::get<3>(given), kept_[1]);
+        t_min = rows_of(std::get<4>(given), kept_[2]);
+        t_max = rows_of(std::get<5>(given), kept_[3]);
+    }
+
+private:
+    static NumberRows rows_of(nb::handle value, AnyArray& array) {
+        if (nb::isinstance<nb::float_>(value)) return {.same = glm::dvec3(nb::cast<double>(value))};
+        if (nb::isinstance<nb::list>(value)) return {.same = vector_of(nb::cast<Triple>(value))};
+        array = nb::cast<AnyArray>(value);
+        return {array.data(), holds_doubles(array), array.stride(0), array.ndim() > 1 ? array.stride(1) : 1};
+    }
+
+    std::array<AnyArray, 4> kept_;
 };
 
-/// Calls `work(first, count)` without the GIL, for chunks that keep Ctrl-C prompt.
-template <class Work>
-void for_each_chunk(std::size_t count, std::size_t chunk, Work work) {
-    for (std::size_t first = 0; first < count; first += chunk)
-        without_gil([&] { work(first, std::min(chunk, count - first)); });
+/// JAX lends no array as writable, not even one that was made for the purpose.
+template <class T>
+T* answers_in(const AnyArray& array) {
+    return static_cast<T*>(const_cast<void*>(array.data()));
 }
 
-/// Likewise on all threads, for pieces that stay in the cache.
-template <class Work>
-void for_each_piece(std::size_t count, Work work) {
-    constexpr std::size_t kPiece = 4096;
-    if (count <= kPiece) return work(0, count);
-    tbb::parallel_for(std::size_t{0}, count, kPiece,
-                      [&](std::size_t first) { work(first, std::min(kPiece, count - first)); });
+RealArray reals_in(const AnyArray& array) {
+    return {answers_in<void>(array), holds_doubles(array)};
 }
 
-/// Calls `take(ray's number, answer, skipped t)` for each ray, with a Hit or a flag.
-template <class Answer, class Real, class Take>
-void cast_in_floats(const Caster& caster, const RayColumns<Real>& columns, const CellSpace& space,
-                    Take take) {
-    const auto cast = [&](std::size_t first, std::size_t count) {
-        std::vector<Ray> rays(count);
-        std::vector<double> skipped(count);
-        std::vector<Answer> answers(count);
-        for_each_piece(count, [&](std::size_t start, std::size_t length) {
-            for (std::size_t i = start; i < start + length; ++i)
-                rays[i] = space.narrow(columns[first + i], skipped[i]);
-        });
-        if constexpr (std::is_same_v<Answer, Hit>) {
-            caster.rays.closest(rays, answers);
-        } else {
-            caster.rays.occluded(rays, answers);
-        }
-        for_each_piece(count, [&](std::size_t start, std::size_t length) {
-            for (std::size_t i = start; i < start + length; ++i) take(first + i, answers[i], skipped[i]);
-        });
-    };
-    for_each_chunk(columns.size(), 1 << 19, [&](std::size_t first, std::size_t count) {
-        if (caster.is_on_gpu) return cast(first, count);
-        for_each_piece(count, [&](std::size_t start, std::size_t length) { cast(first + start, length); });
+/// Without the GIL, but for a look at the signals whenever there is progress.
+class SignalWatch : public Progress {
+    void show(std::string_view /*task*/, double /*fraction*/) override {
+        released_.reset();
+        if (PyErr_CheckSignals() != 0) throw nb::python_error();
+        released_.emplace();
+    }
+
+    std::optional<ReleasedGil> released_{std::in_place};
+};
+
+/// Calls `method` of an ArrayCaster.
+template <class Method, class... Arguments>
+void run(const Call& call, Method method, const Arguments&... arguments) {
+    const auto& [caster, stream] = call;
+    SignalWatch watch;
+    ((stream ? ArrayCaster(caster, stream_of(*stream)) : ArrayCaster(caster, &watch)).*method)(arguments...);
+}
+
+void bind_rays(nb::module_& module) {
+    module.def("cast", [](const Call& call, const GivenRays& rays, const AnyArray& t, const AnyArray& cells,
+                          const AnyArray& normals) {
+        run(call, &ArrayCaster::closest, Rays(rays),
+            HitArrays{reals_in(t), answers_in<glm::ivec3>(cells), answers_in<glm::vec3>(normals)});
+    });
+    module.def("occluded", [](const Call& call, const GivenRays& rays, const AnyArray& flags) {
+        run(call, &ArrayCaster::occluded, Rays(rays), answers_in<std::uint8_t>(flags));
+    });
+    module.def("path_length", [](const Call& call, const GivenRays& rays, const AnyArray& lengths) {
+        run(call, &ArrayCaster::path_lengths, Rays(rays), reals_in(lengths));
+    });
+    module.def("count_stretches", [](const Call& call, const GivenRays& rays, const AnyArray& counts) {
+        run(call, &ArrayCaster::count_stretches, Rays(rays), answers_in<std::int32_t>(counts));
+    });
+    module.def("stretches", [](const Call& call, const GivenRays& rays, const AnyArray& offsets,
+                               const AnyArray& t_in, const AnyArray& t_out, const AnyArray& labels) {
+        run(call, &ArrayCaster::stretches, Rays(rays), items_of<const std::int32_t>(offsets).data(),
+            StretchArrays{reals_in(t_in), reals_in(t_out), answers_in<Label>(labels)});
     });
 }
 
-/// Calls `work(first, rays)` for chunks of them, as they are.
-template <class Real, class Work>
-void cast_in_doubles(const RayColumns<Real>& columns, Work work) {
-    std::vector<PreciseRay> rays;
-    for_each_chunk(columns.size(), 1 << 16, [&](std::size_t first, std::size_t count) {
-        rays.resize(count);
-        for (std::size_t i = 0; i < count; ++i) rays[i] = columns[first + i];
-        work(first, std::span<const PreciseRay>(rays));
+void bind_points_and_cells(nb::module_& module) {
+    module.def("contains", [](const Call& call, const GivenRays& points, const AnyArray& flags) {
+        run(call, &ArrayCaster::contains, Rays(points), answers_in<std::uint8_t>(flags));
     });
-}
-
-template <class Real>
-void bind_queries(nb::class_<Caster>& caster) {
-    using Rays = RayArrays<Real>;
-    caster.def("cast", [](const Caster& self, const Rays& given, Space space, const Array<double, -1>& t,
-                          const Array<std::int32_t, -1, 3>& cell, const Array<float, -1, 3>& normal) {
-        const CellSpace cell_space(self.scene, space);
-        const auto take = [&cell_space, ts = t.data(), cells = items_of<glm::ivec3>(cell),
-                           normals = items_of<glm::vec3>(normal)](std::size_t i, const Hit& hit,
-                                                                  double skipped) {
-            ts[i] = hit.found() ? skipped + hit.t : PreciseHit().t;
-            cells[i] = hit.found() ? glm::ivec3(hit.cell) : PreciseHit().cell;
-            normals[i] = cell_space.normal_of(hit);
-        };
-        cast_in_floats<Hit>(self, RayColumns<Real>(given), cell_space, take);
+    module.def("lift_off", [](const Call& call, const GivenRays& points, const AnyArray& moved) {
+        run(call, &ArrayCaster::lift_off, Rays(points), reals_in(moved));
     });
-    caster.def("occluded",
-               [](const Caster& self, const Rays& given, Space space, const Array<bool, -1>& flags) {
-                   const auto take = [to = flags.data()](std::size_t i, std::uint8_t flag,
-                                                         double /*skipped*/) { to[i] = flag != 0; };
-                   cast_in_floats<std::uint8_t>(self, RayColumns<Real>(given), {self.scene, space}, take);
+    module.def("smooth_normals",
+               [](const Call& call, Space space, const AnyArray& cells, const AnyArray& normals) {
+                   run(call, &ArrayCaster::smooth_normals, items_of<const glm::ivec3>(cells),
+                       answers_in<glm::vec3>(normals), space);
                });
-    caster.def("path_length", [](const Caster& self, const Rays& given, Space space,
-                                 const Array<double, -1>& lengths) {
-        cast_in_doubles(RayColumns<Real>(given), [&](std::size_t first, std::span<const PreciseRay> rays) {
-            self.rays.path_lengths(rays, {lengths.data() + first, rays.size()}, space);
-        });
+    module.def("colours_at", [](const Call& call, const AnyArray& cells, const AnyArray& colours) {
+        run(call, &ArrayCaster::colours_at, items_of<const glm::ivec3>(cells),
+            answers_in<glm::vec<3, std::uint8_t>>(colours));
     });
-    caster.def("cast_all", [](const Caster& self, const Rays& given, Space space) {
-        std::vector<std::uint64_t> offsets{0};
-        std::vector<double> t_in, t_out;
-        std::vector<Label> labels;
-        cast_in_doubles(RayColumns<Real>(given),
-                        [&](std::size_t /*first*/, std::span<const PreciseRay> rays) {
-                            const Stretches found = self.rays.stretches(rays, space);
-                            for (const std::uint64_t end : std::span(found.offsets).subspan(1))
-                                offsets.push_back(labels.size() + end);
-                            for (const Stretch& stretch : found.all) {
-                                t_in.push_back(stretch.t_in);
-                                t_out.push_back(stretch.t_out);
-                                labels.push_back(stretch.label);
-                            }
-                        });
-        return std::tuple(numbers_of<std::int64_t, std::uint64_t>(offsets), numbers_of<double, double>(t_in),
-                          numbers_of<double, double>(t_out), numbers_of<Label, Label>(labels));
+    module.def("labels_at", [](const Call& call, const AnyArray& cells, const AnyArray& labels) {
+        run(call, &ArrayCaster::labels_at, items_of<const glm::ivec3>(cells), answers_in<Label>(labels));
     });
 }
 
 }  // namespace
 
 void bind_caster(nb::module_& module) {
-    nb::class_<Caster> caster(module, "RayCaster");
-    caster.def(nb::init<const Scene&, BackendChoice>(), nb::call_guard<ReleasedGil>());
-    bind_queries<float>(caster);
-    bind_queries<double>(caster);
-    caster.def("contains", [](const Caster& self, const Array<const double, -1, 3>& points, Space space,
-                              const Array<bool, -1>& flags) {
-        without_gil([&] {
-            self.rays.contains(items_of<const glm::dvec3>(points), items_of<std::uint8_t>(flags), space);
-        });
-    });
+    nb::class_<RayCaster>(module, "RayCaster")
+        .def(
+            "__init__",
+            [](RayCaster* self, const Scene& scene, BackendChoice backend, int device) {
+                new (self) RayCaster(scene, backend, {.schedule = Schedule::automatic, .device = device});
+            },
+            nb::call_guard<ReleasedGil>());
+    module.def("wait", [](const Call& call) { run(call, &ArrayCaster::wait); });
+    bind_rays(module);
+    bind_points_and_cells(module);
 }
 
 }  // namespace voxstage::python

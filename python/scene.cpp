@@ -56,9 +56,53 @@ std::vector<Item> copy_of(const Numbers& array) {
 }
 
 using Colour = std::array<std::uint8_t, 3>;
-using Cells = Array<const std::int32_t, -1, 3>;
 using Points = Array<const double, -1, 3>;
 using Colours = Array<const std::uint8_t, -1, 4>;
+
+/// The stream and the device of arrays in device memory.
+using OnGpu = std::optional<std::tuple<std::uintptr_t, int>>;
+
+/// On the calling thread, as the stream may be that thread's own.
+template <class Build>
+Scene build_on(const std::tuple<std::uintptr_t, int>& gpu, Build build) {
+    KeptWarnings progress;
+    std::optional<Scene> scene;
+    without_gil([&] { scene = build(GpuBuilder(stream_of(std::get<0>(gpu)), std::get<1>(gpu)), &progress); });
+    progress.raise();
+    return *scene;
+}
+
+void bind_arrays(nb::class_<Scene>& scene) {
+    const auto from_array = [](const AnyArray& cells, const Matrix& affine, bool has_labels,
+                               const OnGpu& gpu) {
+        const Volume volume{items_of<const Label>(cells),
+                            {cells.shape(0), cells.shape(1), cells.shape(2)},
+                            matrix_of(affine),
+                            has_labels};
+        if (gpu)
+            return build_on(*gpu, [&](GpuBuilder builder, Progress*) { return builder.from_array(volume); });
+        return interruptibly([&](Progress* progress) { return Scene::from_array(volume, progress); });
+    };
+    const auto from_points = [](const AnyArray& points, const AnyArray& colours, const AnyArray& labels,
+                                const LoadOptions& options, const OnGpu& gpu) {
+        PointCloud cloud{.colours = items_of<const Rgba8>(colours), .labels = items_of<const Label>(labels)};
+        if (holds_doubles(points)) {
+            cloud.positions = items_of<const glm::dvec3>(points);
+        } else {
+            cloud.float_positions = items_of<const glm::vec3>(points);
+        }
+        if (gpu) {
+            return build_on(*gpu, [&](GpuBuilder builder, Progress* progress) {
+                return builder.from_points(cloud, options, progress);
+            });
+        }
+        return interruptibly(
+            [&](Progress* progress) { return Scene::from_points(cloud, options, progress); });
+    };
+    scene.def_static("from_array", from_array, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+    scene.def_static("from_points", from_points, nb::arg(), nb::arg(), nb::arg(), nb::arg(),
+                     nb::arg().none());
+}
 
 void bind_making(nb::module_& module, nb::class_<Scene>& scene) {
     nb::class_<LoadOptions>(module, "LoadOptions")
@@ -73,21 +117,6 @@ void bind_making(nb::module_& module, nb::class_<Scene>& scene) {
 
     scene.def_static("load", [](const std::filesystem::path& path, const LoadOptions& options) {
         return interruptibly([&](Progress* progress) { return Scene::load(path, options, progress); });
-    });
-    scene.def_static(
-        "from_array", [](const Array<const Label, -1, -1, -1>& cells, const Matrix& affine, bool has_labels) {
-            const Volume volume{items_of<const Label>(cells),
-                                {cells.shape(0), cells.shape(1), cells.shape(2)},
-                                matrix_of(affine),
-                                has_labels};
-            return interruptibly([&](Progress* progress) { return Scene::from_array(volume, progress); });
-        });
-    scene.def_static("from_points", [](const Points& points, const Colours& colours,
-                                       const Array<const Label, -1>& labels, const LoadOptions& options) {
-        const PointCloud cloud{items_of<const glm::dvec3>(points), items_of<const Rgba8>(colours),
-                               items_of<const Label>(labels)};
-        return interruptibly(
-            [&](Progress* progress) { return Scene::from_points(cloud, options, progress); });
     });
     scene.def_static("from_mesh", [](const Points& vertices, const Array<const std::uint32_t, -1, 3>& faces,
                                      const Colours& colours, const LoadOptions& options) {
@@ -118,45 +147,6 @@ void bind_reading(nb::class_<Scene>& scene) {
     scene.def("to_array", [](const Scene& self, const Array<Label, -1, -1, -1>& cells) {
         without_gil([&] { self.to_array(items_of<Label>(cells)); });
     });
-    scene.def("colours_at",
-              [](const Scene& self, const Cells& cells, const Array<std::uint8_t, -1, 3>& colours) {
-                  const auto colour_at = [&](glm::ivec3 cell) {
-                      const Attribute found = self.at(cell).value_or(Attribute{0, 0, 0});
-                      return Colour{found.r, found.g, found.b};
-                  };
-                  without_gil([&] {
-                      std::ranges::transform(items_of<const glm::ivec3>(cells),
-                                             items_of<Colour>(colours).begin(), colour_at);
-                  });
-              });
-    scene.def("labels_at", [](const Scene& self, const Cells& cells, const Array<Label, -1>& labels) {
-        const auto label_at = [&](glm::ivec3 cell) { return self.label_at(cell); };
-        without_gil(
-            [&] { std::ranges::transform(items_of<const glm::ivec3>(cells), labels.data(), label_at); });
-    });
-    scene.def("smooth_normals",
-              [](const Scene& self, const Cells& cells, const Array<float, -1, 3>& normals, Space space) {
-                  constexpr std::size_t kChunk = 1 << 16;
-                  std::vector<PreciseHit> hits;
-                  for (std::size_t first = 0; first < cells.shape(0); first += kChunk) {
-                      const auto own = items_of<glm::vec3>(normals).subspan(first);
-                      hits.resize(std::min(kChunk, own.size()));
-                      for (std::size_t i = 0; i < hits.size(); ++i)
-                          hits[i] = {0, items_of<const glm::ivec3>(cells)[first + i], own[i]};
-                      without_gil([&] { self.smooth_normals(hits, space); });
-                      std::ranges::transform(hits, own.begin(), &PreciseHit::normal);
-                  }
-              });
-    scene.def("lift_off",
-              [](const Scene& self, const Array<double, -1, 3>& points, const Points& normals, Space space) {
-                  const auto lift = [&](glm::dvec3 point, glm::dvec3 normal) {
-                      return normal == glm::dvec3(0) ? point : self.lift_off(point, normal, space);
-                  };
-                  const auto moved = items_of<glm::dvec3>(points);
-                  without_gil([&] {
-                      std::ranges::transform(moved, items_of<const glm::dvec3>(normals), moved.begin(), lift);
-                  });
-              });
 }
 
 void bind_editing(nb::module_& module, nb::class_<Scene>& scene) {
@@ -186,6 +176,7 @@ void bind_editing(nb::module_& module, nb::class_<Scene>& scene) {
 void bind_scene(nb::module_& module) {
     nb::class_<Scene> scene(module, "Scene");
     bind_making(module, scene);
+    bind_arrays(scene);
     bind_reading(scene);
     bind_editing(module, scene);
 }

@@ -43,12 +43,14 @@ __device__ __forceinline__ void store_once(Hit* to, const Hit& hit) {
 template <Query kQuery, class Work, bool kCounted>
 struct Walker {
     static constexpr bool kIsCounted = kCounted;
+    static constexpr bool kStoresHitArrays = kQuery == Query::face && !std::is_same_v<Work, StoreFaces>;
 
     const PassArgs& args;
     const Work& work;
     Walk<kQuery, SharedMemory, LaneCounter<kCounted>> walk;
     std::uint32_t item = 0;
-    Ray ray{};  // Takes no registers unless the work needs it again.
+    Ray ray{};           // Takes no registers unless the work needs it again.
+    double skipped = 0;  // See ArrayRays::ray.
 
     /// The whole block calls this.
     __device__ __forceinline__ Walker(const PassArgs& pass, const Work& stage)
@@ -69,7 +71,11 @@ struct Walker {
 
     __device__ __forceinline__ bool start(std::uint32_t new_item) {
         item = new_item;
-        ray = ray_of(work, item);
+        if constexpr (kStoresHitArrays) {
+            ray = work.ray(item, skipped);
+        } else {
+            ray = ray_of(work, item);
+        }
         return walk.start(ray);
     }
 
@@ -93,9 +99,13 @@ struct Walker {
 
     __device__ __forceinline__ Fate finish() {
         count(Phase::finish);
-        if constexpr (std::is_same_v<Work, StoreFaces>) {
-            store_once(work.results + item,
-                       public_hit(walk, args.scene.space, [&] { return ray_of(work, item); }));
+        if constexpr (kQuery == Query::face) {
+            const Hit hit = public_hit(walk, args.scene.space, [&] { return ray_of(work, item); });
+            if constexpr (kStoresHitArrays) {
+                work.store(item, hit, skipped);
+            } else {
+                store_once(work.results + item, hit);
+            }
         } else if constexpr (std::is_same_v<Work, StoreHits>) {
             store_once(work.results + item, walk.result());
         } else {

@@ -57,6 +57,8 @@ public:
                   FrameProfile* profile = nullptr) const;
 
 private:
+    friend class ArrayCaster;
+
     struct State;
     std::unique_ptr<State> state_;
 };

@@ -31,8 +31,11 @@ struct TriangleMesh {
 /// The arrays are only borrowed.
 struct PointCloud {
     std::span<const glm::dvec3> positions{};
-    std::span<const Rgba8> colours{};  // One per position, or none.
-    std::span<const Label> labels{};   // Likewise.
+    std::span<const Rgba8> colours{};              // One per position, or none.
+    std::span<const Label> labels{};               // Likewise.
+    std::span<const glm::vec3> float_positions{};  // Instead of `positions`.
+
+    std::size_t size() const { return positions.size() + float_positions.size(); }
 };
 
 /// A dense array, in which 0 is empty. The cell (x, y, z) is at (x * size.y + y) * size.z + z.

@@ -1,4 +1,8 @@
-"""What casts and renders return."""
+"""What casts and renders return.
+
+The types are those for rays on the host. Rays on a GPU get arrays of their own library there, with distances
+of their own precision, and in PyTorch with int32 labels.
+"""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
+from ._casting import Caster
 
 
 @dataclass(eq=False)
@@ -20,20 +25,19 @@ class Hits:
     """Its index in `Scene.to_array()`. -1 for a miss."""
     normal: NDArray[np.float32]
     """0 for a miss, and for a ray that starts inside a voxel."""
-    _scene: _core.Scene = field(repr=False)
+    _caster: Caster = field(repr=False)
 
     @cached_property
     def colour(self) -> NDArray[np.uint8]:
         """sRGB bytes. 0 for a miss."""
-        colours = np.empty(self.cell.shape, np.uint8)
-        self._scene.colours_at(self.cell.reshape(-1, 3), colours.reshape(-1, 3))
+        colours: NDArray[np.uint8] = self._caster.look_up(_core.colours_at, self.cell, "uint8", 3)
         return colours
 
     @cached_property
     def label(self) -> NDArray[np.uint16]:
         """0 for a miss, and for a voxel that has none."""
-        labels = np.empty(self.cell.shape[:-1], np.uint16)
-        self._scene.labels_at(self.cell.reshape(-1, 3), labels.reshape(-1))
+        memory, found = self._caster.memory, self._caster.look_up(_core.labels_at, self.cell, "uint16")
+        labels: NDArray[np.uint16] = memory.packed(found, memory.label_type)
         return labels
 
     def __getstate__(self) -> dict[str, Any]:

@@ -13,7 +13,9 @@ from numpy.typing import ArrayLike, NDArray
 from . import _arguments as check
 from . import _core
 from ._camera import Camera
+from ._casting import Caster, Rays
 from ._common import SceneWarning
+from ._memory import HOST, Array, Memory, memory_of
 from ._results import Hits, Image, Stretches
 from ._shapes import Box, Sphere, to_core
 
@@ -40,13 +42,14 @@ def _options(
     return options
 
 
-def _labels_or_mask(floats: check.Array) -> tuple[check.Array, bool]:
-    mask = (floats != 0) & ~np.isnan(floats)
+def _labels_or_mask(floats: Array, memory: Memory) -> tuple[Array, bool]:
+    xp = memory.xp
+    mask = (floats != 0) & ~xp.isnan(floats)
     values = floats[mask]
-    whole = np.rint(values)
+    whole = xp.round(values)
     # A scaled NIfTI file gives its labels back a little off.
-    if check.is_whole(whole, _MOST_LABEL) and whole.all() and (np.abs(values - whole) < 1e-3).all():
-        return np.where(mask, np.rint(floats), 0), True
+    if check.is_whole(whole, _MOST_LABEL, memory) and whole.all() and (abs(values - whole) < 1e-3).all():
+        return xp.where(mask, xp.round(floats), 0), True
     if values.min() != values.max():
         message = (
             f"the volume's values are not labels from 1 to {_MOST_LABEL}, so each but 0 is a plain voxel"
@@ -67,13 +70,16 @@ class Scene:
     The methods that take rays have these in common. `origins` and `directions` have the shape (..., 3), and
     are broadcast together. A ray is origin + t * direction for t from `t_min` up to `t_max`, which may differ
     from ray to ray. `space="cells"` counts in cells from the corner of the scene's box.
+
+    If any array of a call is PyTorch's, CuPy's or JAX's and on a GPU, the work is done there, on that
+    library's current stream, and the answers are its arrays.
     """
 
     def __init__(self, core: _core.Scene) -> None:
         if not isinstance(core, _core.Scene):
             raise TypeError("make a scene with Scene.load, from_array, from_points or from_mesh")
         self._core = core
-        self._casters: dict[str, _core.RayCaster] = {}
+        self._casters: dict[tuple[Memory, str], Caster] = {}
         self._renderers: dict[str, _core.Renderer] = {}
         self._rendering = threading.Lock()
 
@@ -105,16 +111,14 @@ class Scene:
         Integers are labels, up to 65,535, and so are floats if all are such numbers. `affine` takes an index
         to its cell's centre, as in NIfTI.
         """
-        array = check.shaped(volume, "volume", None, None, None)
+        memory = memory_of(volume)
+        array = check.shaped(volume, "volume", None, None, None, memory=memory)
         matrix = np.eye(4) if affine is None else check.shaped(affine, "affine", 4, 4)
-        has_labels = array.dtype.kind in "iu"
-        if array.dtype.kind == "f":
-            array, has_labels = _labels_or_mask(array)
-        return Scene(
-            _core.Scene.from_array(
-                check.whole_numbers(array, "labels", np.uint16), matrix.tolist(), has_labels
-            )
-        )
+        has_labels = memory.kind(array) in "iu"
+        if memory.kind(array) == "f":
+            array, has_labels = _labels_or_mask(array, memory)
+        cells = memory.lend(check.whole_numbers(array, "labels", "uint16", memory))
+        return Scene(_core.Scene.from_array(cells, matrix.tolist(), has_labels, memory.gpu()))
 
     @staticmethod
     def from_points(
@@ -129,14 +133,21 @@ class Scene:
 
         Colours are integers up to 255 or floats up to 1. The least coordinates fall in the middle of a cell.
         """
-        places = check.packed(check.shaped(points, "points", None, 3), np.float64)
-        classes = np.empty(0) if labels is None else check.shaped(labels, "labels", len(places))
+        memory = memory_of(points, colours, labels)
+        places = memory.reals(check.shaped(points, "points", None, 3, memory=memory))
+        count = len(places)
+        classes = (
+            memory.empty((0,), "uint16")
+            if labels is None
+            else check.shaped(labels, "labels", count, memory=memory)
+        )
         return Scene(
             _core.Scene.from_points(
-                places,
-                check.colours(colours, len(places)),
-                check.whole_numbers(classes, "labels", np.uint16),
+                memory.lend(memory.packed(places, f"float{8 * places.itemsize}")),
+                memory.lend(check.colours(colours, count, memory)),
+                memory.lend(check.whole_numbers(classes, "labels", "uint16", memory)),
                 _options(1024, voxel_size, up),
+                memory.gpu(),
             )
         )
 
@@ -152,8 +163,8 @@ class Scene:
         up: Up = "z",
     ) -> "Scene":
         """Fills each cell that a triangle touches and, with `solid`, the inside. Colours are by vertex."""
-        places = check.packed(check.shaped(vertices, "vertices", None, 3), np.float64)
-        corners = check.whole_numbers(check.shaped(faces, "faces", None, 3), "faces", np.uint32)
+        places = HOST.packed(check.shaped(vertices, "vertices", None, 3), "float64")
+        corners = check.whole_numbers(check.shaped(faces, "faces", None, 3), "faces", "uint32")
         if corners.size > 0 and corners.max() >= len(places):
             raise ValueError(f"faces must count from 0 to {len(places) - 1}, but one has {corners.max()}")
         return Scene(
@@ -211,14 +222,14 @@ class Scene:
         backend: Backend = "auto",
     ) -> Hits:
         """Finds the first voxel of each ray. Smooth normals are those of the surface around a hit."""
-        rays, shape = check.rays(origins, directions, t_min, t_max)
-        count = len(rays[0])
-        t, cell, normal = np.empty(count), np.empty((count, 3), np.int32), np.empty((count, 3), np.float32)
+        rays = Rays(origins, directions, t_min, t_max, space)
         is_smooth = check.choose(_core.Normals, "normals", normals) is _core.Normals.smooth
-        self._caster(backend).cast(rays, _space(space), t, cell, normal)
+        caster = self._caster(rays.memory, backend)
+        t, cell, normal = rays.empty(rays.real), rays.empty("int32", 3), rays.empty("float32", 3)
+        caster.run(_core.cast, rays.for_core, t, cell, normal)
         if is_smooth:
-            self._core.smooth_normals(cell, normal, _space(space))
-        return Hits(t.reshape(shape), cell.reshape(*shape, 3), normal.reshape(*shape, 3), self._core)
+            caster.run(_core.smooth_normals, rays.space, cell, normal)
+        return Hits(t, cell, normal, caster)
 
     def occluded(
         self,
@@ -231,9 +242,9 @@ class Scene:
         backend: Backend = "auto",
     ) -> NDArray[np.bool_]:
         """Whether each ray meets any voxel."""
-        rays, shape = check.rays(origins, directions, t_min, t_max)
-        flags = np.empty(shape, np.bool_)
-        self._caster(backend).occluded(rays, _space(space), flags.reshape(-1))
+        rays = Rays(origins, directions, t_min, t_max, space)
+        flags: NDArray[np.bool_] = rays.empty("bool")
+        self._caster(rays.memory, backend).run(_core.occluded, rays.for_core, flags)
         return flags
 
     def path_length(
@@ -247,9 +258,9 @@ class Scene:
         backend: Backend = "auto",
     ) -> NDArray[np.float64]:
         """The distance that each ray spends inside voxels, whatever the length of its direction."""
-        rays, shape = check.rays(origins, directions, t_min, t_max)
-        lengths = np.empty(shape)
-        self._caster(backend).path_length(rays, _space(space), lengths.reshape(-1))
+        rays = Rays(origins, directions, t_min, t_max, space)
+        lengths: NDArray[np.float64] = rays.empty(rays.real)
+        self._caster(rays.memory, backend).run(_core.path_length, rays.for_core, lengths)
         return lengths
 
     def cast_all(
@@ -263,16 +274,16 @@ class Scene:
         backend: Backend = "auto",
     ) -> Stretches:
         """Every stretch inside voxels of one label. The rays are counted in C order."""
-        rays, _ = check.rays(origins, directions, t_min, t_max)
-        return Stretches(*self._caster(backend).cast_all(rays, _space(space)))
+        rays = Rays(origins, directions, t_min, t_max, space)
+        return Stretches(*self._caster(rays.memory, backend).stretches(rays))
 
     def contains(
         self, points: ArrayLike, *, space: Space = "source", backend: Backend = "auto"
     ) -> NDArray[np.bool_]:
         """Whether each point lies in a voxel."""
-        places = check.packed(check.vectors(points, "points"), np.float64)
-        flags = np.empty(places.shape[:-1], np.bool_)
-        self._caster(backend).contains(places.reshape(-1, 3), _space(space), flags.reshape(-1))
+        rays = Rays(points, (0.0, 0.0, 0.0), 0.0, 0.0, space, ("points", ""))
+        flags: NDArray[np.bool_] = rays.empty("bool")
+        self._caster(rays.memory, backend).run(_core.contains, rays.for_core, flags)
         return flags
 
     def lift_off(
@@ -282,13 +293,10 @@ class Scene:
 
         A point with a normal of 0, as a miss has, stays.
         """
-        places, outwards = check.paired(
-            check.vectors(points, "points"), check.vectors(normals, "normals"), "points and normals"
-        )
-        moved = np.array(places, np.float64, order="C")
-        self._core.lift_off(
-            moved.reshape(-1, 3), check.packed(outwards, np.float64).reshape(-1, 3), _space(space)
-        )
+        rays = Rays(points, normals, 0.0, 0.0, space, ("points", "normals"))
+        moved: NDArray[np.float64] = rays.empty(rays.real, 3)
+        caster = self._caster(rays.memory, "cpu" if rays.memory is HOST else "gpu")
+        caster.run(_core.lift_off, rays.for_core, moved)
         return moved
 
     def render(
@@ -372,9 +380,7 @@ class Scene:
 
         return _pickling.from_bytes, (_pickling.to_bytes(self), self._core.frame_number)
 
-    def _caster(self, backend: Backend) -> _core.RayCaster:
-        if backend not in self._casters:
-            self._casters[backend] = _core.RayCaster(
-                self._core, check.choose(_core.Backend, "backend", backend)
-            )
-        return self._casters[backend]
+    def _caster(self, memory: Memory, backend: Backend) -> Caster:
+        if (memory, backend) not in self._casters:
+            self._casters[memory, backend] = Caster(self._core, memory, backend)
+        return self._casters[memory, backend]

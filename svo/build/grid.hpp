@@ -5,6 +5,7 @@
 #include <glm/common.hpp>
 #include <glm/mat4x4.hpp>
 
+#include "svo/util/host_device.hpp"
 #include "voxstage/load_options.hpp"
 
 namespace voxstage {
@@ -29,13 +30,16 @@ public:
     double cell_side() const { return cell_; }
 
     /// Within [0, size].
-    glm::dvec3 to_cells(glm::dvec3 position) const {
+    SVO_HOST_DEVICE glm::dvec3 to_cells(glm::dvec3 position) const {
         return glm::clamp((z_up(position) - low_) / cell_, glm::dvec3(0), size_);
+    }
+    SVO_HOST_DEVICE glm::ivec3 cell_of(glm::dvec3 position) const {
+        return glm::min(glm::ivec3(to_cells(position)), glm::ivec3(size_) - 1);
     }
     glm::dmat4 source_from_cells() const;
 
 private:
-    glm::dvec3 z_up(glm::dvec3 p) const { return is_y_up_ ? glm::dvec3(p.x, -p.z, p.y) : p; }
+    SVO_HOST_DEVICE glm::dvec3 z_up(glm::dvec3 p) const { return is_y_up_ ? glm::dvec3(p.x, -p.z, p.y) : p; }
 
     bool is_y_up_;
     glm::dvec3 low_;

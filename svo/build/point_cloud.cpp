@@ -4,7 +4,6 @@
 
 #include "svo/build/builder.hpp"
 #include "svo/build/footprint.hpp"
-#include "svo/build/grid.hpp"
 #include "svo/util/error.hpp"
 
 namespace voxstage {
@@ -134,25 +133,10 @@ Footprint cloud_footprint(double points, double side) {
     return {.bytes = voxels * sizeof(Attribute) + nodes * kNodeBytes, .scratch = 2 * voxels * sizeof(Tally)};
 }
 
-/// Depth cameras write NaN or infinity where they saw nothing.
-bool is_missing(const CloudPoint& point) {
-    return !std::isfinite(point.position.x) || !std::isfinite(point.position.y) ||
-           !std::isfinite(point.position.z);
-}
-
 }  // namespace
 
-SceneData voxelize_cloud(const std::function<void(const TakePoint&)>& read, const LoadOptions& options,
-                         Progress& progress) {
-    constexpr std::uint64_t kPointsPerReport = 1 << 16;
-    SourceBox box;
-    std::uint64_t count = 0;
-    std::uint64_t missing = 0;
-    read([&](const CloudPoint& point) {
-        if (count++ % kPointsPerReport == 0) progress.report("measuring the points", 0);
-        if (!is_missing(point)) return box.include(point.position);
-        ++missing;
-    });
+Grid cloud_grid(const SourceBox& box, std::uint64_t count, std::uint64_t missing, const LoadOptions& options,
+                Progress& progress) {
     if (count == 0) throw failure("there are no points");
     if (missing == count) throw failure("every point has a coordinate that is infinite or not a number");
     if (missing > 0)
@@ -162,14 +146,27 @@ SceneData voxelize_cloud(const std::function<void(const TakePoint&)>& read, cons
     const Grid grid(box, options, true);
     const auto estimate = [&](double side) { return cloud_footprint(static_cast<double>(count), side); };
     require_fit(grid.resolution(), estimate, options.gpu_memory);
-    const glm::ivec3 last_cell = glm::ivec3(grid.size()) - 1;
+    return grid;
+}
+
+SceneData voxelize_cloud(const std::function<void(const TakePoint&)>& read, const LoadOptions& options,
+                         Progress& progress) {
+    constexpr std::uint64_t kPointsPerReport = 1 << 16;
+    SourceBox box;
+    std::uint64_t count = 0;
+    std::uint64_t missing = 0;
+    read([&](const CloudPoint& point) {
+        if (count++ % kPointsPerReport == 0) progress.report("measuring the points", 0);
+        if (is_finite(point.position)) return box.include(point.position);
+        ++missing;
+    });
+    const Grid grid = cloud_grid(box, count, missing, options, progress);
     TallyList tallies;
     std::uint64_t done = 0;
     read([&](const CloudPoint& point) {
         if (done++ % kPointsPerReport == 0)
             progress.report("sorting the points", double(done) / double(count));
-        if (!is_missing(point))
-            tallies.add(Tally::of(glm::min(glm::ivec3(grid.to_cells(point.position)), last_cell), point));
+        if (is_finite(point.position)) tallies.add(Tally::of(grid.cell_of(point.position), point));
     });
     SceneData scene = build_tallies(tallies.merged(), progress);
     scene.source_from_cells = grid.source_from_cells() * scene.source_from_cells;

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "svo/build/grid.hpp"
 #include "svo/scene/scene_data.hpp"
 #include "voxstage/load_options.hpp"
 #include "voxstage/progress.hpp"
@@ -15,6 +16,11 @@ struct CloudPoint {
 };
 
 using TakePoint = std::function<void(const CloudPoint&)>;
+
+/// The cells for `count` points. Those that are `missing` are not in the box: depth cameras write NaN or
+/// infinity where they saw nothing. Throws Error if none is left, or if the scene would not fit.
+Grid cloud_grid(const SourceBox& box, std::uint64_t count, std::uint64_t missing, const LoadOptions& options,
+                Progress& progress);
 
 /// Each cell that holds points gets their mean colour and their commonest label. Memory follows the cells.
 ///

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <memory>
 #include <span>
+#include <stdexcept>
 #include <variant>
 
 #include "svo/schedule/engine.hpp"
@@ -15,7 +16,7 @@ namespace voxstage {
 struct SampleJob;
 struct DevelopJob;
 struct FindBeams;
-struct FindStretches;
+struct ArrayJob;
 
 /// Owns memory that a backend's stages can use. Backends of one kind can share it.
 using Memory = std::shared_ptr<void>;
@@ -60,14 +61,16 @@ public:
     /// Answers a RayCaster. The rays and the answers lie in this backend's memory.
     virtual void cast(const TraceScene& scene, std::span<const Ray> rays, Answers answers,
                       FrameProfile* profile) = 0;
-    /// By default on the host's threads.
-    virtual void find_stretches(const FindStretches& work);
+    /// For the GPU: the host runs such work without a backend.
+    virtual void run_arrays(const ArrayJob& /*job*/) { throw std::logic_error("arrays went to no GPU"); }
 
     /// For the GPU. Until this is called with none, work goes on a caller's stream, and a call without a
     /// profile returns once all is launched. The next call waits for it.
     virtual void use_stream(std::optional<CudaStream> /*stream*/) {}
     /// Whether such work is still under way.
     virtual bool is_running() const { return false; }
+    /// Waits for all that is on the stream.
+    virtual void wait() {}
 };
 
 }  // namespace voxstage

@@ -1,6 +1,6 @@
 #include "svo/scene/material.hpp"
 
-#include <fmt/format.h>
+#include "svo/util/error.hpp"
 
 namespace voxstage {
 
@@ -24,6 +24,11 @@ std::string find_fault(std::span<const Material> materials) {
         }
     }
     return {};
+}
+
+void refuse_material(const Voxel& voxel, std::size_t count) {
+    throw wrong_call("the voxel at {},{},{} has material {}, but there are only {}", voxel.cell.x,
+                     voxel.cell.y, voxel.cell.z, voxel.attribute.material, count);
 }
 
 }  // namespace voxstage

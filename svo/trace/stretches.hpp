@@ -97,36 +97,4 @@ SVO_HOST_DEVICE void for_each_stretch(const TraceScene& scene, const Label* labe
     if (open.t_in < open.t_out) visit(open);
 }
 
-/// What a ray has of stretches.
-struct StretchSum {
-    double t_inside;
-    std::uint64_t count;
-};
-
-/// Sums up the stretches of each ray, and writes them out if there are `offsets`. A ray without a direction
-/// is a point, which counts 1 if it lies in a voxel.
-struct FindStretches {
-    TraceScene scene;
-    const Label* labels;
-    const PreciseRay* rays;
-    std::uint32_t count;
-    StretchSum* sums;
-    const std::uint64_t* offsets;
-    Stretch* stretches;
-
-    SVO_HOST_DEVICE void operator()(std::uint32_t i) const {
-        PreciseRay ray = rays[i];
-        StretchSum sum{0, 0};
-        if (ray.direction != glm::dvec3(0)) {
-            for_each_stretch(scene, labels, ray, [&](const Stretch& stretch) {
-                if (offsets != nullptr) stretches[offsets[i] + sum.count] = stretch;
-                sum = StretchSum{sum.t_inside + (stretch.t_out - stretch.t_in), sum.count + 1};
-            });
-        } else if (clip_to_box(ray, scene.tree.size)) {
-            sum.count = find_voxel(scene.tree, glm::ivec3(ray.origin)) != kNoVoxel ? 1 : 0;
-        }
-        sums[i] = sum;
-    }
-};
-
 }  // namespace voxstage

@@ -38,10 +38,4 @@ double UserSpace::length_from_cells(glm::dvec3 vector) const {
     return glm::length(from_cells_ * vector);
 }
 
-glm::dvec3 UserSpace::normal_from_cells(glm::dvec3 normal) const {
-    if (space_ == Space::cells || normal == glm::dvec3(0)) return normal;
-    return glm::normalize(normal * (cell_size_.z / cell_size_) * turn_to_cells_) +
-           0.0;  // Adding 0 turns -0 into 0.
-}
-
 }  // namespace voxstage

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <glm/geometric.hpp>
 #include <glm/mat3x3.hpp>
-#include <glm/vec3.hpp>
 
 #include "svo/scene/scene_data.hpp"
 #include "voxstage/ray.hpp"
@@ -14,8 +14,10 @@ class UserSpace {
 public:
     UserSpace(const SceneData& scene, Space space);
 
-    glm::dvec3 point_to_cells(glm::dvec3 point) const { return vector_to_cells(point - offset_); }
-    glm::dvec3 vector_to_cells(glm::dvec3 vector) const {
+    SVO_HOST_DEVICE glm::dvec3 point_to_cells(glm::dvec3 point) const {
+        return vector_to_cells(point - offset_);
+    }
+    SVO_HOST_DEVICE glm::dvec3 vector_to_cells(glm::dvec3 vector) const {
         // Dividing, where an inverse matrix would multiply, keeps more points of a cell's face on that face.
         return space_ == Space::cells ? vector : turn_to_cells_ * vector / cell_size_;
     }
@@ -27,9 +29,22 @@ public:
     glm::dvec3 vector_from_cells(glm::dvec3 vector) const { return from_cells_ * vector; }
     double length_from_cells(glm::dvec3 vector) const;
     /// Of unit length, or 0.
-    glm::dvec3 normal_from_cells(glm::dvec3 normal) const;
+    SVO_HOST_DEVICE glm::dvec3 normal_from_cells(glm::dvec3 normal) const {
+        if (space_ == Space::cells || normal == glm::dvec3(0)) return normal;
+        // Adding 0 turns -0 into 0.
+        return glm::normalize(normal * (cell_size_.z / cell_size_) * turn_to_cells_) + 0.0;
+    }
     /// Of any length.
-    glm::dvec3 normal_to_cells(glm::dvec3 normal) const { return normal * from_cells_; }
+    SVO_HOST_DEVICE glm::dvec3 normal_to_cells(glm::dvec3 normal) const { return normal * from_cells_; }
+
+    /// As Scene::lift_off. The normal must not be 0.
+    SVO_HOST_DEVICE glm::dvec3 lift_off(glm::dvec3 point, glm::dvec3 normal) const {
+        // A cell that touches a plane reaches past it by no more than its own extent along the normal.
+        constexpr double kMargin = 1.0625;  // Over the precision of hits in the largest scene.
+        normal = glm::normalize(normal);
+        const glm::dvec3 extents = glm::abs(normal_to_cells(normal));
+        return point + normal * ((extents.x + extents.y + extents.z) * kMargin);
+    }
 
 private:
     Space space_;

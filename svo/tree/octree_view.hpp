@@ -57,18 +57,25 @@ SVO_HOST_DEVICE std::uint32_t children_before(std::uint64_t mask, std::uint32_t 
     return count_bits(mask & ((std::uint64_t{1} << bit) - 1));
 }
 
-/// The attribute slot of the voxel in `cell`, or kNoVoxel. The cell may lie anywhere.
-SVO_HOST_DEVICE std::uint32_t find_voxel(const OctreeView& tree, glm::ivec3 cell) {
+/// The leaf whose cube holds `cell`, which may lie anywhere. Without voxels if there is none.
+SVO_HOST_DEVICE Node find_leaf(const OctreeView& tree, glm::ivec3 cell) {
     cell = glm::uvec3(cell) + glm::uvec3(tree.origin);
-    if (((cell.x | cell.y | cell.z) >> tree.depth) != 0) return kNoVoxel;
+    if (((cell.x | cell.y | cell.z) >> 2 * tree.tiers) != 0) return {};
     std::uint32_t index = tree.root;
-    for (int shift = 2 * (tree.tiers - 1); shift >= 0; shift -= 2) {
+    for (int shift = 2 * (tree.tiers - 1); shift > 0; shift -= 2) {
         const std::uint64_t mask = tree.masks[index];
         const std::uint32_t bit = child_bit(cell, shift);
-        if (!has_child(mask, bit)) return kNoVoxel;
+        if (!has_child(mask, bit)) return {};
         index = tree.links[index] + children_before(mask, bit);
     }
-    return index;
+    return {tree.masks[index], tree.links[index]};
+}
+
+/// The attribute slot of the voxel in `cell`, or kNoVoxel. The cell may lie anywhere.
+SVO_HOST_DEVICE std::uint32_t find_voxel(const OctreeView& tree, glm::ivec3 cell) {
+    const Node leaf = find_leaf(tree, cell);
+    const std::uint32_t bit = child_bit(glm::uvec3(cell) + glm::uvec3(tree.origin), 0);
+    return has_child(leaf.mask, bit) ? leaf.link + children_before(leaf.mask, bit) : kNoVoxel;
 }
 
 }  // namespace voxstage

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <cmath>
 #include <cstdint>
 
 /// Marks a per-ray function, which the CPU backend and the CUDA kernels both compile.
@@ -83,6 +84,18 @@ SVO_HOST_DEVICE std::uint32_t high_bits(std::uint64_t bits, std::uint32_t lift) 
 #endif
 }
 
+/// 1 / sqrt(value). The GPU's own is a call, around which a trace kernel would spill its registers.
+SVO_HOST_DEVICE double inverse_root(double value) {
+#ifdef __CUDA_ARCH__
+    double root;
+    asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(root) : "d"(value));
+    for (int step = 0; step < 2; ++step) root *= 1.5 - 0.5 * value * root * root;  // Newton's method.
+    return root;
+#else
+    return 1 / std::sqrt(value);
+#endif
+}
+
 /// Loads through the GPU's read-only cache. No running kernel may write to `place`.
 template <class T>
 SVO_HOST_DEVICE T read_only(const T* place) {
@@ -91,6 +104,12 @@ SVO_HOST_DEVICE T read_only(const T* place) {
 #else
     return *place;
 #endif
+}
+
+/// Of a vector of three. A NaN fails every comparison.
+template <class Vector>
+SVO_HOST_DEVICE bool is_finite(const Vector& vector) {
+    return std::abs(vector.x) < INFINITY && std::abs(vector.y) < INFINITY && std::abs(vector.z) < INFINITY;
 }
 
 template <class T>

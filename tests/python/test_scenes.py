@@ -1,5 +1,8 @@
 import json
 import pickle
+import subprocess
+import sys
+from pathlib import Path
 
 import nibabel
 import numpy as np
@@ -75,6 +78,17 @@ def test_edits_are_in_source_space_and_leave_the_old_scene(volume, affine):
     assert painted.cast(centres[0, 0, 0], [1, 0, 0]).colour.tolist() == [1, 2, 3]
     assert scene.stamp(scene, (13, 0, 0)).voxel_count == 2 * scene.voxel_count
     np.testing.assert_array_equal(scene.to_array(), volume)
+
+
+def test_openvdb_is_loaded_when_it_is_needed(corpus):
+    if not Path(vs.__file__).with_name("libvoxstage_vdb.so").exists():
+        pytest.skip("built without OpenVDB")
+    with pytest.warns(vs.SceneWarning, match="first of 3 grids"):
+        assert vs.Scene.load(corpus / "vdb/three_grids.vdb").voxel_count == 491
+    with pytest.raises(ValueError, match="no such grid"):
+        vs.Scene.load(corpus / "vdb/three_grids.vdb", grid="heat")
+    maps = "import voxstage; print(open('/proc/self/maps').read())"
+    assert b"openvdb" not in subprocess.check_output([sys.executable, "-c", maps])
 
 
 def test_files_warn_and_fail_by_name(tmp_path, volume):

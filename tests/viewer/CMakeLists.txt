@@ -7,6 +7,7 @@ voxstage_test(viewer voxstage_viewer)
 # Its definitions take the place of those in voxstage_gpu.
 add_executable(viewer-stand-in)
 voxstage_sources(viewer-stand-in stand_in)
+target_sources(viewer-stand-in PRIVATE ${PROJECT_SOURCE_DIR}/gpu/build/without_cuda.cpp)
 target_link_libraries(viewer-stand-in PRIVATE voxstage_viewer voxstage_viewer_generated)
 
 function(window_test program)

@@ -104,6 +104,8 @@ private:
 
 }  // namespace
 
+void require_gpu(int /*device*/) {}
+
 std::unique_ptr<Backend> make_gpu_backend(int /*device*/) {
     return std::make_unique<StandIn>();
 }
