@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cstdio>
 #include <fstream>
 #include <random>
 
 #include "api/internals.hpp"
+#include "bench/program.hpp"
 #include "svo/io/core/text.hpp"
 #include "svo/util/error.hpp"
 #include "voxstage/voxstage.hpp"
@@ -92,7 +92,8 @@ void cast(const Scene& scene, const std::filesystem::path& file) {
 #endif
 }
 
-void run(const std::vector<std::string_view>& words) {
+void run(std::span<char* const> arguments) {
+    const std::vector<std::string_view> words(arguments.begin(), arguments.end());
     if (words.size() != 3) throw UsageError(kUsage);
     if (words[0] == "cast") return cast(Scene::load(words[1]), words[2]);
     const auto resolution = parse_number<int>(words[2]);
@@ -104,10 +105,5 @@ void run(const std::vector<std::string_view>& words) {
 }  // namespace voxstage
 
 int main(int argc, char** argv) {
-    try {
-        voxstage::run({argv + 1, argv + argc});
-    } catch (const std::exception& error) {
-        std::fprintf(stderr, "%s\n", error.what());
-        return dynamic_cast<const voxstage::UsageError*>(&error) != nullptr ? 2 : 1;
-    }
+    return voxstage::run_program(voxstage::run, argc, argv);
 }

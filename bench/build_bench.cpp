@@ -1,11 +1,11 @@
 // Measures what it costs to build a scene, and to save and load it as .svo.
 
 #include <chrono>
-#include <cstdio>
 
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "bench/program.hpp"
 #include "svo/io/core/text.hpp"
 #include "svo/io/scene_io.hpp"
 #include "svo/util/error.hpp"
@@ -81,10 +81,5 @@ void run(std::span<char* const> arguments) {
 }  // namespace voxstage
 
 int main(int argc, char** argv) {
-    try {
-        voxstage::run({argv + 1, argv + argc});
-    } catch (const std::exception& error) {
-        std::fprintf(stderr, "%s\n", error.what());
-        return dynamic_cast<const voxstage::UsageError*>(&error) != nullptr ? 2 : 1;
-    }
+    return voxstage::run_program(voxstage::run, argc, argv);
 }

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cstdio>
 #include <deque>
 #include <fstream>
 #include <random>
 
 #include <unistd.h>
 
+#include "bench/program.hpp"
 #include "svo/io/core/text.hpp"
 #include "svo/util/error.hpp"
 #include "svo/util/memory.hpp"
@@ -136,10 +136,5 @@ void run(std::span<char* const> arguments) {
 }  // namespace voxstage
 
 int main(int argc, char** argv) {
-    try {
-        voxstage::run({argv + 1, argv + argc});
-    } catch (const std::exception& error) {
-        std::fprintf(stderr, "%s\n", error.what());
-        return dynamic_cast<const voxstage::UsageError*>(&error) != nullptr ? 2 : 1;
-    }
+    return voxstage::run_program(voxstage::run, argc, argv);
 }
