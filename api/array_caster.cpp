@@ -8,7 +8,8 @@
 namespace voxstage {
 namespace {
 
-/// Runs `body(first, count)` on all threads, or at once if there is only one piece.
+/// Runs `body(first, count)` on all threads, or at once if there is only one piece. Unlike the ranges of
+/// parallel_ranges, pieces start at whole multiples, and so cut no group of rays in two.
 template <class Body>
 void for_each_piece(std::uint32_t count, std::uint32_t piece, Body body) {
     if (count <= piece) return body(0, count);

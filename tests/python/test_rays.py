@@ -18,8 +18,9 @@ def test_rays_may_be_backwards_read_only_and_of_numpy_s_own_types(volume, dtype)
     origins.flags.writeable = False
     expected = np.where(volume.any(axis=2), np.maximum((volume != 0).argmax(axis=2) - 0.5, 0), np.inf)[::-1]
     up = np.array([0, 0, 1], dtype)
-    np.testing.assert_allclose(scene.cast(origins, up).t, expected, atol=1e-5)
-    np.testing.assert_allclose(scene.cast(origins[:, 2], up).t, expected[:, 2], atol=1e-5)
+    np.testing.assert_array_equal(scene.cast(origins, up, backend="cpu").t, expected)
+    np.testing.assert_array_equal(scene.cast(origins[:, 2], up, backend="cpu").t, expected[:, 2])
+    assert scene.cast(origins[0, 0], up, backend="cpu").t == expected[0, 0]
 
 
 def test_chunks_of_rays_keep_their_order(backend):
@@ -58,8 +59,8 @@ def test_floats_lose_nothing_to_a_survey_s_corner(backend, height):
 
 
 def test_hits_pickle_without_their_scene():
-    hits = pickle.loads(pickle.dumps(vs.Scene.from_array([[[7]]]).cast([0, 0, 3], [0, 0, -1])))
-    assert (hits.t, hits.label) == (pytest.approx(2.5), 7)
+    hits = pickle.loads(pickle.dumps(vs.Scene.from_array([[[7]]]).cast([0, 0, 3], [0, 0, -1], backend="cpu")))
+    assert (hits.t, hits.label) == (2.5, 7)
 
 
 def test_wrong_rays_say_what_was_wanted():
