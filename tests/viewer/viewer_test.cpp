@@ -116,6 +116,18 @@ TEST_CASE("a move is followed to the first picture that has it, or a later move"
     CHECK(meter.total_seconds() == 5 + 2);
 }
 
+TEST_CASE("the opening view is no move, however soon its picture comes") {
+    const Camera opening{.eye = {1, 0, 0}};
+    const Camera moved{.eye = {2, 0, 0}};
+    LatencyMeter meter;
+    meter.read(opening, 0, 1);
+    meter.show(opening, 1, 1);
+    CHECK(meter.moves() == 0);
+    meter.read(moved, 2, 1);
+    meter.show(moved, 3, 2);
+    CHECK(meter.moves() == 1);
+}
+
 TEST_CASE("the busy share leaves out the gaps between frames, and the log is held to its steps") {
     Instruments instruments(100);
     const double start = now() + 1000;  // So that the frames stay recent however slowly this runs.

@@ -14,6 +14,8 @@ void LatencyMeter::read(const Camera& camera, double time, std::uint64_t picture
 }
 
 void LatencyMeter::show(const Camera& camera, double time, std::uint64_t pictures) {
+    // The opening view is no move, though a quick first picture comes in the turn that reads it.
+    if (pictures == 1) waiting_.clear();
     const auto shown = std::ranges::find(waiting_, camera, &Move::camera);
     if (shown == waiting_.end()) return;
     for (auto arrived = shown - waiting_.begin() + 1; arrived > 0; --arrived) {
