@@ -67,6 +67,11 @@ bool Scene::has_labels() const {
     return version_->with_data([](const SceneData& data) { return data.has_labels; });
 }
 
+std::vector<std::string> Scene::label_names() const {
+    return version_->with_data(
+        [](const SceneData& data) { return data.blocks ? data.blocks->names : std::vector<std::string>(); });
+}
+
 void Scene::smooth_normals(std::span<PreciseHit> hits, Space space) const {
     constexpr std::size_t kGrain = 256;
     const SceneData data = version_->data();

@@ -113,7 +113,12 @@ void bind_making(nb::module_& module, nb::class_<Scene>& scene) {
         .def_rw("solid", &LoadOptions::solid)
         .def_rw("grid", &LoadOptions::grid)
         .def_rw("threshold", &LoadOptions::threshold)
-        .def_rw("animate", &LoadOptions::animate);
+        .def_rw("animate", &LoadOptions::animate)
+        .def_rw("block_cells", &LoadOptions::block_cells)
+        .def_rw("resource_packs", &LoadOptions::resource_packs)
+        .def_rw("area", &LoadOptions::area)
+        .def_rw("heights", &LoadOptions::heights)
+        .def_rw("dimension", &LoadOptions::dimension);
 
     scene.def_static("load", [](const std::filesystem::path& path, const LoadOptions& options) {
         return interruptibly([&](Progress* progress) { return Scene::load(path, options, progress); });
@@ -135,6 +140,7 @@ void bind_reading(nb::class_<Scene>& scene) {
     scene.def_prop_ro("voxel_count", &Scene::voxel_count)
         .def_prop_ro("memory_bytes", &Scene::memory_bytes)
         .def_prop_ro("has_labels", &Scene::has_labels)
+        .def_prop_ro("label_names", &Scene::label_names)
         .def_prop_ro("frame_count", &Scene::frame_count)
         .def_prop_ro("frame_number", &Scene::frame_number)
         .def_prop_ro("size", [](const Scene& self) {

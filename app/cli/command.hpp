@@ -14,8 +14,8 @@ using Take = std::function<void(std::string_view)>;
 
 /// An option or a positional argument, described without the parser's headers.
 struct Option {
-    /// An option of `pairs` may be repeated, and takes each word like KEY=VALUE that follows it.
-    enum class Count : std::uint8_t { optional, required, pairs };
+    /// An option of `pairs` may be repeated too, and takes each word like KEY=VALUE that follows it.
+    enum class Count : std::uint8_t { optional, required, repeated, pairs };
 
     std::string name;   // Such as "--size", "-o,--output" or "SCENE".
     std::string value;  // What the help calls its value. A flag has none.

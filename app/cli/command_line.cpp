@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <filesystem>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -45,7 +46,7 @@ void add_option(CLI::App& parser, const std::string& group, const Option& option
     } else {
         added =
             parser.add_option(option.name, CLI::callback_t(take_all), option.help)->type_name(option.value);
-        if (option.count == Option::Count::pairs) {
+        if (option.count >= Option::Count::repeated) {
             added->take_all();
         } else if (added->nonpositional()) {
             added->take_last();  // So that a script can override its own defaults.
@@ -55,13 +56,15 @@ void add_option(CLI::App& parser, const std::string& group, const Option& option
     for (const std::string& other : option.excludes) added->excludes(other);
 }
 
-/// Whether the arguments are for the default command. A scene has an extension or a "builtin:".
+/// Whether the arguments are for the default command. A scene has an extension or a "builtin:", or is a
+/// folder.
 bool omits_command(const std::vector<std::string>& arguments, const std::vector<Command>& commands) {
     if (arguments.empty()) return true;
     const std::string& first = arguments.front();
     if (first == "-h" || first == "--help" || first == "--version") return false;
     if (first.starts_with('-') || first.find_first_of(".:/") != std::string::npos) return true;
     if (std::none_of(commands.begin(), commands.end(), [&](const Command& c) { return c.name == first; })) {
+        if (std::error_code ignored; std::filesystem::is_directory(first, ignored)) return true;
         throw wrong_call("'{}' is neither a command nor a scene (see `voxstage --help`)", first);
     }
     return false;

@@ -30,6 +30,15 @@ void print_json(const Json& json) {
     fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
 }
 
+std::uint64_t count_blocks(const SceneData& scene) {
+    std::uint64_t count = 0;
+    scene.tree.root().for_each_node(4 * scene.blocks->cells, [&](const Cursor& group) {
+        count += group.width() > scene.blocks->cells ? count_bits(group.mask())
+                                                     : std::min(count_bits(group.mask()), 1U);
+    });
+    return count;
+}
+
 Json scene_json(const std::string& source, const Scene& scene) {
     const SceneData& data = Internals::data(scene);
     const glm::dmat4 rows = glm::transpose(scene.source_from_cells());
@@ -41,19 +50,25 @@ Json scene_json(const std::string& source, const Scene& scene) {
                            {"fov", camera.fov_degrees},
                            {"ortho", camera.ortho_height}});
     }
-    return {{"scene", source},
-            {"voxels", scene.voxel_count()},
-            {"size", json_array(scene.size())},
-            {"depth", data.tree.depth()},
-            {"nodes", data.tree.node_count()},
-            {"geometry_bytes", data.tree.bytes()},
-            {"attribute_bytes", data.attributes.bytes()},
-            {"materials", scene.materials().size()},
-            {"source_from_cells",
-             {json_array(rows[0]), json_array(rows[1]), json_array(rows[2]), json_array(rows[3])}},
-            {"cameras", cameras},
-            {"frames", scene.frame_count()},
-            {"labels", scene.has_labels()}};
+    Json json{{"scene", source},
+              {"voxels", scene.voxel_count()},
+              {"size", json_array(scene.size())},
+              {"depth", data.tree.depth()},
+              {"nodes", data.tree.node_count()},
+              {"geometry_bytes", data.tree.bytes()},
+              {"attribute_bytes", data.attributes.bytes()},
+              {"materials", scene.materials().size()},
+              {"source_from_cells",
+               {json_array(rows[0]), json_array(rows[1]), json_array(rows[2]), json_array(rows[3])}},
+              {"cameras", cameras},
+              {"frames", scene.frame_count()},
+              {"labels", scene.has_labels()}};
+    if (data.blocks) {
+        json["blocks"] = count_blocks(data);
+        json["block_cells"] = data.blocks->cells;
+        json["label_names"] = data.blocks->names;
+    }
+    return json;
 }
 
 void print_row(std::string_view label, std::string_view text) {
@@ -82,6 +97,9 @@ void print_scene(const std::string& source, const Scene& scene) {
     const glm::dmat3 sides(scene.source_from_cells());
     print_row("scene", source);
     print_row("voxels", std::to_string(scene.voxel_count()));
+    if (data.blocks)
+        print_row("blocks",
+                  fmt::format("{}, of {} states", count_blocks(data), data.blocks->names.size() - 1));
     if (scene.frame_count() > 1) {
         print_row("frames", fmt::format("{}; the voxels are those of frame {}", scene.frame_count(),
                                         scene.frame_number()));
@@ -98,9 +116,12 @@ void print_scene(const std::string& source, const Scene& scene) {
     for (std::size_t i = 0; i < scene.cameras().size(); ++i) {
         const SceneCamera& camera = scene.cameras()[i];
         const bool ortho = camera.ortho_height > 0;
+        const glm::dmat4 shown = data.blocks && !ortho ? scene.source_from_cells() : glm::dmat4(1);
         print_row(fmt::format("camera {}", i),
-                  fmt::format("{}: --eye {} --target {} {} {:g}", excerpt(camera.name), as_option(camera.eye),
-                              as_option(camera.target), ortho ? "--ortho" : "--fov",
+                  fmt::format("{}: {}--eye {} --target {} {} {:g}", excerpt(camera.name),
+                              data.blocks && !ortho ? "--source-space " : "",
+                              as_option(shown * glm::dvec4(camera.eye, 1)),
+                              as_option(shown * glm::dvec4(camera.target, 1)), ortho ? "--ortho" : "--fov",
                               ortho ? camera.ortho_height : camera.fov_degrees));
     }
 }

@@ -54,10 +54,37 @@ Cutaway parse_cutaway(std::string_view text) {
             static_cast<float>(parse_real(trim(text.substr(last + 1))))};
 }
 
+template <std::size_t kCount>
+std::array<int, kCount> parse_blocks(std::string_view text) {
+    const std::vector<std::string_view> parts = split(text, ',');
+    if (parts.size() != kCount)
+        throw wrong_call("expected {} whole numbers with commas between them, not '{}'", kCount, text);
+    std::array<int, kCount> numbers{};
+    for (std::size_t i = 0; i < kCount; ++i)
+        numbers[i] = static_cast<int>(parse_integer(parts[i], -kMaxCoordinate, kMaxCoordinate));
+    return numbers;
+}
+
+void add_minecraft(OptionGroup& group, LoadOptions& load) {
+    group.add("--block-cells", "1|4|16",
+              "Minecraft: cells along a block (16 for a world or with a pack, else 1)",
+              [&load](std::string_view text) { load.block_cells = 1 << 2 * parse_choice(text, "1|4|16"); });
+    group
+        .add("--resource-pack", "FILE", "A pack or the game's jar; may be repeated, and later ones win",
+             [&load](std::string_view text) { load.resource_packs.emplace_back(text); })
+        .count = Option::Count::repeated;
+    group.add("--area", "X0,Z0,X1,Z1", "Only these blocks, in the game's coordinates",
+              take(load.area, parse_blocks<4>));
+    group.add("--heights", "Y0,Y1", "And only those from Y0 to Y1", take(load.heights, parse_blocks<2>));
+    group.add("--dimension", "NAME", "overworld, nether, end or a mod's (the player's)",
+              take_text(load.dimension));
+}
+
 std::string scene_help() {
     std::string names;
     for (const Builtin* builtin : builtins()) names.append(names.empty() ? "" : "|").append(builtin->name);
-    return fmt::format("builtin:{}, or a file:\n{}", names, readable_extensions());
+    return fmt::format("builtin:{}, a Minecraft world's folder, or a file:\n{}", names,
+                       readable_extensions());
 }
 
 /// Adds an option whose values are the rows of `table`, in the order of their enumeration.
@@ -91,6 +118,7 @@ OptionGroup scene_options(SceneOptions& to, Option::Count scene) {
               take_real(load.threshold, -kLargestNumber));
     group.add("--scene-frame", "N", "The frame of an animated file, in the box around all its frames (0)",
               take_integer(load.scene_frame, 0, std::numeric_limits<int>::max()));
+    add_minecraft(group, load);
     return group;
 }
 

@@ -21,7 +21,7 @@ Camera starting_camera(const SceneData& scene, std::string_view source, double a
                        const CameraChoice& choice) {
     if (choice.stored) return to_camera(find_stored(scene, *choice.stored));
     const bool placed = choice.eye || choice.target || choice.ortho_height;
-    if (!placed && source.starts_with("builtin:") && !scene.cameras.empty()) {
+    if (!placed && (source.starts_with("builtin:") || scene.blocks) && !scene.cameras.empty()) {
         return to_camera(scene.cameras.front());
     }
     return frame_scene(scene, aspect, choice.fov_degrees.value_or(Camera().fov_degrees));

@@ -22,8 +22,9 @@ struct CameraChoice {
     Space space = Space::cells;  // Of the points and the lengths.
 };
 
-/// The default is a built-in scene's first camera, and otherwise a view of the whole scene in an image of
-/// that width-to-height ratio. `source` is what the scene was loaded from. Throws UsageError.
+/// The default is the first camera of a built-in scene or a Minecraft world, and otherwise a view of the
+/// whole scene in an image of that width-to-height ratio. `source` is what the scene was loaded from. Throws
+/// UsageError.
 Camera choose_camera(const SceneData& scene, std::string_view source, double aspect,
                      const CameraChoice& choice = {});
 

@@ -5,20 +5,27 @@
 #include "app/viewer/document/saving.hpp"
 #include "app/viewer/window/clock.hpp"
 #include "app/viewer/window/window.hpp"
+#include "gpu/gpu_backend.hpp"
 
 namespace voxstage::viewer {
 namespace {
 
 constexpr std::size_t kMostRecent = 8;
 constexpr double kPollSeconds = 0.25;
-constexpr double kSecondsToCross = 4;  // The whole scene, at the speed that a flight starts with.
-constexpr int kShimmersAbove = 4096;   // A scene with a longer side starts with level of detail on.
-constexpr double kBrushesAcross = 64;  // The scene, at the size that the brush starts with.
+constexpr double kSecondsToCross = 4;    // The whole scene, at the speed that a flight starts with.
+constexpr double kBlocksPerSecond = 11;  // As a player flies.
+constexpr int kShimmersAbove = 4096;     // A scene with a longer side starts with level of detail on.
+constexpr double kBrushesAcross = 64;    // The scene, at the size that the brush starts with.
 constexpr double kSlowEditSeconds = 0.2;
 
 // Timed frames to keep: for the timing button, and for --timing and --trace.
 constexpr std::size_t kShortLog = 100;
 constexpr std::size_t kLongLog = 10'000;
+
+bool is_world(const std::filesystem::path& source) {
+    std::error_code ignored;
+    return is_directory(source, ignored) || source.filename() == "level.dat";
+}
 
 }  // namespace
 
@@ -40,9 +47,22 @@ void Session::open(const std::string& source, const LoadOptions& load) {
         picture.environment = source;
         return messages.note("lit by " + source);
     }
+    if (document.scene != nullptr && is_resource_pack(source)) {
+        LoadOptions dressed = document.options;
+        std::erase(dressed.resource_packs, source);
+        dressed.resource_packs.emplace_back(source);
+        return open(std::string(document.source), dressed);
+    }
     const char* step = source == document.source ? "loading it again" : "opening another scene";
     ask_before({fmt::format("Save the edits to {} before {}?", document.name(), step),
-                [=, this] { loader.start(source, load); }});
+                [=, this] { loader.start(source, is_world(source) ? for_world(load) : load); }});
+}
+
+/// A world that is opened later keeps the packs of the last, and opens no more than the GPU can hold.
+LoadOptions Session::for_world(LoadOptions load) const {
+    if (load.resource_packs.empty()) load.resource_packs = document.options.resource_packs;
+    if (frames.where() == Where::gpu) load.gpu_memory = free_gpu_memory(picture.engine.device) / 2;
+    return load;
 }
 
 void Session::ask_before(DiscardGuard::Step step) {
@@ -216,6 +236,8 @@ void Session::adopt(SceneLoader::Result result) {
         render.camera.cell_shape = glm::dmat3(1);  // The viewer flies, edits and records in cubic cells.
         render.cutaway = from_command_line ? options.picture.render.cutaway : Cutaway();
         controls.speed = document.longest_side() / kSecondsToCross;
+        if (document.has_blocks())
+            controls.speed = std::min(controls.speed, kBlocksPerSecond * document.data().blocks->cells);
         controls.next_view = 0;
         editing.brush.radius = std::clamp(std::round(document.longest_side() / kBrushesAcross / 2), 1.0,
                                           BrushSettings::kMostRadius);

@@ -10,7 +10,7 @@ struct Session {
     Session(const ViewerOptions& viewer_options, Preferences saved);
 
     /// Starts loading, once any edits have been dealt with. A file named .hdr or .exr becomes the environment
-    /// instead.
+    /// instead, and a resource pack is added to the present scene's.
     void open(const std::string& source, const LoadOptions& load);
     /// Takes a step that would discard the edits, but first asks the user if there are any.
     void ask_before(DiscardGuard::Step step);
@@ -66,6 +66,7 @@ private:
         std::optional<Task> task;
     };
 
+    LoadOptions for_world(LoadOptions load) const;
     void adopt(SceneLoader::Result result);
     void follow(const CellChange& change);
     void remember_file();

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace voxstage {
 
@@ -27,6 +30,13 @@ struct LoadOptions {
     std::optional<int> scene_frame{};
     /// Keeps every frame. Otherwise a .vox gives its first, in a box of its own, and a .svo all that it has.
     bool animate = false;
+
+    /// Minecraft: the cells along a block, 1, 4 or 16. By default 16 for a world or with a pack, otherwise 1.
+    std::optional<int> block_cells{};
+    std::vector<std::filesystem::path> resource_packs{};  // Zips, jars or folders. Later ones win.
+    std::optional<std::array<int, 4>> area{};     // X0, Z0, X1, Z1 in the game's blocks, ends included.
+    std::optional<std::array<int, 2>> heights{};  // Y0, Y1, likewise.
+    std::string dimension{};  // "overworld", "nether", "end" or a mod's. By default the player's.
 };
 
 }  // namespace voxstage

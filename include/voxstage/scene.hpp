@@ -52,7 +52,7 @@ struct Volume {
 /// is loaded alone by its number.
 class VOXSTAGE_API Scene {
 public:
-    /// Reads a file, by its extension, or builds `builtin:NAME`.
+    /// Reads a file, by its extension, or the folder of a Minecraft world, or builds `builtin:NAME`.
     static Scene load(const std::filesystem::path& source, const LoadOptions& options = {},
                       Progress* progress = nullptr);
 
@@ -95,6 +95,8 @@ public:
     /// 0 for an empty cell.
     Label label_at(glm::ivec3 cell) const;
     bool has_labels() const;
+    /// By label: Minecraft's block states, such as "minecraft:snow[layers=2]". Other scenes have none.
+    std::vector<std::string> label_names() const;
 
     /// Replaces the normals of the faces that were hit with those of Normals::smooth.
     void smooth_normals(std::span<PreciseHit> hits, Space space) const;

@@ -54,6 +54,11 @@ class LoadOptions:
     grid: str
     threshold: float
     animate: bool
+    block_cells: int | None
+    resource_packs: Sequence[str | os.PathLike[str]]
+    area: Sequence[int] | None
+    heights: Sequence[int] | None
+    dimension: str
 
 class Sphere:
     def __init__(self, centre: _Numbers, radius: float, /) -> None: ...
@@ -65,6 +70,7 @@ class Scene:
     voxel_count: int
     memory_bytes: int
     has_labels: bool
+    label_names: list[str]
     frame_count: int
     frame_number: int
     size: tuple[int, int, int]

@@ -4,7 +4,7 @@ import math
 import os
 import threading
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 import numpy as np
@@ -94,14 +94,26 @@ class Scene:
         grid: str = "",
         threshold: float = 0,
         animate: bool = False,
+        block_cells: int | None = None,
+        resource_packs: Sequence[str | os.PathLike[str]] = (),
+        area: Sequence[int] | None = None,
+        heights: Sequence[int] | None = None,
+        dimension: str = "",
     ) -> "Scene":
-        """Reads a file, by its extension, or builds "builtin:island".
+        """Reads a file, by its extension, or a Minecraft world's folder, or builds "builtin:island".
 
         Meshes and points get `resolution` cells on their longest side, or cells of `voxel_size`. `solid`
         fills a mesh. `grid` and `threshold` are for .vdb and .npy, and `animate` keeps all frames of a .vox.
+        The rest are for Minecraft, like the command's options of those names.
         """
         options = _options(resolution, voxel_size, up, solid)
         options.grid, options.threshold, options.animate = grid, threshold, bool(animate)
+        options.block_cells, options.resource_packs, options.dimension = (
+            block_cells,
+            resource_packs,
+            dimension,
+        )
+        options.area, options.heights = area, heights
         return Scene(_core.Scene.load(path, options))
 
     @staticmethod
@@ -191,6 +203,11 @@ class Scene:
         matrix: NDArray[np.float64] = self._core.source_from_cells().reshape(4, 4).T.copy()
         matrix[:, 3] = matrix @ [0.5, 0.5, 0.5, 1]
         return matrix
+
+    @property
+    def label_names(self) -> list[str]:
+        """By label, the block states of a Minecraft scene. Other scenes have none."""
+        return self._core.label_names
 
     @property
     def frame_count(self) -> int:

@@ -1,5 +1,5 @@
 add_library(voxstage_io STATIC)
-voxstage_sources(voxstage_io . core native vox minecraft mesh points volume image)
+voxstage_sources(voxstage_io . core native vox minecraft minecraft/files minecraft/looks mesh points volume image)
 target_link_libraries(voxstage_io PUBLIC voxstage_svo)
 
 pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
@@ -26,11 +26,16 @@ if(VOXSTAGE_LASZIP)
     target_link_libraries(voxstage_io PRIVATE ${LASZIP_LIBRARY})
 endif()
 
-# The table of Minecraft blocks becomes a string literal.
-set(block_table ${PROJECT_SOURCE_DIR}/assets/blocks.txt)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${block_table})
-file(READ ${block_table} blocks)
-file(CONFIGURE OUTPUT blocks.inc CONTENT [[R"table(@blocks@)table"]] @ONLY)
+pkg_check_modules(ARCHIVES REQUIRED IMPORTED_TARGET liblz4 libxxhash libzip)
+target_link_libraries(voxstage_io PRIVATE PkgConfig::ARCHIVES)
+
+# The tables of Minecraft's blocks become string literals.
+foreach(table IN ITEMS biomes blocks numbered shapes textures)
+    set(path ${PROJECT_SOURCE_DIR}/assets/minecraft/${table}.txt)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+    file(READ ${path} text)
+    file(CONFIGURE OUTPUT ${table}.inc CONTENT [[R"table(@text@)table"]] @ONLY)
+endforeach()
 target_include_directories(voxstage_io PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 target_compile_definitions(voxstage_io PRIVATE VOXSTAGE_OPENEXR=$<BOOL:${VOXSTAGE_OPENEXR}>)

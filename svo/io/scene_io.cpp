@@ -8,6 +8,7 @@
 #include "svo/io/core/formats.hpp"
 #include "svo/io/core/input_file.hpp"
 #include "svo/io/core/text.hpp"
+#include "svo/io/minecraft/files/level.hpp"
 #include "svo/scene/repack.hpp"
 #include "svo/util/error_context.hpp"
 #include "svo/util/output_file.hpp"
@@ -27,6 +28,9 @@ SceneData streamed(const std::filesystem::path& path, const LoadOptions& options
 
 constexpr OptionUse kMeshOptions{.resolution = true, .voxel_size = true, .solid = true};
 constexpr OptionUse kCloudOptions{.resolution = true, .voxel_size = true};
+constexpr OptionUse kBlockOptions{.blocks = true};
+
+constexpr Format kWorld{"level.dat", UpAxis::y, read_world, nullptr, {.blocks = true, .dimension = true}};
 
 constexpr std::array kFormats{
     Format{".svo", UpAxis::z, whole<read_svo>, write_svo, {.up = false}},
@@ -34,8 +38,11 @@ constexpr std::array kFormats{
     Format{".txt", UpAxis::z, streamed<read_txt>, write_txt},
     Format{".binvox", UpAxis::y, streamed<read_binvox>},
     Format{".qb", UpAxis::y, streamed<read_qb>},
-    Format{".schem", UpAxis::y, whole<read_schem>},
-    Format{".litematic", UpAxis::y, whole<read_litematic>},
+    Format{".schem", UpAxis::y, whole<read_schem>, nullptr, kBlockOptions},
+    Format{".schematic", UpAxis::y, whole<read_schem>, nullptr, kBlockOptions},
+    Format{".litematic", UpAxis::y, whole<read_litematic>, nullptr, kBlockOptions},
+    Format{".nbt", UpAxis::y, whole<read_structure>, nullptr, kBlockOptions},
+    Format{".mca", UpAxis::y, read_region, nullptr, kBlockOptions},
     Format{".npy", UpAxis::z, streamed<read_npy>, write_npy, {.threshold = true}},
     Format{".vdb", UpAxis::y, whole<read_vdb>, nullptr, {.grid = true, .threshold = true}},
     Format{".obj", UpAxis::y, read_mesh, nullptr, kMeshOptions},
@@ -70,6 +77,11 @@ void warn_of_unused_options(const std::string& source, const LoadOptions& option
     if (options.solid && !uses.solid) add("--solid");
     if (!options.grid.empty() && !uses.grid) add("--grid");
     if (options.threshold != LoadOptions().threshold && !uses.threshold) add("--threshold");
+    if (options.block_cells && !uses.blocks) add("--block-cells");
+    if (!options.resource_packs.empty() && !uses.blocks) add("--resource-pack");
+    if (options.area && !uses.blocks) add("--area");
+    if (options.heights && !uses.blocks) add("--heights");
+    if (!options.dimension.empty() && !uses.dimension) add("--dimension");
     if (!flags.empty()) progress.warn(fmt::format("{}: this kind of scene ignores {}", source, flags));
 }
 
@@ -79,10 +91,16 @@ SceneData read_source(const std::string& source, LoadOptions options, Progress& 
         warn_of_unused_options(source, options, {.resolution = true, .up = false}, progress);
         return build_builtin(source.substr(kPrefix.size()), options.resolution, options.gpu_memory, progress);
     }
-    require_file(source);
-    const Format* format = find_format(source);
+    std::error_code ignored;
+    const bool is_folder = std::filesystem::is_directory(source, ignored);
+    if (!is_folder) require_file(source);
+    const Format* format = is_folder ? &kWorld : find_format(source);
+    if (const std::string name = lower_case(source);
+        !is_folder && (name.ends_with(".mcworld") || name.ends_with(".mcstructure")))
+        minecraft::refuse_bedrock();
     if (format == nullptr)
-        throw failure("unknown kind of file; these can be read: {}", readable_extensions());
+        throw failure("unknown kind of file; these can be read: {}, and a Minecraft world's folder",
+                      readable_extensions());
     warn_of_unused_options(source, options, format->uses, progress);
     options.up = options.up.value_or(format->up);
     return format->read(source, options, progress);
@@ -97,6 +115,7 @@ SceneData choose_frames(SceneData scene, const LoadOptions& options) {
 }  // namespace
 
 const Format* find_format(const std::filesystem::path& path) {
+    if (lower_case(path.filename().string()) == kWorld.extension) return &kWorld;
     const std::string extension = lower_case(path.extension().string());
     for (const Format& format : kFormats) {
         if (format.extension == extension) return &format;

@@ -21,6 +21,8 @@ struct OptionUse {
     bool solid = false;
     bool grid = false;
     bool threshold = false;
+    bool blocks = false;
+    bool dimension = false;
 };
 
 struct Format {
@@ -35,7 +37,7 @@ struct Format {
     decltype(write) write_in_source_space = nullptr;
 };
 
-/// The format that the extension of `path` names, in any letter case, or null.
+/// The format that the extension of `path` names, in any letter case, or null. A level.dat is a world.
 const Format* find_format(const std::filesystem::path& path);
 
 /// Lists for messages and help, such as ".svo .vox .txt".

@@ -31,6 +31,7 @@ struct SampleJob {
     Cutaway cutaway;              // With a unit normal, as camera/cutaway.hpp needs.
     glm::vec2 depth_range{0, 1};  // From the eye to the nearest and the farthest point of the scene's box.
     float emission_strength = 1;
+    float occlusion_reach = 1;  // Of `lit`, in cells.
     Shading shading = Shading::lit;
     Query camera_query = Query::closest;
     bool has_glass = false;

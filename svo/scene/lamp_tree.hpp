@@ -17,7 +17,7 @@ struct alignas(16) LampNode {
     glm::vec3 low;
     float power;
     glm::vec3 high;
-    std::uint32_t first_child : 26;  // The second follows it. 0 in a leaf, which is one voxel.
+    std::uint32_t first_child : 26;  // The second follows it. 0 in a leaf, which is full of them.
     std::uint32_t faces : 6;         // Those through which any of its voxels shines.
 };
 static_assert(sizeof(LampNode) == 32);

@@ -13,7 +13,7 @@
 #include "svo/build/voxelizer.hpp"
 #include "svo/io/core/formats.hpp"
 #include "svo/io/mesh/mesh_file.hpp"
-#include "svo/io/minecraft/nbt.hpp"
+#include "svo/io/minecraft/files/unpack.hpp"
 #include "svo/io/native/svo_sections.hpp"
 #include "svo/io/points/las.hpp"
 #include "svo/io/volume/vdb_file.hpp"
@@ -190,7 +190,7 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std
     try {
         std::string changed;
         if (chosen_parser() == read_svo) changed = mutate_section(file, seed / 8);
-        if (file.starts_with("\x1F\x8B")) changed = nbt::unpack(file);
+        if (file.starts_with("\x1F\x8B")) changed = minecraft::unpack_file(file);
         // One time in eight, the container itself is what changes.
         if (seed % 8 != 0 && !changed.empty() && changed.size() <= max_size)
             return changed.copy(data, max_size);

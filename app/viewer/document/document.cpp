@@ -36,7 +36,7 @@ std::string Document::key() const {
     std::error_code ignored;
     return source.starts_with("builtin:")
                ? source
-               : std::filesystem::absolute(source, ignored).lexically_normal().string();
+               : scene_path(std::filesystem::absolute(source, ignored).lexically_normal()).string();
 }
 
 double Document::longest_side() const {

@@ -11,6 +11,7 @@
 
 #include "api/internals.hpp"
 #include "app/viewer/document/cell_change.hpp"
+#include "app/viewer/document/folder_listing.hpp"
 #include "app/viewer/document/task.hpp"
 #include "app/viewer/settings/preferences.hpp"
 
@@ -47,10 +48,11 @@ struct Document {
     bool has_more_frames = false;          // In the file: it was loaded without them.
 
     /// The file's name without its folder.
-    std::string name() const { return std::filesystem::path(source).filename().string(); }
+    std::string name() const { return scene_name(source); }
     /// Names the scene in the settings, the same wherever the viewer is started from.
     std::string key() const;
     double longest_side() const;
+    bool has_blocks() const { return scene != nullptr && data().blocks != nullptr; }
     bool is_animated() const { return has_more_frames || (scene != nullptr && scene->frame_count() > 1); }
     /// For what shows the tree itself.
     SceneData data() const { return Internals::data(*scene); }

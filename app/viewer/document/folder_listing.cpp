@@ -15,6 +15,17 @@ bool is_environment(const std::filesystem::path& file) {
     return has_extension(file, ".hdr") || has_extension(file, ".exr");
 }
 
+bool is_resource_pack(const std::filesystem::path& path) {
+    std::error_code ignored;
+    return has_extension(path, ".zip") || has_extension(path, ".jar") ||
+           exists(path / "pack.mcmeta", ignored);
+}
+
+std::filesystem::path scene_path(const std::filesystem::path& source) {
+    const bool is_in_folder = !source.has_filename() || source.filename() == "level.dat";
+    return is_in_folder && source.has_parent_path() ? source.parent_path() : source;
+}
+
 FolderListing list_folder(const std::string& typed) {
     namespace fs = std::filesystem;
     const fs::path path = typed;
@@ -29,7 +40,7 @@ FolderListing list_folder(const std::string& typed) {
         std::error_code unreadable;
         if (it->is_directory(unreadable)) {
             listing.entries.push_back({name, true});
-        } else if (find_format(name) != nullptr || is_environment(name)) {
+        } else if (find_format(name) != nullptr || is_environment(name) || is_resource_pack(name)) {
             const std::uintmax_t bytes = it->file_size(unreadable);
             if (!unreadable) listing.entries.push_back({name, false, bytes});
         }

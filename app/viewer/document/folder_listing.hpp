@@ -26,6 +26,13 @@ bool has_extension(const std::filesystem::path& file, std::string_view extension
 
 /// Whether the name is that of an image of the sky, and not of a scene.
 bool is_environment(const std::filesystem::path& file);
+bool is_resource_pack(const std::filesystem::path& path);
+
+/// For a world, that is its folder, however it was named.
+std::filesystem::path scene_path(const std::filesystem::path& source);
+inline std::string scene_name(const std::filesystem::path& source) {
+    return scene_path(source).filename().string();
+}
 
 /// The folders and the readable files that begin, in any letter case, with what follows the last slash.
 FolderListing list_folder(const std::string& typed);

@@ -111,6 +111,7 @@ constexpr Action kActions[]{
     {"Camera", {'M'}, "Look without a button", [](Session& s) { toggle(s, s.controls.mouse_captured, "mouse-look"); }},
     {"Camera", {'P'}, "Perspective or orthographic", action::toggle_orthographic},
     {"Camera", {'Z'}, "Focus on the centre", action::focus_on_centre},
+    {"Camera", {'G', kControl}, "Go to X Y Z in a world", action::go_to},
     {"Camera", {'B'}, "Save this view", action::save_view},
     {"Camera", {'V'}, "Next view", next_view},
     {"Camera", {'R'}, "Record a path, or stop", action::toggle_recording},
@@ -344,6 +345,13 @@ void action::focus_on_centre(Session& session) {
     if (!voxel) return session.messages.hint("there is nothing at the centre");
     session.picture.render.camera.focus_distance = voxel->surface.t;
     session.messages.hint(fmt::format("focused at {:.1f} cells", voxel->surface.t));
+}
+
+void action::go_to(Session& session) {
+    if (!session.document.has_blocks()) return session.messages.hint("this scene is not from Minecraft");
+    show_panel(session.preferences, session.ui, panel_named("Camera"));
+    session.ui.asks_place = true;
+    session.controls.mouse_captured = false;
 }
 
 void action::save_view(Session& session) {

@@ -70,6 +70,7 @@ void frame_scene(Session& session);
 void toggle_orbit(Session& session);
 void toggle_orthographic(Session& session);
 void focus_on_centre(Session& session);
+void go_to(Session& session);
 void save_view(Session& session);
 void toggle_recording(Session& session);
 void toggle_cutaway(Session& session);

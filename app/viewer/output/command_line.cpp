@@ -60,6 +60,12 @@ void add_scene(Command& command, const LoadOptions& load) {
     command.add("--grid", load.grid, usual.grid);
     command.add("--threshold", load.threshold, usual.threshold);
     if (load.scene_frame) command.add("--scene-frame", *load.scene_frame);
+    if (load.block_cells) command.add("--block-cells", *load.block_cells);
+    for (const std::filesystem::path& pack : load.resource_packs)
+        command.add("--resource-pack", pack.string());
+    if (load.area) command.add("--area", fmt::to_string(fmt::join(*load.area, ",")));
+    if (load.heights) command.add("--heights", fmt::to_string(fmt::join(*load.heights, ",")));
+    command.add("--dimension", load.dimension, usual.dimension);
 }
 
 void add_camera(Command& command, const Camera& camera) {

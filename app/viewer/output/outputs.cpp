@@ -1,5 +1,6 @@
 #include "app/viewer/output/outputs.hpp"
 
+#include "app/viewer/document/game_place.hpp"
 #include "app/viewer/input/keyboard.hpp"
 #include "app/viewer/session.hpp"
 
@@ -81,6 +82,13 @@ std::string describe_state(const Session& session) {
     }
     add("eye", triple(session.picture.render.camera.eye));
     add("target", triple(session.picture.render.camera.target));
+    if (session.document.has_blocks()) {
+        const SceneData scene = session.document.data();
+        const std::string block = describe_block(scene, session.picture.render,
+                                                 session.ui.cursor.value_or(session.picture.render.size / 2));
+        add("position", triple(game_position(scene, session.picture.render.camera)));
+        add("block", block.substr(0, block.find(' ')));
+    }
     add("speed", fmt::format("{:.4g}", session.controls.speed));
     if (session.instruments.inspection && session.instruments.inspection->voxel)
         add("cell", triple(session.instruments.inspection->voxel->surface.cell));

@@ -1,3 +1,4 @@
+#include "app/viewer/document/game_place.hpp"
 #include "app/viewer/panels/panels.hpp"
 #include "app/viewer/ui/widgets.hpp"
 
@@ -16,6 +17,17 @@ void draw_lens(Camera& camera, double side, Actions actions) {
     slider("Focus", camera.focus_distance, 0, 3 * side,
            camera.focus_distance > 0 ? "%.1f cells" : "at the target");
     action_button(actions, "Focus on the centre", action::focus_on_centre, -FLT_MIN);
+}
+
+void draw_go_to(Camera& camera, const Document& document, UiState& ui, Actions actions) {
+    const glm::dvec3 feet = game_position(document.data(), camera);
+    std::string place = fmt::format("{:.1f} {:.1f} {:.1f}", feet.x, feet.y, feet.z);
+    field("Go to");
+    if (ui.asks_place) ImGui::SetKeyboardFocusHere();
+    if (edit_text("##place", place, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll))
+        actions.perform([&](Session&) { camera = gone_to(camera, document.data(), place); });
+    if (ImGui::IsItemActive()) ui.asks_place = false;
+    action_tooltip(action::go_to);
 }
 
 void draw_views(Camera& camera, const Document& document, Preferences& preferences) {
@@ -42,11 +54,12 @@ void draw_views(Camera& camera, const Document& document, Preferences& preferenc
 }  // namespace
 
 void draw_camera_panel(Camera& camera, CameraControls& controls, const Document& document,
-                       Preferences& preferences, Actions actions) {
+                       Preferences& preferences, UiState& ui, Actions actions) {
     either(actions, "Fly", "Orbit", preferences.navigation == Navigation::orbit, action::toggle_orbit);
     slider("Speed", controls.speed, 0.1, 4 * document.longest_side(), "%.1f cells/s",
            ImGuiSliderFlags_Logarithmic);
     fact("Eye", fmt::format("{:.1f}, {:.1f}, {:.1f}", camera.eye.x, camera.eye.y, camera.eye.z));
+    if (document.has_blocks()) draw_go_to(camera, document, ui, actions);
     heading("Lens");
     draw_lens(camera, document.longest_side(), actions);
 

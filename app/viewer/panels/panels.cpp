@@ -14,7 +14,7 @@ constexpr Panel kPanels[]{
     {"Scene", "Scene", {GLFW_KEY_F2}, Dock::left,
      [](Session& s) { draw_scene_panel(s.document, s.picture.render, s.preferences, s.actions); }},
     {"Camera", "Camera and views", {GLFW_KEY_F3}, Dock::left,
-     [](Session& s) { draw_camera_panel(s.picture.render.camera, s.controls, s.document, s.preferences, s.actions); }},
+     [](Session& s) { draw_camera_panel(s.picture.render.camera, s.controls, s.document, s.preferences, s.ui, s.actions); }},
     {"Light", "Light and exposure", {GLFW_KEY_F4}, Dock::left,
      [](Session& s) { draw_light_panel(s.picture); }},
     {"Engine", "Backend and schedule", {GLFW_KEY_F6}, Dock::left,

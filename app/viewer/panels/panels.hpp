@@ -39,6 +39,7 @@ struct UiState {
     std::optional<double> timeline_ms;  // What the timeline's width stands for, once the user has zoomed.
     std::optional<std::pair<Stage, std::size_t>> explained_pass;  // The last that the mouse was over.
     Stage plotted_stage;
+    bool asks_place = false;                   // The Camera panel's field is to take the keyboard.
     Screenshot screenshot = Screenshot::none;  // Waiting for the picture to be current.
     bool show_help = false;
     bool show_interface = true;
@@ -76,7 +77,7 @@ bool is_editing(const Preferences& preferences);
 // Each panel has a file of its own.
 void draw_scene_panel(Document& document, RenderSettings& render, Preferences& preferences, Actions actions);
 void draw_camera_panel(Camera& camera, CameraControls& controls, const Document& document,
-                       Preferences& preferences, Actions actions);
+                       Preferences& preferences, UiState& ui, Actions actions);
 void draw_light_panel(PictureSettings& picture);
 void draw_engine_panel(Engine& engine, const FrameSource& frames, Preferences& preferences, Actions actions);
 void draw_edit_panel(Editing& editing, const Document& document, Actions actions);

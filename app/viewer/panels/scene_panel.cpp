@@ -48,6 +48,17 @@ void draw_cutaway(Cutaway& cutaway, glm::vec3 size, Actions actions) {
     }
 }
 
+void edit_block_options(LoadOptions& options) {
+    field("Dimension");
+    for (const char* name : {"overworld", "nether", "end"}) {
+        if (toggle_button(name, options.dimension == name)) options.dimension = name;
+        ImGui::SameLine(0, 1);
+    }
+    ImGui::NewLine();
+    for (const std::filesystem::path& pack : options.resource_packs) fact("Pack", scene_name(pack));
+    footnote("Drop a resource pack or the game's jar on the window to add it.");
+}
+
 }  // namespace
 
 void draw_scene_panel(Document& document, RenderSettings& render, Preferences& preferences, Actions actions) {
@@ -59,7 +70,7 @@ void draw_scene_panel(Document& document, RenderSettings& render, Preferences& p
     tooltip("Stops the far parts of a large scene from shimmering  (" + key_names("L") + ")");
 
     heading("Load");
-    edit_load_options(document.options);
+    document.has_blocks() ? edit_block_options(document.options) : edit_load_options(document.options);
     action_button(actions, "Reload", action::reload);
     ImGui::SameLine();
     ImGui::Checkbox("When the file changes", &preferences.reload_on_change);

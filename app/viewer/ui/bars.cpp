@@ -1,3 +1,4 @@
+#include "app/viewer/document/game_place.hpp"
 #include "app/viewer/input/keyboard.hpp"
 #include "app/viewer/session.hpp"
 #include "app/viewer/ui/layout.hpp"
@@ -51,6 +52,15 @@ std::string describe_controls(const Preferences& preferences) {
         return "drag orbits  ·  Shift+drag pans  ·  wheel zooms  ·  click inspects  ·  F1 helps";
     return key_names("WASD") +
            " flies  ·  drag looks  ·  wheel sets the speed  ·  click inspects  ·  F1 helps";
+}
+
+std::string describe_place(const Session& session) {
+    const SceneData scene = session.document.data();
+    const glm::dvec3 feet = game_position(scene, session.picture.render.camera);
+    const std::string block =
+        session.ui.cursor ? describe_block(scene, session.picture.render, *session.ui.cursor) : "";
+    return fmt::format("XYZ {:.1f} / {:.1f} / {:.1f}{}{}", feet.x, feet.y, feet.z,
+                       block.empty() ? "" : "  ·  ", block);
 }
 
 }  // namespace
@@ -111,6 +121,10 @@ float draw_status_bar(Session& session) {
         const std::string picture = describe_picture(session);
         const std::string hint = describe_controls(session.preferences);
         ImGui::SameLine(0, em(2));
+        if (session.document.has_blocks()) {
+            text(describe_place(session));
+            ImGui::SameLine(0, em(2));
+        }
         if (ImGui::GetContentRegionAvail().x > text_width(hint) + em(27)) {
             text(hint, colour::kDim);
             ImGui::SameLine();

@@ -30,7 +30,7 @@ void draw_shortcuts(const Preferences& preferences, FileDialog& dialog) {
     text("Recent", colour::kDim);
     for (const std::string& source : preferences.recent) {
         if (source.starts_with("builtin:")) continue;
-        if (list_row(id++, fs::path(source).filename().string())) choose(dialog, source);
+        if (list_row(id++, scene_name(source))) choose(dialog, source);
         tooltip(source);
     }
 }
@@ -72,7 +72,8 @@ void accept(FileDialog& dialog, const Document& document, Actions actions) {
     dialog.accepted = false;
     if (dialog.path.empty()) dialog.path = ".";
     std::error_code ignored;
-    if (!fs::is_directory(dialog.path, ignored))
+    const bool is_world = !dialog.saves && fs::exists(fs::path(dialog.path) / "level.dat", ignored);
+    if (is_world || !fs::is_directory(dialog.path, ignored))
         return dialog.saves ? accept_name(dialog, document, actions) : actions.open(dialog.path);
     dialog = {.path = (fs::absolute(dialog.path, ignored) / dialog.name).lexically_normal().string(),
               .options = dialog.options,
@@ -127,7 +128,9 @@ void draw_file_dialog(UiState& ui, const Document& document, const Preferences& 
             wrapped("Only the first frame is loaded, and only it will be saved.", colour::kWaiting);
     } else {
         edit_load_options(dialog.options);
-        footnote("Reads " + readable_extensions() + ". An .hdr image lights the present scene.");
+        footnote("Reads " + readable_extensions() +
+                 ", and Minecraft worlds. An .hdr image lights the present scene, and a resource pack "
+                 "dresses it.");
     }
     if (!dialog.problem.empty()) wrapped(dialog.problem, colour::kProblem);
     dialog.accepted |= ImGui::Button(dialog.saves ? "Save" : "Open", {em(6), 0});

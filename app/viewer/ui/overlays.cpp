@@ -68,7 +68,7 @@ void mark_inspection(const Session& session) {
 
 void draw_progress(Session& session, std::string_view doing, const Task::Status& status) {
     begin_dialog("progress", em(22));
-    wrapped(fmt::format("{} {}", doing, std::filesystem::path(status.subject).filename().string()));
+    wrapped(fmt::format("{} {}", doing, scene_name(status.subject)));
     footnote(status.step);
     ImGui::ProgressBar(static_cast<float>(status.fraction), {-em(5), 0});
     ImGui::SameLine();

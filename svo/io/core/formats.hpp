@@ -13,6 +13,7 @@ namespace voxstage {
 using Parser = SceneData (*)(std::string_view bytes, const LoadOptions& options, Progress& progress);
 SceneData read_litematic(std::string_view bytes, const LoadOptions& options, Progress& progress);
 SceneData read_schem(std::string_view bytes, const LoadOptions& options, Progress& progress);
+SceneData read_structure(std::string_view bytes, const LoadOptions& options, Progress& progress);
 SceneData read_svo(std::string_view bytes, const LoadOptions& options, Progress& progress);
 SceneData read_vdb(std::string_view bytes, const LoadOptions& options, Progress& progress);
 SceneData read_vox(std::string_view bytes, const LoadOptions& options, Progress& progress);
@@ -30,6 +31,9 @@ SceneData read_xyz(const InputFile& file, const LoadOptions& options, Progress& 
 SceneData read_las(const std::filesystem::path& path, const LoadOptions& options, Progress& progress);
 SceneData read_mesh(const std::filesystem::path& path, const LoadOptions& options, Progress& progress);
 SceneData read_ply(const std::filesystem::path& path, const LoadOptions& options, Progress& progress);
+SceneData read_region(const std::filesystem::path& path, const LoadOptions& options, Progress& progress);
+/// A Minecraft world's folder, or its level.dat.
+SceneData read_world(const std::filesystem::path& path, const LoadOptions& options, Progress& progress);
 
 void write_npy(const SceneData& scene, OutputFile& file, Progress& progress);
 void write_ply(const SceneData& scene, OutputFile& file, Progress& progress);

@@ -11,9 +11,8 @@ namespace {
 
 /// Extends the scene's transform from Z-up cells, whose zero is at `origin`, to the file's.
 void add_source_axes(SceneData& scene, UpAxis up, glm::ivec3 origin) {
-    const glm::dmat4 y_up_from_z_up{{1, 0, 0, 0}, {0, 0, -1, 0}, {0, 1, 0, 0}, {0, 0, 0, 1}};
     scene.source_from_cells[3] += glm::dvec4(origin, 0);
-    if (up == UpAxis::y) scene.source_from_cells = y_up_from_z_up * scene.source_from_cells;
+    scene.source_from_cells = source_axes(up) * scene.source_from_cells;
 }
 
 }  // namespace

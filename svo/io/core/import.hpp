@@ -31,6 +31,12 @@ inline glm::ivec3 z_up_cell(glm::ivec3 cell, UpAxis up) {
     return up == UpAxis::y ? glm::ivec3(cell.x, -1 - cell.z, cell.y) : cell;
 }
 
+/// From Z up back to a file's axes.
+inline glm::dmat4 source_axes(UpAxis up) {
+    return up == UpAxis::y ? glm::dmat4{{1, 0, 0, 0}, {0, 0, -1, 0}, {0, 1, 0, 0}, {0, 0, 0, 1}}
+                           : glm::dmat4(1);
+}
+
 /// Between a file's cells and the scene's.
 struct FileAxes {
     UpAxis up;

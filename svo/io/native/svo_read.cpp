@@ -82,9 +82,22 @@ std::vector<Attribute> parse_palette(std::string_view bytes) {
     return palette;
 }
 
+std::shared_ptr<const BlockInfo> parse_blocks(const svo::Sections& sections) {
+    constexpr std::size_t kMostBytes = 1 << 26;
+    if (sections.all("BLKS").empty()) return nullptr;
+    const std::string bytes = sections.unpack_only("BLKS", kMostBytes);
+    ByteReader reader(bytes, "the BLKS section");
+    BlockInfo blocks{reader.read<int>(), {}};
+    if (blocks.cells != 1 && blocks.cells != 4 && blocks.cells != 16)
+        throw failure("a block has {} cells a side", blocks.cells);
+    while (!reader.at_end() && blocks.names.size() <= UINT16_MAX)
+        blocks.names.emplace_back(reader.read_string());
+    return std::make_shared<const BlockInfo>(std::move(blocks));
+}
+
 void warn_of_unknown_sections(const svo::Sections& sections, Progress& progress) {
-    constexpr std::array<std::string_view, 13> kKnown{"HEAD", "MATL", "CAMS", "PALT", "DONE", "TREE", "BRIK",
-                                                      "COLR", "GRID", "ROOT", "NODE", "SLOT", "LABL"};
+    constexpr std::array<std::string_view, 14> kKnown{"HEAD", "MATL", "CAMS", "PALT", "DONE", "TREE", "BRIK",
+                                                      "COLR", "GRID", "ROOT", "NODE", "SLOT", "LABL", "BLKS"};
     std::vector<std::string_view> unknown = sections.tags();
     std::erase_if(unknown, [&](std::string_view tag) { return std::ranges::count(kKnown, tag) > 0; });
     if (unknown.empty()) return;
@@ -124,6 +137,7 @@ SceneData read_svo(std::string_view bytes, const LoadOptions& /*options*/, Progr
     scene.has_labels = !scene.attributes.labels.empty();
     scene.materials = std::move(materials);
     scene.cameras = std::move(cameras);
+    scene.blocks = parse_blocks(sections);
     warn_of_unknown_sections(sections, progress);
     return scene;
 }

@@ -26,8 +26,14 @@ std::string pack_description(const SceneData& scene) {
     if (!scene.attributes.per_voxel) {
         for (const Attribute attribute : scene.attributes.table.span()) append_values(palette, attribute);
     }
+    std::string blocks;
+    if (scene.blocks) {
+        append_values(blocks, scene.blocks->cells);
+        for (const std::string& name : scene.blocks->names) append_string(blocks, name);
+        blocks = pack_section("BLKS", blocks);
+    }
     return pack_section("HEAD", head) + pack_section("MATL", materials) + pack_section("CAMS", cameras) +
-           pack_section("PALT", palette);
+           pack_section("PALT", palette) + blocks;
 }
 
 }  // namespace

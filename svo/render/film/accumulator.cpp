@@ -19,6 +19,12 @@ glm::vec2 depth_range(glm::vec3 eye, glm::vec3 size) {
             glm::length(glm::max(eye, size - eye)) + 1};
 }
 
+/// A world is seen from a player's height, however wide it is.
+float occlusion_reach(const SceneData& scene) {
+    constexpr float kBlocks = 4;
+    return scene.blocks ? kBlocks * static_cast<float>(scene.blocks->cells) : peak(scene.tree.size()) / 16;
+}
+
 /// How many of `count` samples go together next, as a power of two.
 std::uint32_t sample_bits_for(Shading shading, std::uint32_t count) {
     // A heat map shows warps of neighbouring pixels, however many samples are asked for.
@@ -103,6 +109,7 @@ SampleJob Accumulator::make_job(const RenderSettings& settings) {
         .cutaway = prepared(settings.cutaway),
         .depth_range = depth_range(settings.camera.eye, host.tree.size()),
         .emission_strength = lighting.emission_strength,
+        .occlusion_reach = occlusion_reach(host),
         .shading = settings.shading,
         .has_glass = any_material([](const Material& m) { return m.kind == MaterialKind::glass; }),
         .has_emission = any_material([](const Material& m) { return m.emission > 0; }),

@@ -35,17 +35,20 @@ public:
         const bool x = choice < shares.x;
         const bool y = !x && choice < shares.x + shares.y;
         const glm::vec3 axis(x, y, !x && !y);
-        random = glm::clamp(random, lift / 4, 1 - lift / 4);
-        const glm::vec3 on_face = x   ? glm::vec3(0.5F, random)
-                                  : y ? glm::vec3(random.x, 0.5F, random.y)
-                                      : glm::vec3(random, 0.5F);
-        const glm::vec3 outwards = axis * glm::sign(point_ - leaf.low - 0.5F);
-        const glm::vec3 to_lamp = leaf.low - point_ + on_face + outwards * (0.5F + lift);
+        const glm::vec3 size = leaf.high - leaf.low;
+        const glm::vec3 across = x   ? glm::vec3(0.5F, random)
+                                 : y ? glm::vec3(random.x, 0.5F, random.y)
+                                     : glm::vec3(random, 0.5F);
+        const glm::vec3 on_face = glm::clamp(across * size, glm::vec3(lift / 4), size - lift / 4);
+        const glm::vec3 outwards = axis * glm::sign(point_ - leaf.low - size / 2.0F);
+        const glm::vec3 to_lamp = leaf.low - point_ + on_face + outwards * (size / 2.0F + lift);
         const float distance = glm::length(to_lamp);
         const float facing = -glm::dot(to_lamp, outwards);
         if (facing <= 0 || glm::dot(shares, axis) == 0) return {};
-        const float pdf = chance * glm::dot(shares, axis) * distance * distance * distance / facing;
-        return {{.direction = to_lamp / distance, .distance = distance, .pdf = pdf}, leaf.low};
+        const float pdf =
+            chance * glm::dot(shares / face_areas(leaf), axis) * distance * distance * distance / facing;
+        const glm::vec3 cell = glm::min(glm::floor(on_face + outwards * size / 2.0F), size - 1.0F);
+        return {{.direction = to_lamp / distance, .distance = distance, .pdf = pdf}, leaf.low + cell};
     }
 
     /// The density with which sample() draws the point where a ray from here enters `cell` through `face`.
@@ -56,8 +59,8 @@ public:
             return glm::clamp(corner, first.low, first.high - 1.0F) != corner;
         });
         const glm::vec3 axis = glm::abs(glm::vec3(face));
-        const float share = chance * glm::dot(face_shares(leaf), axis);
-        if (leaf.low != corner || share == 0) return 0;
+        const float share = chance * glm::dot(face_shares(leaf) / face_areas(leaf), axis);
+        if (glm::clamp(corner, leaf.low, leaf.high - 1.0F) != corner || share == 0) return 0;
         return share * distance * distance / fabsf(glm::dot(direction, axis));
     }
 
@@ -105,13 +108,18 @@ private:
         return power * glm::clamp(above_horizon * nearness, 0.0F, 1.0F) * nearness * nearness;
     }
 
+    SVO_HOST_DEVICE static glm::vec3 face_areas(const LampNode& leaf) {
+        const glm::vec3 size = leaf.high - leaf.low;
+        return {size.y * size.z, size.x * size.z, size.x * size.y};
+    }
+
     /// At most one face on each axis looks at the point. They are drawn by how large they seem from it.
     SVO_HOST_DEVICE glm::vec3 face_shares(const LampNode& leaf) const {
-        const std::uint32_t faces = facing(leaf);
-        glm::vec3 sizes;
+        glm::vec3 sizes = face_areas(leaf);
         for (int a = 0; a < 3; ++a) {
-            const bool seen = (faces & (face_bit(a, false) | face_bit(a, true))) != 0;
-            sizes[a] = seen ? fabsf(point_[a] - leaf.low[a] - 0.5F) - 0.5F : 0;
+            const bool is_above = point_[a] > leaf.high[a];
+            const float gap = is_above ? point_[a] - leaf.high[a] : leaf.low[a] - point_[a];
+            sizes[a] *= gap > 0 && (leaf.faces & face_bit(a, is_above)) != 0 ? gap : 0;
         }
         const float total = sizes.x + sizes.y + sizes.z;
         return total > 0 ? sizes / total : glm::vec3(0);

@@ -34,10 +34,6 @@ struct LitArrays {
     std::uint8_t* shadowed;
 };
 
-SVO_HOST_DEVICE float occlusion_reach(const OctreeView& tree) {
-    return peak(tree.size) / 16;
-}
-
 /// Finishes an item that sees the sky. True if it sees a surface instead.
 SVO_HOST_DEVICE bool sees_surface(const SampleJob& job, std::uint32_t item, const Ray& ray,
                                   const WalkHit& hit) {
@@ -51,7 +47,7 @@ SVO_HOST_DEVICE bool sees_surface(const SampleJob& job, std::uint32_t item, cons
 SVO_HOST_DEVICE void add_lit(const SampleJob& job, const LitPoint& point, bool sunlit, float open_until) {
     // What hides the sky reflects some light itself, and more of it the farther away it is.
     constexpr float kInCorners = 0.2F;
-    const float open = glm::min(open_until / occlusion_reach(job.scene.tree), 1.0F);
+    const float open = glm::min(open_until / job.occlusion_reach, 1.0F);
     glm::vec3 light = point.certain + point.skylight * (kInCorners + (1 - kInCorners) * open * open);
     if (sunlit) light += point.sunlight;
     job.film_at(point.film_index).add_light({light, 1});
@@ -125,7 +121,7 @@ struct ShadeLit : CameraSource {
             point.skylight += lobes.glossy * mirrored_sky(glm::reflect(ray.direction, vertex.normal));
         }
         return {point, clip(job.cutaway, {.origin = vertex.point, .direction = sun.direction}),
-                clip(job.cutaway, {vertex.point, 0, bounce, occlusion_reach(job.scene.tree)})};
+                clip(job.cutaway, {vertex.point, 0, bounce, job.occlusion_reach})};
     }
 
     /// The sky that a surface mirrors. The sun is left out, since the highlight already counts it.

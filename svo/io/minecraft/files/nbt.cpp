@@ -1,15 +1,13 @@
-#include "svo/io/minecraft/nbt.hpp"
+#include "svo/io/minecraft/files/nbt.hpp"
 
-#include <zlib.h>
+#include <cmath>
 
 #include "svo/io/core/bytes.hpp"
 #include "svo/io/core/text.hpp"
-#include "svo/util/memory.hpp"
 
 namespace voxstage::nbt {
 namespace {
 
-constexpr std::size_t kMaxBytes = 512'000'000;
 constexpr std::size_t kMaxMembers = 1 << 16;
 constexpr std::size_t kMaxTags = 1 << 25;
 constexpr int kMaxNesting = 512;  // Minecraft's own limit.
@@ -78,6 +76,32 @@ std::int64_t Tag::integer() const {
     return reader.read_big_endian<std::int32_t>();
 }
 
+double Tag::real() const {
+    constexpr double kLargest = 1e9;
+    ByteReader reader(payload, "a number");
+    const double value = type == Type::float32   ? reader.read_big_endian<float>()
+                         : type == Type::float64 ? reader.read_big_endian<double>()
+                                                 : static_cast<double>(integer());
+    if (!(std::abs(value) < kLargest))
+        throw failure("the tag \"{}\" is {}, which is out of range", excerpt(name), value);
+    return value;
+}
+
+void Tag::read_numbers(std::span<double> to) const {
+    std::size_t count = 0;
+    const auto add = [&](const Tag& item) {
+        require_type(*this, count < to.size());
+        to[count++] = item.real();
+    };
+    if (type == Type::int_array) {
+        for (ByteReader items(array(type), "a list"); !items.at_end();)
+            add({Type::int32, name, items.take(4)});
+    } else {
+        for_each_item(add);
+    }
+    require_type(*this, count == to.size());
+}
+
 std::string_view Tag::text() const {
     require_type(*this, type == Type::string);
     return payload.substr(sizeof(std::uint16_t));
@@ -114,6 +138,13 @@ const Tag* Compound::find(std::string_view name) const {
     return nullptr;
 }
 
+const Tag* Compound::find_any(std::initializer_list<std::string_view> names) const {
+    for (const std::string_view name : names) {
+        if (const Tag* member = find(name)) return member;
+    }
+    return nullptr;
+}
+
 const Tag& Compound::operator[](std::string_view name) const {
     const Tag* member = find(name);
     if (member == nullptr) throw failure("the tag \"{}\" is missing", name);
@@ -125,33 +156,6 @@ std::size_t Compound::count_items(std::string_view name) const {
     if (const Tag* list = find(name); list != nullptr && list->type == Type::list)
         list->for_each_item([&](const Tag&) { ++count; });
     return count;
-}
-
-std::string unpack(std::string_view file) {
-    if (file.size() > kMaxBytes) throw failure("the file is past the limit of {}", format_bytes(kMaxBytes));
-    if (!file.starts_with("\x1F\x8B") || file.size() < 8) return std::string(file);
-
-    // A gzip file ends with its unpacked size. Checking that first refuses a huge one without unpacking it.
-    constexpr std::size_t kMaxDeflateRatio = 1032;
-    const std::size_t size = load_value<std::uint32_t>(&file[file.size() - 4]);
-    if (size > kMaxDeflateRatio * file.size()) throw failure("the compressed data is cut short or damaged");
-    if (size > kMaxBytes) {
-        throw failure("the file is cut short, or unpacks to {}, which is past the limit of {}",
-                      format_bytes(static_cast<double>(size)), format_bytes(kMaxBytes));
-    }
-    require_memory(static_cast<double>(size), "unpacking the file");
-    std::string bytes(size, 0);
-    z_stream stream{};
-    stream.next_in = reinterpret_cast<const Bytef*>(file.data());
-    stream.avail_in = static_cast<uInt>(file.size());
-    stream.next_out = reinterpret_cast<Bytef*>(bytes.data());
-    stream.avail_out = static_cast<uInt>(size);
-    constexpr int kGzipWindowBits = 16 + MAX_WBITS;
-    if (inflateInit2(&stream, kGzipWindowBits) != Z_OK) throw std::bad_alloc();
-    const int result = inflate(&stream, Z_FINISH);
-    inflateEnd(&stream);
-    if (result != Z_STREAM_END) throw failure("the compressed data is cut short or damaged");
-    return bytes;
 }
 
 Compound root(std::string_view bytes) {

@@ -2,9 +2,12 @@
 
 #include <cstdint>
 #include <functional>
-#include <string>
+#include <span>
 #include <string_view>
 #include <vector>
+
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
 
 /// Minecraft's Named Binary Tag format, read in place.
 /// Every look-up throws Error if the tag is missing or of another type.
@@ -32,7 +35,17 @@ struct Tag {
     std::string_view payload;
 
     std::int64_t integer() const;
+    double real() const;
     std::string_view text() const;
+
+    /// A list, or an array of ints, of just that many.
+    template <int kCount>
+    glm::vec<kCount, double> numbers() const {
+        glm::vec<kCount, double> all;
+        read_numbers({&all.x, kCount});
+        return all;
+    }
+    void read_numbers(std::span<double> to) const;
 
     /// The big-endian items of an array of type `expected`.
     std::string_view array(Type expected) const;
@@ -46,6 +59,8 @@ public:
 
     const std::vector<Tag>& members() const { return members_; }
     const Tag* find(std::string_view name) const;
+    /// For a tag that the game has renamed.
+    const Tag* find_any(std::initializer_list<std::string_view> names) const;
     const Tag& operator[](std::string_view name) const;
 
     /// The length of a list, or 0 if there is no list of that name.
@@ -54,9 +69,6 @@ public:
 private:
     std::vector<Tag> members_;
 };
-
-/// The NBT in a file: its bytes, unpacked if they are gzip.
-std::string unpack(std::string_view file);
 
 Compound root(std::string_view bytes);
 
