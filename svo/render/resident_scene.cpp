@@ -69,6 +69,13 @@ const Attribute* ResidentScene::blended(Backend& backend) {
     return blended_.emplace(place(backend, arrays_->blended_, arrays_->host_blended_.values()));
 }
 
+const std::uint8_t* ResidentScene::bodies(Backend& backend) {
+    if (bodies_) return *bodies_;
+    const std::lock_guard lock(arrays_->mutex_);
+    find_bodies(*scene_, arrays_->host_bodies_);
+    return bodies_.emplace(place(backend, arrays_->bodies_, arrays_->host_bodies_.values()));
+}
+
 const LampNode* ResidentScene::lamps(Backend& backend) {
     if (lamps_) return *lamps_;
     const std::lock_guard lock(arrays_->mutex_);

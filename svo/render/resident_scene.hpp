@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "svo/render/backend.hpp"
+#include "svo/scene/bodies.hpp"
 #include "svo/scene/lamp_tree.hpp"
 
 namespace voxstage {
@@ -36,8 +37,9 @@ private:
     };
 
     std::mutex mutex_;
-    Mirror masks_, links_, palette_, indices_, per_voxel_, palette_labels_, slot_labels_, blended_;
+    Mirror masks_, links_, palette_, indices_, per_voxel_, palette_labels_, slot_labels_, blended_, bodies_;
     InnerTable<Attribute> host_blended_;
+    Bodies host_bodies_;
     LampFinder lamp_finder_;
     Latest<Material> materials_;
     Latest<LampNode> lamps_;
@@ -57,8 +59,9 @@ public:
     const Label* labels() const { return labels_; }
     const std::shared_ptr<ResidentArrays>& arrays() const { return arrays_; }
 
-    /// These are made when they are first asked for. See prefilter() and LampFinder. Null if they are empty.
+    /// These are made when they are first asked for. See prefilter(), Bodies and LampFinder. Null if empty.
     const Attribute* blended(Backend& backend);
+    const std::uint8_t* bodies(Backend& backend);
     const LampNode* lamps(Backend& backend);
 
 private:
@@ -75,6 +78,7 @@ private:
     const Material* materials_ = nullptr;
     const Label* labels_ = nullptr;
     std::optional<const Attribute*> blended_;
+    std::optional<const std::uint8_t*> bodies_;
     std::optional<const LampNode*> lamps_;
 };
 

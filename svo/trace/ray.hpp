@@ -61,6 +61,7 @@ struct TraceScene {
     AttributeView attributes;  // For Query::leave.
     float cone = 0;            // For Query::coarse: the width in cells that will do, per unit of t,
     float cone_start = 0;      // and at t = 0.
+    const std::uint8_t* bodies = nullptr;  // As in scene/bodies.hpp, or null. They speed Query::leave up.
 };
 
 /// Rays and the places for their hits, in the memory of the backend that traces them.

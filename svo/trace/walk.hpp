@@ -180,6 +180,10 @@ private:
             if (kLeaving && is_in_medium()) occupied_ = 0;
             return kLeaving && !is_occupied();
         }
+        if (kLeaving && is_body_of_medium()) {
+            occupied_ = 0;
+            return true;
+        }
         probe_(Phase::push);
         return push(child_index());
     }
@@ -201,6 +205,10 @@ private:
 
     SVO_HOST_DEVICE std::uint32_t voxel() const { return static_cast<std::uint32_t>(child_index()); }
     SVO_HOST_DEVICE bool is_in_medium() const { return scene_.attributes[voxel()].material == medium_; }
+
+    SVO_HOST_DEVICE bool is_body_of_medium() const {
+        return scene_.bodies != nullptr && medium_ != 0 && scene_.bodies[child_index()] == medium_;
+    }
 
     /// Finds the child that the position is in.
     SVO_HOST_DEVICE bool look() {

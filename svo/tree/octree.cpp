@@ -34,24 +34,20 @@ Octree Octree::counted(NodeArrays nodes, std::span<const std::uint32_t> roots, c
     return tree;
 }
 
-void Octree::for_each_inner_node(std::size_t from, const std::function<void(const Cursor&)>& visit) const {
-    const OctreeView tree = view();
-    const auto visit_range = [&](std::size_t begin, std::size_t end, int height) {
-        for (std::size_t id = begin; id < end && height > 0; ++id)
-            visit({tree, static_cast<std::uint32_t>(id), width_at(height)});
-    };
-    for (int height = 1; from == 0 && height <= kTopHeight; ++height) {
+void Octree::for_each_range(int lowest, std::size_t from, const VisitRange& visit) const {
+    for (int height = lowest; from == 0 && height <= kTopHeight; ++height) {
         const std::size_t first = nodes_.packed_below[height];
+        const std::size_t count = nodes_.packed_below[height + 1] - first;
         parallel_ranges(
-            nodes_.packed_below[height + 1] - first, 1024,
-            [&](std::size_t begin, std::size_t end) { visit_range(first + begin, first + end, height); });
+            count, std::max<std::size_t>(count / 256, 1024),
+            [&](std::size_t begin, std::size_t end) { visit(first + begin, first + end, height); });
     }
 
     std::size_t id = node_count();
     std::size_t group = nodes_.appended.size();
     while (group > 0 && id > from) id -= nodes_.appended[--group].count;
     for (const auto [count, height] : nodes_.appended.span().subspan(group)) {
-        visit_range(id, id + count, height);
+        if (height >= lowest) visit(id, id + count, height);
         id += count;
     }
 }

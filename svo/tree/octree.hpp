@@ -59,10 +59,11 @@ public:
     /// All nodes with a lower id are leaves.
     std::uint32_t first_inner_node() const { return nodes_.packed_below[1]; }
 
-    /// Calls `visit` once for each stored node above the leaves, however many parents it has, and only after
-    /// its children. `from` is 0, or the node_count() of an earlier tree in the same arrays, whose nodes are
-    /// then skipped. It may run on all threads.
-    void for_each_inner_node(std::size_t from, const std::function<void(const Cursor&)>& visit) const;
+    /// Calls `visit` with the ids of the stored nodes from the height `lowest` up: each once, however many
+    /// parents it has, and only after its children. `from` is 0, or the node_count() of an earlier tree in the
+    /// same arrays, whose nodes are then skipped. It may run on all threads.
+    using VisitRange = std::function<void(std::size_t begin, std::size_t end, int height)>;
+    void for_each_range(int lowest, std::size_t from, const VisitRange& visit) const;
 
     /// Calls `visit(cell, slot)` for each voxel, depth first.
     template <class Visit>

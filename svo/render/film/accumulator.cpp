@@ -120,6 +120,7 @@ SampleJob Accumulator::make_job(const RenderSettings& settings) {
         .seed = mix_bits(mix_bits(settings.seed + 1) + settings.frame),
         .film = {}};
     if (settings.shading == Shading::path) {
+        if (job.has_glass) job.scene.bodies = scene_.bodies(backend_);
         if (settings.light_sampling && lighting.emission_strength > 0) job.lamps = scene_.lamps(backend_);
     } else if (settings.level_of_detail) {
         job.blended = scene_.blended(backend_);

@@ -35,9 +35,10 @@ struct Finish {
     Substance substance = Substance::matte;
     Attribute colour{};  // Of glass where its texture is quite clear.
     Attribute tint{255, 255, 255, 0};
+    float least_flame = 215;  // In its brightest channel, of a texel that glows.
 };
 
 /// Turns a model whose faces have their sprites into 16x16x16 cells. What lies outside the block is cut off.
-BlockCells voxelize_model(const Model& model, const Finish& finish);
+BlockCells voxelize_model(const Model& model, Finish finish);
 
 }  // namespace voxstage::minecraft

@@ -64,7 +64,8 @@ Substance substance_of(const BlockState& state, bool has_shapes) {
         Substance(std::ranges::find(kSubstances, name, [](const auto& row) { return row.first; }) -
                   kSubstances.begin());
     const bool has_switch = state.name == "redstone_lamp" || state.name.ends_with("copper_bulb");
-    const bool is_off = state["lit"] == "false" || (has_shapes && has_switch && state["lit"].empty());
+    const bool is_off = state["lit"] == "false" || (has_shapes && state["berries"] == "false") ||
+                        (has_shapes && has_switch && state["lit"].empty());
     return is_off && material_of(substance).emission > 0 ? Substance::matte : substance;
 }
 

@@ -83,14 +83,13 @@ private:
     /// Nothing where it is cut out.
     std::optional<Attribute> voxel_of(glm::vec4 texel) const {
         constexpr float kFaintest = 16;
-        constexpr float kBright = 215;
         const Rgba bytes = texel + 0.5F;
         const Attribute colour{bytes.r, bytes.g, bytes.b};
         Substance substance = finish_.substance;
         if (is_clear(substance) && texel.a < kOpaqueAlpha)
             return made_of(texel.a < kFaintest ? finish_.colour : colour, substance);
         if (texel.a < kCutOutAlpha) return std::nullopt;
-        const bool is_dull = substance >= Substance::flame && std::max({texel.r, texel.g, texel.b}) < kBright;
+        const bool is_dull = substance >= Substance::flame && std::max({texel.r, texel.g, texel.b}) < finish_.least_flame;
         if (is_dull || substance == Substance::glass) substance = Substance::matte;
         if (element_.glows && substance == Substance::matte) substance = Substance::glow;
         return made_of(colour, substance);
@@ -166,9 +165,25 @@ private:
     bool has_holes_ = false;
 };
 
+float brightest_texel(const Model& model) {
+    std::uint8_t brightest = 0;
+    for (const Element& element : model) {
+        for (const std::optional<Face>& face : element.faces) {
+            for (const Rgba texel : face ? std::span(face->sprite->texels) : std::span<const Rgba>()) {
+                if (texel.a >= kCutOutAlpha) brightest = std::max({brightest, texel.r, texel.g, texel.b});
+            }
+        }
+    }
+    return brightest;
+}
+
 }  // namespace
 
-BlockCells voxelize_model(const Model& model, const Finish& finish) {
+BlockCells voxelize_model(const Model& model, Finish finish) {
+    // A pack may paint a flame in any brightness, but a torch or a lantern is sure to have one.
+    constexpr float kShareOfBrightest = 0.8F;
+    if (finish.substance == Substance::flame || finish.substance == Substance::lantern)
+        finish.least_flame = std::min(finish.least_flame, kShareOfBrightest * brightest_texel(model));
     BlockCells cells;
     for (const Element& element : model) ElementPainter(element, finish, cells).paint();
     return cells;
