@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "cpu/executors.hpp"
+#include "svo/render/film/develop_frame.hpp"
 #include "svo/render/frame.hpp"
 #include "svo/render/stages/answer.hpp"
 #include "svo/util/memory.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cpu/simd/stage_loop.hpp"
+#include "cpu/simd/path_vertices.hpp"
 #include "cpu/simd/targets.hpp"
 #include "cpu/step_tally.hpp"
 #include "cpu/warp_model/frame_model.hpp"
@@ -21,6 +21,7 @@ struct alignas(128) TileMemory {
     std::array<Ray, kTileRays> rays;
     std::array<WalkHit, kTileRays> hits;
     std::array<std::uint32_t, kTileRays> slots;
+    std::vector<path_vertices::Visit> visits;
     StepTally tally;
 };
 
@@ -65,8 +66,7 @@ public:
             for_each(stage, Step::shade, count,
                      ShadeSlots<Work>{work, queue, memory_.slots.data(), rays, hits, &sorter});
         } else {
-            for (std::uint32_t slot = 0; slot < queue.count; ++slot)
-                sorter.add(queue.item(slot), work(queue.item(slot), rays[slot], hits[slot]));
+            shade(work, queue, sorter, [&](std::uint32_t slot) { return std::tie(rays[slot], hits[slot]); });
             record(stage, Step::shade, queue.count, sorter.onward());
         }
         return {};
@@ -75,12 +75,17 @@ public:
     template <class Work>
     Done deliver(Stage stage, Queue queue, const Work& work, const WalkHit* hits, Kept* kept) {
         Sorter sorter(kept);
-        for (std::uint32_t slot = 0; slot < queue.count; ++slot) {
-            const std::uint32_t item = queue.item(slot);
-            sorter.add(item, work(item, work.ray(item), hits[item]));
-        }
+        shade(work, queue, sorter, [&](std::uint32_t slot) {
+            return std::tie(work.rays[queue.item(slot)], hits[queue.item(slot)]);
+        });
         record(stage, Step::shade, queue.count, sorter.onward());
         return {};
+    }
+
+    /// A tile has no round trips to spare.
+    template <class Rest>
+    static bool finishes(Stage /*stage*/, Queue /*queue*/, const typename Rest::Work& /*work*/) {
+        return false;
     }
 
     Done measure(Stage stage, Query query, Queue queue, const Ray* rays, RayStats* stats) {
@@ -121,6 +126,20 @@ private:
     private:
         Kept* kept_;
     };
+
+    /// `traced(slot)` gives a ray and its hit.
+    template <class Work, class Traced>
+    void shade(const Work& work, Queue queue, const Sorter& sorter, Traced traced) {
+        if constexpr (PassesVertices<Work>) {
+            path_vertices::pass_all(work, queue, traced, memory_.visits,
+                                    [&](std::uint32_t item, Fate fate) { sorter.add(item, fate); });
+        } else {
+            for (std::uint32_t slot = 0; slot < queue.count; ++slot) {
+                const auto [ray, hit] = traced(slot);
+                sorter.add(queue.item(slot), work(queue.item(slot), ray, hit));
+            }
+        }
+    }
 
     /// The parts of a work, over the listed slots.
     template <class Work>

@@ -3,8 +3,8 @@
 #include "gpu/schedule/executor.hpp"
 #include "gpu/schedule/scheduler.hpp"
 #include "svo/render/arrays/array_job.hpp"
+#include "svo/render/film/develop_frame.hpp"
 #include "svo/render/frame.hpp"
-#include "svo/render/whole_sample.hpp"
 #include "svo/util/error.hpp"
 
 namespace voxstage {
@@ -17,8 +17,7 @@ Task sample_wave(WaveRun& wave, SampleJob job) {
     job = wave_of(wave.is_replay() ? job.replay() : job, wave.slice(), scratch);
     if (wave.schedule() == Schedule::mega) {
         with_whole_sample(job, [&]<class Sample>(const auto& work) {
-            wave.trace_whole_samples(mega_kernel<Sample>(wave.is_replay()), mega_kernel<Sample>(false),
-                                     &work);
+            executor.run_whole<Sample>({StageKind::sample}, {nullptr, job.item_count()}, work);
         });
     } else {
         co_await run_stages(executor, job, scratch);

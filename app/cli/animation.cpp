@@ -96,12 +96,13 @@ OptionGroup animation_options(AnimationOptions& to) {
     };
     OptionGroup group{"Animation"};
     group.add("--turntable", "N", "Circle the target in N frames", take_integer(to.turntable, 1, kMaxFrames));
-    group.add("--path", "F.json", "Or follow a camera path", take_path).excludes = {"--turntable", "--camera",
-                                                                                    "--eye", "--target"};
+    group.add("--path", "F.json", "Or follow a camera path", take_path).excludes = {
+        "--turntable", "--camera", "--eye", "--target", "--view"};
     group
         .add("--cameras", "F.json", "Or a frame for each camera of a transforms.json, in source space",
              take_text(to.cameras_file))
-        .excludes = {"--turntable", "--path", "--camera", "--eye", "--target", "--fov", "--ortho", "--roll"};
+        .excludes = {"--turntable", "--path",  "--camera", "--eye", "--target",
+                     "--fov",       "--ortho", "--roll",   "--view"};
     group.add_flag("--animate", "Play the scene's frames; alone, it renders each once", to.plays_scene);
     group.add("--frames", "A:B", "Only these frames, both ends included (all)", take(to.range, parse_range));
     return group;
@@ -116,11 +117,13 @@ Animation::Animation(const AnimationOptions& options, const CameraChoice& choice
         });
     }
     if (!posed_.empty()) return;
-    if (options.turntable && !choice.stored) {
+    if (options.turntable && !choice.stored && !choice.view && !choice.fills_picture) {
         const double fov_degrees = choice.fov_degrees.value_or(start_.fov_degrees);
         start_ = adjust_camera(frame_turning_scene(first_, image_size, fov_degrees), first_, choice);
     } else {
-        start_ = choose_camera(first_, source, 1.0 * image_size.x / image_size.y, choice);
+        CameraChoice own = choice;
+        own.turns = options.turntable.has_value();
+        start_ = choose_camera(first_, source, 1.0 * image_size.x / image_size.y, own);
     }
 }
 
@@ -130,13 +133,13 @@ Scene Animation::scene(int frame) const {
 }
 
 Camera Animation::camera(int frame) const {
-    if (!posed_.empty()) return posed_[frame];
+    if (!posed_.empty()) return posed_[std::max(frame, 0)];
     if (options_.path) {
         const UserSpace space(first_, choice_.space);
-        return adjust_camera(space.camera_to_cells(options_.path->at(frame)), first_, choice_);
+        return adjust_camera(space.camera_to_cells(options_.path->at(std::max(frame, 0))), first_, choice_);
     }
     Camera camera = start_;
-    if (options_.turntable && frame > 0) {
+    if (options_.turntable && frame != 0) {
         camera.eye = camera.target + turned(camera.eye - camera.target, 1.0 * frame / *options_.turntable);
     }
     return camera;

@@ -49,6 +49,7 @@ public:
     Animation(const AnimationOptions& options, const CameraChoice& choice, const Scene& scene,
               std::string_view source, glm::ivec2 image_size);
 
+    /// Before frame 0, a turntable has been turning and a path has stood still.
     Camera camera(int frame) const;
     Scene scene(int frame) const;
 

@@ -40,6 +40,7 @@ struct Command {
     std::string summary;
     std::vector<OptionGroup> groups;
     std::function<void()> run;
+    std::string examples{};  // Lines that its help starts with.
 };
 
 Command view_command();

@@ -36,8 +36,12 @@ Command convert_command() {
     own.add_flag("--animate", "Keep every frame of an animated scene, in a .svo", to->scene.load.animate);
     add_source_space(own, to->space);
     add_threads(own, to->engine.threads);
-    return {
-        "convert", "Save a scene in another format", {scene_options(to->scene), own}, [to] { convert(*to); }};
+    return {"convert",
+            "Save a scene in another format",
+            {scene_options(to->scene), minecraft_options(to->scene.load), own},
+            [to] { convert(*to); },
+            "  voxstage convert statue.glb statue.vox --resolution 256\n"
+            "  voxstage convert saves/World world.svo --area -500,-500,500,500\n"};
 }
 
 }  // namespace voxstage

@@ -29,10 +29,16 @@ std::string_view channels_of(Layer layer) {
 
 }  // namespace
 
+bool is_jpeg(const std::filesystem::path& path) {
+    return has_extension(path, ".jpg") || has_extension(path, ".jpeg");
+}
+
 FrameFile::FrameFile(const Output& output, glm::ivec2 size, Alpha alpha) : layer_(output.layer) {
     const std::string_view channels = channels_of(layer_);
     if (has_extension(output.path, ".png")) {
         png_.emplace(output.path, size, alpha);
+    } else if (is_jpeg(output.path)) {
+        jpeg_.emplace(output.path, size);
     } else if (has_extension(output.path, ".exr")) {
         exr_.emplace(output.path, size, channels);
     } else {
@@ -44,6 +50,7 @@ FrameFile::FrameFile(const Output& output, glm::ivec2 size, Alpha alpha) : layer
 
 void FrameFile::write(const Band& band) {
     if (png_) return png_->write_rows(band.pixels);
+    if (jpeg_) return jpeg_->write_rows(band.pixels);
     if (npy_) return npy_->append(values_of(band, layer_), band.rows);
     if (layer_ == Layer::cell) {
         const std::vector<glm::vec3> cells(band.data.cell.begin(), band.data.cell.end());
@@ -58,6 +65,7 @@ void FrameFile::write(const Band& band) {
 
 void FrameFile::commit() {
     if (png_) png_->commit();
+    if (jpeg_) jpeg_->commit();
     if (exr_) exr_->commit();
     if (npy_) npy_->commit();
 }

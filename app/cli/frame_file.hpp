@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "svo/io/image/exr.hpp"
+#include "svo/io/image/jpeg.hpp"
 #include "svo/io/image/png.hpp"
 #include "svo/io/volume/npy.hpp"
 #include "voxstage/image.hpp"
@@ -22,6 +23,8 @@ struct Output {
     Layer layer;
     std::filesystem::path path;
 };
+
+bool is_jpeg(const std::filesystem::path& path);
 
 /// Some whole rows of a frame, in the forms that its outputs need.
 struct Band {
@@ -42,6 +45,7 @@ public:
 private:
     Layer layer_;
     std::optional<PngWriter> png_;
+    std::optional<JpegWriter> jpeg_;
     std::optional<ExrWriter> exr_;
     std::optional<NpyWriter> npy_;
 };

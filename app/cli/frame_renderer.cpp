@@ -48,25 +48,45 @@ void FrameRenderer::render(RenderSettings settings, const std::vector<Output>& o
     const glm::ivec2 size = settings.size;
     const auto files = std::make_shared<std::deque<FrameFile>>();
     for (const Output& output : outputs) {
-        files->emplace_back(output, size, settings.transparent_background ? Alpha::keep : Alpha::drop);
+        if (!is_video(output.path)) {
+            files->emplace_back(output, size, settings.transparent_background ? Alpha::keep : Alpha::drop);
+        } else if (!video_) {
+            video_.emplace(output.path, size, options_.frames_per_second);
+        }
     }
     // Whole frames are encoded side by side, but the bands of one must keep their order.
-    const int rows = options_.band_rows.value_or(kBandPixels / size.x);
+    const int rows = needs_whole_frames(settings, options_.film.develop)
+                         ? size.y
+                         : options_.band_rows.value_or(kBandPixels / size.x);
     const int writers =
         rows < size.y ? 1 : std::clamp(kMostWaitingPixels / (size.x * size.y), 1, thread_count());
     const std::launch launch = thread_count() > 1 ? std::launch::async : std::launch::deferred;
     for (int top = 0; top < size.y; top += rows) {
         if (rows < size.y) settings.window = Window{{0, top}, {size.x, std::min(rows, size.y - top)}};
-        auto write = [files, band = render_band(settings, outputs), last = top + rows >= size.y] {
+        Band rendered = render_band(settings, outputs);
+        if (video_) video_->write_rows(rendered.pixels, size);
+        auto write = [files, band = std::move(rendered), last = top + rows >= size.y] {
             for (FrameFile& file : *files) file.write(band);
             if (!last) return;
             for (FrameFile& file : *files) file.commit();
         };
         wait_until_writing(writers - 1);
         writing_.push_back(std::async(launch, std::move(write)));
-        if (launch == std::launch::deferred) finish();
+        if (launch == std::launch::deferred) wait_until_writing(0);
     }
     ++frames_done_;
+}
+
+void FrameRenderer::rehearse(const RenderSettings& settings) {
+    ProfileLog* const log = std::exchange(log_, nullptr);
+    Band unseen;
+    render_picture(settings, false, unseen);
+    log_ = log;
+}
+
+void FrameRenderer::finish() {
+    wait_until_writing(0);
+    if (video_) video_->commit();
 }
 
 Band FrameRenderer::render_band(const RenderSettings& settings, const std::vector<Output>& outputs) {

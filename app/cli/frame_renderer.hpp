@@ -6,9 +6,14 @@
 
 #include "app/cli/frame_file.hpp"
 #include "app/cli/workspace.hpp"
+#include "app/files/video_writer.hpp"
 #include "voxstage/renderer.hpp"
 
 namespace voxstage {
+
+inline bool needs_whole_frames(const RenderSettings& settings, const DevelopSettings& develop) {
+    return settings.temporal != Temporal::off || develop.bloom > 0;
+}
 
 /// Renders frames to files. A large frame goes in bands, so that memory does not grow with its height, and
 /// other threads encode the files while the next band or frame is rendered.
@@ -21,6 +26,7 @@ public:
         Space space = Space::cells;
         Normals normals = Normals::face;
         int frame_count = 1;  // For the progress bar.
+        double frames_per_second = 30;
     };
 
     /// `log` may be null; otherwise each sample becomes one of its frames.
@@ -29,11 +35,14 @@ public:
     void set_scene(const Scene& scene) { renderer_.set_scene(scene); }
     void render(RenderSettings settings, const std::vector<Output>& outputs);
 
+    /// Renders a frame only for the next to reuse.
+    void rehearse(const RenderSettings& settings);
+
     /// Takes a frame out of the progress bar.
     void skip() { --options_.frame_count; }
 
     /// Waits for the files, and throws what writing them threw.
-    void finish() { wait_until_writing(0); }
+    void finish();
 
 private:
     Band render_band(const RenderSettings& settings, const std::vector<Output>& outputs);
@@ -51,6 +60,7 @@ private:
     int frames_done_ = 0;
     std::uint32_t group_ = 4;  // The samples of the next call: few, until their time is known.
     bool warm_ = false;
+    std::optional<VideoWriter> video_;
     std::deque<std::future<void>> writing_;
 };
 

@@ -182,8 +182,10 @@ Command info_command() {
     add_threads(own, to->engine.threads);
     return {"info",
             "Describe a scene; with none, the GPUs and the build",
-            {own, scene_options(to->scene, Option::Count::optional)},
-            [to] { print_info(*to); }};
+            {own, scene_options(to->scene, Option::Count::optional), minecraft_options(to->scene.load)},
+            [to] { print_info(*to); },
+            "  voxstage info castle.vox\n"
+            "  voxstage info\n"};
 }
 
 }  // namespace voxstage

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "app/cli/values.hpp"
+#include "app/common/material_text.hpp"
 #include "svo/build/builtin/builtin.hpp"
 #include "svo/io/core/text.hpp"
 #include "svo/util/error.hpp"
@@ -40,11 +41,23 @@ int parse_block_size(std::string_view text) {
     return threads;
 }
 
-Ground parse_ground(std::string_view text) {
-    if (text.starts_with('#')) text.remove_prefix(1);
-    const auto rgb = parse_number<std::uint32_t>(text, 16);
-    if (!rgb || text.size() != 6) throw wrong_call("expected a colour such as 99aa88, not '{}'", text);
-    return {true, glm::vec3(*rgb >> 16, (*rgb >> 8) & 0xFF, *rgb & 0xFF) / 255.0F};
+glm::vec3 parse_srgb(std::string_view text) {
+    const Attribute colour = parse_colour(text);
+    return glm::vec3(colour.r, colour.g, colour.b) / 255.0F;
+}
+
+Background parse_background(std::string_view text) {
+    if (lower_case(text) == "sky") return {};
+    const std::vector<std::string_view> colours = split(text, ',');
+    if (colours.size() > 2)
+        throw wrong_call("expected one colour or two, such as 88aadd,ffffff, not '{}'", text);
+    return {true, parse_srgb(colours.front()), parse_srgb(colours.back())};
+}
+
+NamedLook parse_look(std::string_view text) {
+    std::string name = lower_case(text);
+    if (name.starts_with("golden")) name = "golden-hour";
+    return static_cast<NamedLook>(parse_choice(name, choices_of(kLooks)));
 }
 
 Cutaway parse_cutaway(std::string_view text) {
@@ -63,21 +76,6 @@ std::array<int, kCount> parse_blocks(std::string_view text) {
     for (std::size_t i = 0; i < kCount; ++i)
         numbers[i] = static_cast<int>(parse_integer(parts[i], -kMaxCoordinate, kMaxCoordinate));
     return numbers;
-}
-
-void add_minecraft(OptionGroup& group, LoadOptions& load) {
-    group.add("--block-cells", "1|4|16",
-              "Minecraft: cells along a block (16 for a world or with a pack, else 1)",
-              [&load](std::string_view text) { load.block_cells = 1 << 2 * parse_choice(text, "1|4|16"); });
-    group
-        .add("--resource-pack", "FILE", "A pack or the game's jar; may be repeated, and later ones win",
-             [&load](std::string_view text) { load.resource_packs.emplace_back(text); })
-        .count = Option::Count::repeated;
-    group.add("--area", "X0,Z0,X1,Z1", "Only these blocks, in the game's coordinates",
-              take(load.area, parse_blocks<4>));
-    group.add("--heights", "Y0,Y1", "And only those from Y0 to Y1", take(load.heights, parse_blocks<2>));
-    group.add("--dimension", "NAME", "overworld, nether, end or a mod's (the player's)",
-              take_text(load.dimension));
 }
 
 std::string scene_help() {
@@ -118,14 +116,73 @@ OptionGroup scene_options(SceneOptions& to, Option::Count scene) {
               take_real(load.threshold, -kLargestNumber));
     group.add("--scene-frame", "N", "The frame of an animated file, in the box around all its frames (0)",
               take_integer(load.scene_frame, 0, std::numeric_limits<int>::max()));
-    add_minecraft(group, load);
+    group
+        .add("--material", "ENTRY=KIND",
+             fmt::format("For a .vox palette's entry 1 to 255, or a colour RRGGBB; may be "
+                         "repeated:\n{}[,NAME=N...] with\n{}",
+                         kMaterialKinds, kMaterialNumbers),
+             [&load](std::string_view text) { load.materials.push_back(parse_material_choice(text)); })
+        .count = Option::Count::repeated;
     return group;
+}
+
+OptionGroup minecraft_options(LoadOptions& load) {
+    OptionGroup group{"Minecraft"};
+    group.add("--block-cells", "1|4|16", "Cells along a block (16 for a world or with a pack, else 1)",
+              [&load](std::string_view text) { load.block_cells = 1 << 2 * parse_choice(text, "1|4|16"); });
+    group
+        .add("--resource-pack", "FILE", "A pack or the game's jar; may be repeated, and later ones win",
+             [&load](std::string_view text) { load.resource_packs.emplace_back(text); })
+        .count = Option::Count::repeated;
+    group.add("--area", "X0,Z0,X1,Z1", "Only these blocks, in the game's coordinates",
+              take(load.area, parse_blocks<4>));
+    group.add("--heights", "Y0,Y1", "And only those from Y0 to Y1", take(load.heights, parse_blocks<2>));
+    group.add("--dimension", "NAME", "overworld, nether, end or a mod's (the player's)",
+              take_text(load.dimension));
+    return group;
+}
+
+OptionGroup LookOptions::group(CameraChoice& camera) {
+    std::string help = "Light, backdrop and lens in one; other options change it:";
+    for (const LookInfo& row : kLooks) help += fmt::format("\n  {:<13}{}", row.name, row.summary);
+    OptionGroup own{"Look"};
+    own.add("--look", "NAME", help,
+            [this, &camera](std::string_view text) {
+                look = parse_look(text);
+                camera.fills_picture = look != NamedLook::plain;
+                camera.prefers_stored = look == NamedLook::file;
+            })
+        .choices = choices_of(kLooks);
+    return own;
+}
+
+OptionGroup LookOptions::over_look(OptionGroup group) {
+    for (Option& option : group.options) {
+        if (option.name == "--environment") continue;  // No look touches it, and it is slow to read.
+        option.take = [this, take = option.take](std::string_view text) {
+            take(text);
+            given_.emplace_back([take, kept = std::string(text)] { take(kept); });
+        };
+    }
+    return group;
+}
+
+void LookOptions::apply(const SceneData& scene, RenderSettings& render, DevelopSettings& develop) const {
+    if (look) apply_look(*look, scene, render, develop);
+    for (const std::function<void()>& take_again : given_) take_again();
+    if (render.ground.catches_shadows && !render.background.enabled &&
+        look.value_or(NamedLook::plain) == NamedLook::plain)
+        render.transparent_background = true;
 }
 
 OptionGroup camera_options(CameraChoice& to) {
     OptionGroup group{"Camera"};
     group.add("--camera", "N|NAME", "Start from a camera stored in the scene; `info` lists them",
               take_text(to.stored));
+    group
+        .add("--view", std::string(kViewNames), "Or an orthographic view that the scene fills",
+             [&to](std::string_view text) { to.view = NamedView(parse_choice(text, kViewNames)); })
+        .excludes = {"--camera"};
     group.add("--eye", "X,Y,Z", "Where the camera is (where it sees the whole scene)",
               take(to.eye, parse_vector));
     group.add("--target", "X,Y,Z", "What it looks at (the scene's centre)", take(to.target, parse_vector));
@@ -152,8 +209,24 @@ OptionGroup image_options(RenderSettings& to) {
     group.add("--bounces", "N", fmt::format("Of `path`; 1 is direct light alone ({})", to.bounces),
               take_integer(to.bounces, 0, kMaxBounces));
     group.add_flag("--transparent", "Leave the background clear", to.transparent_background);
-    group.add_flag("--ground", "Stand the scene on an endless plane", to.ground.enabled);
-    group.add("--ground-colour", "RRGGBB", "Likewise, in this colour", take(to.ground, parse_ground));
+    group.add("--ground", "", "Stand the scene on an endless plane",
+              [&to](std::string_view) { to.ground = {true, to.ground.colour}; });
+    group.add("--ground-colour", "RRGGBB", "Likewise, in this colour",
+              [&to](std::string_view text) { to.ground = {true, parse_srgb(text)}; });
+    group.add("--shadow-catcher", "",
+              "Or show only the shadows on it, over --background or else transparency",
+              [&to](std::string_view) { to.ground.enabled = to.ground.catches_shadows = true; });
+    group.add_flag("--no-ground", "Leave out the ground of a --look", to.ground.enabled, false);
+    group.add("--background", "RRGGBB[,RRGGBB]",
+              "A colour or a gradient from the top, in place of the sky (sky)",
+              take(to.background, parse_background));
+    group.add("--fog", "K", "Haze; at 1 it hides 63% of the scene's far side (0)",
+              take_real(to.fog.depth, 0, kStrongest));
+    group.add("--fog-colour", "RRGGBB", "Its colour (that of the background)",
+              take(to.fog.colour, parse_srgb));
+    group.add("--edges", "K", "Darken the rim of each voxel, 0 to 1 (0)", take_real(to.edges, 0, 1));
+    group.add_flag("--clear-glass", "Let `lit` see through glass and water", to.clear_glass);
+    group.add_flag("--clay", "Make every voxel pale and matte", to.clay);
     group.add("--cutaway", "X,Y,Z,D", "Take away the cells where X x + Y y + Z z > D",
               take(to.cutaway, parse_cutaway));
     group.add_flag("--lod", "Let camera rays stop at about a pixel's size", to.level_of_detail);
@@ -171,6 +244,9 @@ OptionGroup light_options(RenderSettings& to) {
               fmt::format("Its diameter, which softens shadows ({:g})", light.sun_size_degrees),
               take_real(light.sun_size_degrees, 0, 90));
     group.add("--sun-strength", "K", "Scales the sun (1)", take_real(light.sun_strength, 0, kStrongest));
+    group.add("--sun-colour", "RRGGBB", "Filters its light (ffffff)", take(light.sun_colour, parse_srgb));
+    group.add("--sky-colour", "RRGGBB", "An even sky in place of the daylight's",
+              take(light.sky_colour, parse_srgb));
     group.add("--sky-strength", "K", "Scales the sky or the environment (1)",
               take_real(light.sky_strength, 0, kStrongest));
     group.add("--emission-strength", "K", "Scales the glowing voxels (1)",
@@ -194,6 +270,8 @@ OptionGroup film_options(FilmOptions& to) {
               take_real(develop.exposure, -32, 32));
     add_choice(group, "--tone-map", kToneMaps, develop.tone_map);
     group.add_flag("--denoise", "Smooth the noise and keep the edges", develop.denoise);
+    group.add_flag("--no-denoise", "Keep the noise, in spite of a --look", develop.denoise, false);
+    group.add("--bloom", "K", "Let bright lights glow, 0 to 1 (0)", take_real(develop.bloom, 0, 1));
     group.add("--most-steps", "N", fmt::format("The hot end of the `steps` map ({})", develop.most_steps),
               take_integer(develop.most_steps, 1, kMostSteps));
     group.add("--last-pass", "N", fmt::format("The hot end of the `pass` map ({})", develop.last_pass),

@@ -5,6 +5,7 @@
 
 #include "app/cli/command.hpp"
 #include "app/common/camera_choice.hpp"
+#include "app/common/looks.hpp"
 #include "app/files/profile_log.hpp"
 #include "svo/io/scene_io.hpp"
 #include "svo/render/settings.hpp"
@@ -32,7 +33,24 @@ struct EngineOptions {
     }
 };
 
+/// --look, and the options that change it whether they come before it or after.
+class LookOptions {
+public:
+    OptionGroup group(CameraChoice& camera);
+    /// Has apply() take the options of `group` again.
+    OptionGroup over_look(OptionGroup group);
+
+    /// Once `render` has its camera. It and `develop` must be what those options fill in.
+    void apply(const SceneData& scene, RenderSettings& render, DevelopSettings& develop) const;
+
+    std::optional<NamedLook> look;
+
+private:
+    std::vector<std::function<void()>> given_;
+};
+
 OptionGroup scene_options(SceneOptions& to, Option::Count scene = Option::Count::required);
+OptionGroup minecraft_options(LoadOptions& load);
 OptionGroup camera_options(CameraChoice& to);
 OptionGroup image_options(RenderSettings& to);
 OptionGroup light_options(RenderSettings& to);

@@ -171,10 +171,11 @@ Command profile_command() {
     own.add("--baseline", "F", "Compare with results that --json saved", take(to->baseline, read));
     return {"profile",
             "Run the same rays through several schedules",
-            {own, scene_options(to->scene), camera_options(to->camera), animation_options(to->animation),
-             image_options(to->settings), light_options(to->settings), engine_options(to->engine),
-             timing_options(to->profile)},
-            [to] { profile(*to); }};
+            {own, scene_options(to->scene), minecraft_options(to->scene.load), camera_options(to->camera),
+             animation_options(to->animation), image_options(to->settings), light_options(to->settings),
+             engine_options(to->engine), timing_options(to->profile)},
+            [to] { profile(*to); },
+            "  voxstage profile builtin:forest --shading path\n"};
 }
 
 }  // namespace voxstage

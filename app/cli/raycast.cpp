@@ -97,8 +97,9 @@ Command raycast_command() {
     add_source_space(own, to->query.space);
     return {"raycast",
             "Find what your own rays hit",
-            {scene_options(to->scene), own, engine_options(to->engine)},
-            [to] { raycast(*to); }};
+            {scene_options(to->scene), own, minecraft_options(to->scene.load), engine_options(to->engine)},
+            [to] { raycast(*to); },
+            "  voxstage raycast scan.laz rays.npy --source-space -o hits.npy\n"};
 }
 
 }  // namespace voxstage

@@ -1,5 +1,6 @@
 #include "app/common/camera_choice.hpp"
 
+#include "app/common/framing.hpp"
 #include "svo/io/core/text.hpp"
 #include "svo/trace/user_space.hpp"
 #include "svo/util/error.hpp"
@@ -17,14 +18,26 @@ const SceneCamera& find_stored(const SceneData& scene, const std::string& wanted
                      scene.cameras.size());
 }
 
+glm::dvec3 direction_of(NamedView view) {
+    constexpr std::array<glm::dvec3, 6> kDirections{
+        {{-1, 1, -1}, {0, 1, 0}, {0, -1, 0}, {1, 0, 0}, {-1, 0, 0}, {0, 0, -1}}};
+    return kDirections[static_cast<int>(view)];
+}
+
 Camera starting_camera(const SceneData& scene, std::string_view source, double aspect,
                        const CameraChoice& choice) {
+    constexpr double kLongLensDegrees = 32;
     if (choice.stored) return to_camera(find_stored(scene, *choice.stored));
+    if (choice.view)
+        return fit_view(scene, direction_of(*choice.view), aspect, choice.fov_degrees, choice.turns);
     const bool placed = choice.eye || choice.target || choice.ortho_height;
-    if (!placed && (source.starts_with("builtin:") || scene.blocks) && !scene.cameras.empty()) {
+    const bool has_own = source.starts_with("builtin:") || scene.blocks || choice.prefers_stored;
+    if (!placed && has_own && !choice.turns && !scene.cameras.empty())
         return to_camera(scene.cameras.front());
-    }
-    return frame_scene(scene, aspect, choice.fov_degrees.value_or(Camera().fov_degrees));
+    const Camera whole = frame_scene(scene, aspect, choice.fov_degrees.value_or(Camera().fov_degrees));
+    if (placed || !choice.fills_picture) return whole;
+    return fit_view(scene, whole.target - whole.eye, aspect, choice.fov_degrees.value_or(kLongLensDegrees),
+                    choice.turns);
 }
 
 }  // namespace

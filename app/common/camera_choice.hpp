@@ -9,6 +9,10 @@
 
 namespace voxstage {
 
+enum class NamedView : std::uint8_t { iso, front, back, left, right, top };
+
+inline constexpr std::string_view kViewNames = "iso|front|back|left|right|top";
+
 /// What the user said about the camera. Each part replaces that of the default or the stored camera.
 struct CameraChoice {
     std::optional<std::string> stored;  // The index or the name of one of the scene's cameras.
@@ -20,6 +24,10 @@ struct CameraChoice {
     std::optional<double> focus_distance;
     std::optional<double> roll_degrees;
     Space space = Space::cells;  // Of the points and the lengths.
+    std::optional<NamedView> view;
+    bool fills_picture = false;   // The default view is close and has a long lens, as a look wants.
+    bool prefers_stored = false;  // The default is the scene's first camera, if it has one.
+    bool turns = false;           // It will circle its target.
 };
 
 /// The default is the first camera of a built-in scene or a Minecraft world, and otherwise a view of the

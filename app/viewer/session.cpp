@@ -231,8 +231,15 @@ void Session::adopt(SceneLoader::Result result) {
             editing.editor.show_frame(old.scene->frame_number());
         controls.speed *= document.longest_side() / old.longest_side();
     } else {
-        render.camera = choose_camera(document.data(), document.source, picture.aspect(),
-                                      from_command_line ? options.camera : CameraChoice());
+        CameraChoice choice = from_command_line ? options.camera : CameraChoice();
+        choice.fills_picture |= !options.frames;
+        render.camera = choose_camera(document.data(), document.source, picture.aspect(), choice);
+        if (from_command_line && options.first_look) {
+            options.first_look(document.data(), picture);
+        } else if (picture.look != NamedLook::plain) {
+            choose_look(picture.look == NamedLook::file && !document.data().look ? NamedLook::studio
+                                                                                 : picture.look);
+        }
         render.camera.cell_shape = glm::dmat3(1);  // The viewer flies, edits and records in cubic cells.
         render.cutaway = from_command_line ? options.picture.render.cutaway : Cutaway();
         controls.speed = document.longest_side() / kSecondsToCross;
@@ -256,6 +263,11 @@ void Session::adopt(SceneLoader::Result result) {
     remember_file();
     messages.note(fmt::format("{} {}: {} voxels", reloaded ? "reloaded" : "loaded", document.name(),
                               document.scene->voxel_count()));
+}
+
+void Session::choose_look(NamedLook look) {
+    apply_look(look, document.data(), picture.render, picture.develop);
+    picture.look = look;
 }
 
 void Session::remember_file() {

@@ -29,6 +29,8 @@ struct Session {
     /// Whether the editor has been at work for long enough to tell the user so.
     bool edit_is_slow() const;
     void show_frame(int number);
+    /// Needs a scene. Throws as apply_look() does.
+    void choose_look(NamedLook look);
 
     /// Takes in a load or a save that has finished, and reloads a file that has changed. Returns whether
     /// there was any.

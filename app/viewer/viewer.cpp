@@ -192,12 +192,15 @@ private:
     }
 
     void save_settings() {
-        session_.preferences.look = {.window_size = window_.size(),
-                                     .shading = session_.picture.render.shading,
-                                     .lighting = session_.picture.render.lighting,
-                                     .exposure = session_.picture.develop.exposure,
-                                     .tone_map = session_.picture.develop.tone_map,
-                                     .denoise = session_.picture.develop.denoise};
+        // Half of a named look would be an odd start for the next scene.
+        session_.preferences.look.window_size = window_.size();
+        if (session_.picture.look == NamedLook::plain)
+            session_.preferences.look = {.window_size = window_.size(),
+                                         .shading = session_.picture.render.shading,
+                                         .lighting = session_.picture.render.lighting,
+                                         .exposure = session_.picture.develop.exposure,
+                                         .tone_map = session_.picture.develop.tone_map,
+                                         .denoise = session_.picture.develop.denoise};
         try {
             settings_.save(session_.preferences);
         } catch (const Error& error) {
@@ -271,7 +274,8 @@ ViewerOptions with_look(ViewerOptions options, const Look& look) {
     if (!given.contains("--size")) picture.render.size = look.window_size.value_or(picture.render.size);
     if (!given.contains("--shading")) picture.render.shading = look.shading;
     if (!given.contains("Light")) picture.render.lighting = look.lighting;
-    if (!given.contains("--denoise")) picture.develop.denoise = look.denoise;
+    if (!given.contains("--denoise"))
+        picture.develop.denoise = look.denoise && !given.contains("--no-denoise");
     if (!given.contains("--exposure") && !given.contains("--tone-map")) {
         picture.develop.exposure = look.exposure;
         picture.develop.tone_map = look.tone_map;

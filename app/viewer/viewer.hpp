@@ -2,11 +2,13 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
 
 #include "app/common/camera_choice.hpp"
+#include "app/common/looks.hpp"
 #include "app/files/profile_log.hpp"
 #include "svo/io/scene_io.hpp"
 #include "svo/render/settings.hpp"
@@ -25,6 +27,7 @@ struct PictureSettings {
     Engine engine{};
     std::optional<std::uint32_t> samples{};  // Where refining stops; by default the shading chooses.
     std::string environment{};               // The file that `render.lighting.environment` came from.
+    NamedLook look = NamedLook::plain;       // The last that was chosen. The settings may have changed since.
 
     std::uint32_t samples_wanted() const { return samples.value_or(info(render.shading).samples); }
     double aspect() const { return static_cast<double>(render.size.x) / render.size.y; }
@@ -40,6 +43,8 @@ struct ViewerOptions {
     std::filesystem::path screenshot{};  // These are written when the window closes, unless empty.
     ProfilePaths profile{};
     GivenOptions given{};
+    /// Applies --look and the options that change it, once the first scene has its camera.
+    std::function<void(const SceneData&, PictureSettings&)> first_look{};
 };
 
 /// Opens the window and returns when it is closed. Throws Error if there is no display, if `backend` asks for

@@ -13,12 +13,14 @@ namespace stage_loop {
 
 inline constexpr std::uint32_t kItems = 64;
 
-/// kItems values of T, with a column for each of its 32-bit members.
-template <class T>
+/// Some values of T, with a column for each of its 32-bit members.
+template <class T, std::uint32_t kCount = kItems>
 class Columns {
 public:
-    [[gnu::always_inline]] void set(std::uint32_t item, const T& value) {
-        const auto* bytes = reinterpret_cast<const std::byte*>(&value);
+    [[gnu::always_inline]] void set(std::uint32_t item, const T& value) { copy_in(item, &value); }
+
+    [[gnu::always_inline]] void copy_in(std::uint32_t item, const void* value) {
+        const auto* bytes = static_cast<const std::byte*>(value);
 #pragma GCC unroll 32
         for (std::size_t w = 0; w < kWords; ++w) std::memcpy(&words_[w][item], bytes + 4 * w, 4);
     }
@@ -35,7 +37,7 @@ private:
     static_assert(std::is_trivially_copyable_v<T> && sizeof(T) % 4 == 0);
     static constexpr std::size_t kWords = sizeof(T) / 4;
 
-    alignas(64) std::uint32_t words_[kWords][kItems];
+    alignas(64) std::uint32_t words_[kWords][kCount];
 };
 
 /// A function of its own, because inside the loop OpenMP would give each temporary an array.
@@ -77,6 +79,22 @@ void compute(const Work& work, const Columns<In>& in, Columns<Out>& out) {
     compute_anywhere(work, in, out);
 }
 
+#ifdef __x86_64__
+template <class Body>
+[[gnu::target("avx2,bmi,bmi2,popcnt"), gnu::flatten]] void with_avx2(const Body& body) {
+    body();
+}
+#endif
+
+/// Runs a copy of `body` that is compiled for this processor, with the same results.
+template <class Body>
+void on_widest_vectors(const Body& body) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) return with_avx2(body);
+#endif
+    body();
+}
+
 }  // namespace stage_loop
 
 template <class Work>
@@ -94,7 +112,9 @@ void run_stage(const Work& stage, std::uint32_t begin, std::uint32_t end) {
             for (std::uint32_t item = 0; item < count; ++item) work.finish(first + item, out.get(item));
         }
     } else {
-        for (std::uint32_t i = begin; i < end; ++i) work(i);
+        stage_loop::on_widest_vectors([&] {
+            for (std::uint32_t i = begin; i < end; ++i) work(i);
+        });
     }
 }
 

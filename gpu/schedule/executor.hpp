@@ -46,6 +46,22 @@ public:
         return wave_.count(stage, query, queue, {{rays}, wave_.array(&WaveSlot::hits)}, stats);
     }
 
+    template <class Sample>
+    void run_whole(Stage stage, Queue queue, const typename Sample::Work& work) {
+        if (queue.count > 0)
+            wave_.trace_whole(stage, queue, mega_kernel<Sample>(wave_.is_replay()),
+                              mega_kernel<Sample>(false), &work);
+    }
+
+    /// Stages of so few rays leave the device idle, and each waits for its longest ray and a round trip.
+    template <class Rest>
+    bool finishes(Stage stage, Queue queue, const typename Rest::Work& work) {
+        constexpr std::uint32_t kFewRays = 65536;  // A quarter or three times as many are slower on an H100.
+        const bool is_short = queue.count <= kFewRays && 2 * queue.count <= wave_.slice().count;
+        if (is_short) run_whole<Rest>(stage, queue, work);
+        return is_short;
+    }
+
 private:
     static void clear(Kept* kept) {
         if (kept != nullptr) kept->onward.count = kept->shadows.count = 0;

@@ -91,9 +91,8 @@ void WaveRun::for_each(Stage stage, Step step, std::uint32_t count, Kernel kerne
                           [&] { Launcher::each(kernel, count, work, &count, stream_); });
 }
 
-void WaveRun::trace_whole_samples(Kernel kernel, Kernel timed, const void* work) {
-    launch_pass({StageKind::sample}, 0, {}, kernel, timed,
-                begin_stage({nullptr, call_.items_of(wave_)}, nullptr), work);
+void WaveRun::trace_whole(Stage stage, Queue queue, Kernel kernel, Kernel timed, const void* work) {
+    launch_pass(stage, 0, {}, kernel, timed, begin_stage(queue, nullptr), work);
 }
 
 PassArgs WaveRun::begin_stage(Queue queue, const Kept* kept) {

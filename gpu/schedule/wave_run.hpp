@@ -66,8 +66,8 @@ public:
 
     void for_each(Stage stage, Step step, std::uint32_t count, Kernel kernel, const void* work);
 
-    /// The `mega` schedule's one kernel.
-    void trace_whole_samples(Kernel kernel, Kernel timed, const void* work);
+    /// A kernel of svo/render/whole_sample.hpp.
+    void trace_whole(Stage stage, Queue queue, Kernel kernel, Kernel timed, const void* work);
 
 private:
     CallPlans::Entry& planned(const StageRays& rays) const;

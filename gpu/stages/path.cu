@@ -1,4 +1,5 @@
 #include "gpu/trace/kernels.cuh"
+#include "svo/render/stages/panes.hpp"
 #include "svo/render/stages/path.hpp"
 
 namespace voxstage {

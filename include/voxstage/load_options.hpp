@@ -5,11 +5,22 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
+
+#include "voxstage/voxel.hpp"
 
 namespace voxstage {
 
 enum class UpAxis : std::uint8_t { y, z };
+
+/// Gives a material to an entry of a .vox palette, from 1 to 255, or to all voxels of one colour.
+struct MaterialChoice {
+    std::variant<int, Attribute> entry;  // The Attribute's own material does not count.
+    Material material{};
+
+    friend bool operator==(const MaterialChoice&, const MaterialChoice&) = default;
+};
 
 /// How a file or a mesh becomes cells. Messages name these by their flags, such as --voxel-size.
 struct LoadOptions {
@@ -37,6 +48,8 @@ struct LoadOptions {
     std::optional<std::array<int, 4>> area{};     // X0, Z0, X1, Z1 in the game's blocks, ends included.
     std::optional<std::array<int, 2>> heights{};  // Y0, Y1, likewise.
     std::string dimension{};  // "overworld", "nether", "end" or a mod's. By default the player's.
+
+    std::vector<MaterialChoice> materials{};  // Later ones win.
 };
 
 }  // namespace voxstage

@@ -13,8 +13,22 @@
 
 namespace voxstage {
 
-/// `sample` is all of the others at once, in the one kernel of Schedule::mega.
-enum class StageKind : std::uint8_t { camera, shadow, occlusion, bounce, medium, film, raycast, sample };
+/// `sample` is all of a sample's rays at once, in the one kernel of Schedule::mega, or all that a few paths
+/// have left. The next three are the passes of Temporal.
+enum class StageKind : std::uint8_t {
+    camera,
+    shadow,
+    occlusion,
+    bounce,
+    medium,
+    film,
+    raycast,
+    sample,
+    reproject,
+    denoise,
+    blend,
+    bloom
+};
 
 /// One kind of ray within a frame, with the work before and after it.
 struct Stage {

@@ -43,6 +43,8 @@ struct Lighting {
     float emission_strength = 1;
     std::shared_ptr<const Environment> environment{};  // Takes the place of the sun and the sky.
     float environment_degrees = 0;                     // Turns it about Z, anticlockwise from above.
+    glm::vec3 sun_colour{1};                // sRGB, 0 to 1. It filters the sun's own, which is white at noon.
+    std::optional<glm::vec3> sky_colour{};  // An even sky, in sRGB, in place of the daylight's.
 
     friend bool operator==(const Lighting&, const Lighting&) = default;
 };
@@ -51,8 +53,34 @@ struct Lighting {
 struct Ground {
     bool enabled = false;
     glm::vec3 colour{0.6F};  // sRGB, 0 to 1.
+    /// Over a transparent or a plain background, only the shadows on it are seen.
+    bool catches_shadows = false;
 
     friend bool operator==(const Ground&, const Ground&) = default;
+};
+
+/// Takes the sky's place in the picture, but not in the light. Its sRGB colours are shown as they are.
+struct Background {
+    bool enabled = false;
+    glm::vec3 top{1};
+    glm::vec3 bottom{1};
+
+    friend bool operator==(const Background&, const Background&) = default;
+};
+
+/// Haze between the camera and what it sees, for `lit` and `path`.
+struct Fog {
+    float depth = 0;  // At 1, it hides 63% of what lies as far into the scene as that is long.
+    std::optional<glm::vec3> colour{};  // sRGB. By default that of the background, or the sky.
+
+    friend bool operator==(const Fog&, const Fog&) = default;
+};
+
+/// What a picture takes over from the one before, in `lit` and `path`.
+enum class Temporal : std::uint8_t {
+    off,
+    on,     // Its light and its pixels. The noise that remains is smoothed.
+    quick,  // Only its pixels, which costs a CPU little.
 };
 
 /// Takes away all that lies where dot(normal, point) > offset, for light as well as for the camera.
@@ -90,6 +118,13 @@ struct RenderSettings {
     bool heat_of_bounce = false;   // Heat maps show one diffuse bounce in place of the camera ray.
     std::uint32_t seed = 0;
     std::uint32_t frame = 0;  // Of an animation. Only the random numbers depend on it.
+    Background background{};
+    Fog fog{};
+    float edges = 0;           // How much the rim of each voxel's face is darkened, 0 to 1.
+    bool clear_glass = false;  // `lit` sees through glass, which is slower, and does without level of detail.
+    bool clay = false;         // Every voxel is matte and pale.
+    /// It applies while only the camera, the size and `frame` change. Give each picture a new `frame`.
+    Temporal temporal = Temporal::off;
 
     /// What the film holds: the window, or the whole image.
     Window film_window() const { return window.value_or(Window{{0, 0}, size}); }
@@ -109,6 +144,8 @@ struct DevelopSettings {
     bool denoise = false;
     int most_steps = 128;  // The hot end of the `steps` heat map,
     int last_pass = 3;     // and that of `pass`.
+    float bloom = 0;       // The share of the light above white that is added as a glow. Not within a window.
+    float reuse = 1;       // Fades RenderSettings::temporal: at 0, the picture is the film's alone.
 
     friend bool operator==(const DevelopSettings&, const DevelopSettings&) = default;
 };

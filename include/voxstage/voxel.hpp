@@ -23,11 +23,12 @@ enum class MaterialKind : std::uint8_t { diffuse, metal, glass };
 
 struct Material {
     MaterialKind kind = MaterialKind::diffuse;
-    float weight = 1;     // The share of light that meets the metal or the glass; the rest is diffuse.
-    float roughness = 0;  // 0 to 1.
-    float ior = 1.5F;     // The index of refraction.
-    float density = 0;    // Per cell: light inside glass is tinted by colour^(density * distance).
-    float emission = 0;   // Emitted radiance is the linear colour times this. The sky's is about 1.
+    float weight = 1;      // The share of light that meets the metal or the glass; the rest is diffuse.
+    float roughness = 0;   // 0 to 1.
+    float ior = 1.5F;      // The index of refraction.
+    float density = 0;     // Per cell: light inside glass is tinted by colour^(density * distance).
+    float emission = 0;    // Emitted radiance is the linear colour times this. The sky's is about 1.
+    float scattering = 0;  // Per cell: how often light inside glass is scattered, as in a cloud.
 
     friend bool operator==(const Material&, const Material&) = default;
 };

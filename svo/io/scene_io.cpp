@@ -6,9 +6,11 @@
 
 #include "svo/build/builtin/builtin.hpp"
 #include "svo/io/core/formats.hpp"
+#include "svo/io/core/import.hpp"
 #include "svo/io/core/input_file.hpp"
 #include "svo/io/core/text.hpp"
 #include "svo/io/minecraft/files/level.hpp"
+#include "svo/scene/material.hpp"
 #include "svo/scene/repack.hpp"
 #include "svo/util/error_context.hpp"
 #include "svo/util/output_file.hpp"
@@ -34,7 +36,7 @@ constexpr Format kWorld{"level.dat", UpAxis::y, read_world, nullptr, {.blocks = 
 
 constexpr std::array kFormats{
     Format{".svo", UpAxis::z, whole<read_svo>, write_svo, {.up = false}},
-    Format{".vox", UpAxis::z, whole<read_vox>, write_vox},
+    Format{".vox", UpAxis::z, whole<read_vox>, write_vox, {.palette = true}},
     Format{".txt", UpAxis::z, streamed<read_txt>, write_txt},
     Format{".binvox", UpAxis::y, streamed<read_binvox>},
     Format{".qb", UpAxis::y, streamed<read_qb>},
@@ -82,6 +84,10 @@ void warn_of_unused_options(const std::string& source, const LoadOptions& option
     if (options.area && !uses.blocks) add("--area");
     if (options.heights && !uses.blocks) add("--heights");
     if (!options.dimension.empty() && !uses.dimension) add("--dimension");
+    if (!uses.palette && std::ranges::any_of(options.materials, [](const MaterialChoice& one) {
+            return one.entry.index() == 0;
+        }))
+        add("--material by number (name a colour, as RRGGBB)");
     if (!flags.empty()) progress.warn(fmt::format("{}: this kind of scene ignores {}", source, flags));
 }
 
@@ -104,6 +110,18 @@ SceneData read_source(const std::string& source, LoadOptions options, Progress& 
     warn_of_unused_options(source, options, format->uses, progress);
     options.up = options.up.value_or(format->up);
     return format->read(source, options, progress);
+}
+
+SceneData choose_materials(SceneData scene, const LoadOptions& options, Progress& progress) {
+    for (const auto& [entry, material] : options.materials) {
+        const Attribute* colour = std::get_if<Attribute>(&entry);
+        if (colour != nullptr && !give_material(scene, *colour, material))
+            progress.warn(
+                fmt::format("--material: no voxel has the colour {:02x}{:02x}{:02x}; the viewer's Pixel "
+                            "panel shows a voxel's",
+                            colour->r, colour->g, colour->b));
+    }
+    return scene;
 }
 
 SceneData choose_frames(SceneData scene, const LoadOptions& options) {
@@ -139,9 +157,18 @@ void require_writable(const std::filesystem::path& path) {
 }
 
 SceneData load_scene(const std::string& source, const LoadOptions& options, Progress& progress) {
+    for (const auto& [entry, material] : options.materials) {
+        const int* index = std::get_if<int>(&entry);
+        if (index != nullptr && (*index < 1 || *index > 255))
+            throw wrong_call("--material: a palette has the entries 1 to 255, not {}", *index);
+        if (const std::string fault = find_fault({&material, 1}); !fault.empty())
+            throw wrong_call("--material: {}", fault);
+    }
     try {
-        return with_context(source,
-                            [&] { return choose_frames(read_source(source, options, progress), options); });
+        return with_context(source, [&] {
+            return choose_frames(choose_materials(read_source(source, options, progress), options, progress),
+                                 options);
+        });
     } catch (const std::bad_alloc&) {
         throw failure("{}: out of memory", source);
     }

@@ -23,6 +23,7 @@ struct OptionUse {
     bool threshold = false;
     bool blocks = false;
     bool dimension = false;
+    bool palette = false;
 };
 
 struct Format {

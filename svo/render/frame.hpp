@@ -2,13 +2,10 @@
 
 #include <utility>
 
-#include "svo/render/film/develop.hpp"
 #include "svo/render/film/merge.hpp"
 #include "svo/render/scratch.hpp"
 #include "svo/render/stages/heat.hpp"
-#include "svo/render/stages/lit_draft.hpp"
-#include "svo/render/stages/path.hpp"
-#include "svo/render/stages/unlit.hpp"
+#include "svo/render/whole_sample.hpp"
 #include "svo/schedule/task.hpp"
 #include "voxstage/profile.hpp"
 
@@ -19,6 +16,8 @@
 ///                                                       sorts the items into `kept`, in no promised order
 ///     co_await deliver(stage, queue, work, hits, &kept) the same, for hits that are stored by item
 ///     co_await measure(stage, query, queue, rays, stats) finds what tracing each ray takes
+///     finishes<Rest>(stage, queue, work)                may take a short queue to its end in one go, as
+///                                                       whole_sample.hpp does, and says whether it has
 ///
 /// Each call sees the results of those before it. On the GPU, each `co_await` lets the other waves go on
 /// until the survivors are known. The CPU never waits.
@@ -32,9 +31,10 @@ inline std::size_t wave_film_bytes_per_item(const SampleJob& job) {
 
 inline std::size_t scratch_bytes_per_item(const SampleJob& job) {
     constexpr std::size_t kList = sizeof(std::uint32_t);
-    if (job.shading == Shading::path)
+    static_assert(LitArrays::kBytesPerItem <= PathArrays::kBytesPerItem);
+    if (job.shading == Shading::path || job.clear_glass)
         return PathArrays::kBytesPerItem + 3 * kList +
-               (job.has_glass ? GlassArrays::kBytesPerItem + kList : 0);
+               (job.has_glass ? GlassArrays::kBytesPerItem + sizeof(Attribute) + kList : 0);
     if (job.shading == Shading::lit) return LitArrays::kBytesPerItem + 2 * kList;
     return is_heat_map(job.shading) ? sizeof(Ray) + sizeof(RayStats) + kList : 0;
 }
@@ -62,6 +62,23 @@ Task run_unlit(Executor& executor, const SampleJob& job) {
     co_await executor.trace(kCameraStage, job.camera_query, {nullptr, job.item_count()}, ShadeUnlit{{job}});
 }
 
+/// Takes shadow rays through the panes in their way. It overwrites their list, and `spare`.
+template <class Executor>
+Task trace_through_panes(Executor& executor, std::uint8_t depth, Queue queue, std::uint32_t* spare,
+                         const PaneWork& at) {
+    const Stage medium{StageKind::medium, depth};
+    const LeavePanes leave{{at.shadow_rays}, at};
+    for (int pane = 0; queue.count > 0; ++pane) {
+        Kept in_glass{{spare}};
+        co_await executor.trace({StageKind::shadow, depth}, Query::closest, queue,
+                                EnterPanes{{at.shadow_rays}, at}, &in_glass);
+        spare = std::exchange(queue, in_glass.onward).list;
+        if (pane == kMaxPanes || (pane == 0 && executor.template finishes<RestOfPanes>(medium, queue, leave)))
+            break;
+        co_await executor.trace(medium, Query::leave, queue, leave);
+    }
+}
+
 template <class Executor>
 Task run_lit(Executor& executor, const SampleJob& job, Scratch scratch) {
     constexpr Stage kShadow{StageKind::shadow};
@@ -78,7 +95,18 @@ Task run_lit(Executor& executor, const SampleJob& job, Scratch scratch) {
     }
     kept.shadows.list = scratch.take<std::uint32_t>(all.count);
     co_await executor.trace(kCameraStage, job.camera_query, all, ShadeLit{{job}, at}, &kept);
-    co_await executor.trace(kShadow, Query::any, kept.shadows, StoreFlags{{at.shadow_rays}, at.shadowed});
+    if (job.clear_glass) {
+        const PaneWork panes{job,
+                             at.shadow_rays,
+                             at.shadowed,
+                             scratch.take<Attribute>(all.count),
+                             reinterpret_cast<std::byte*>(at.points) + offsetof(LitPoint, sunlight),
+                             sizeof(LitPoint)};
+        co_await trace_through_panes(executor, 0, kept.shadows, scratch.take<std::uint32_t>(all.count),
+                                     panes);
+    } else {
+        co_await executor.trace(kShadow, Query::any, kept.shadows, StoreFlags{{at.shadow_rays}, at.shadowed});
+    }
     co_await executor.trace(kOcclusion, Query::any, kept.onward, FinishLit{{at.occlusion_rays}, job, at});
 }
 
@@ -99,21 +127,6 @@ Task run_heat(Executor& executor, const SampleJob& job, Scratch scratch) {
     executor.for_each(kBounce, Step::shade, kept.onward.count, RecordHeat{job, kept.onward, stats});
 }
 
-/// Takes shadow rays through the panes in their way. It overwrites their list, and `spare`.
-template <class Executor>
-Task trace_through_panes(Executor& executor, std::uint8_t depth, Queue queue, std::uint32_t* spare,
-                         GlassWork work) {
-    work.rays = work.at.shadow_rays;
-    for (int pane = 0; queue.count > 0; ++pane) {
-        Kept in_glass{{spare}};
-        co_await executor.trace({StageKind::shadow, depth}, Query::closest, queue, EnterPanes{work},
-                                &in_glass);
-        if (pane == kMaxPanes) break;
-        spare = std::exchange(queue, in_glass.onward).list;
-        co_await executor.trace({StageKind::medium, depth}, Query::leave, queue, LeavePanes{work});
-    }
-}
-
 /// All live paths are traced to their next vertex, and the survivors compacted, until none is left.
 template <class Executor>
 Task run_paths(Executor& executor, const SampleJob& job, Scratch scratch) {
@@ -126,9 +139,16 @@ Task run_paths(Executor& executor, const SampleJob& job, Scratch scratch) {
     const PathWork work{{at.rays}, job, at};
 
     GlassWork glass{work, {}};
+    PaneWork panes{job,
+                   at.shadow_rays,
+                   at.shadowed,
+                   nullptr,
+                   reinterpret_cast<std::byte*>(at.paths) + offsetof(Path, beam),
+                   sizeof(Path)};
     std::uint32_t* spare = nullptr;
     if (job.has_glass) {
-        glass.glass = {scratch.take<WalkHit>(items), new_list(), scratch.take<Attribute>(items)};
+        glass.glass = {scratch.take<WalkHit>(items), new_list()};
+        panes.panes = scratch.take<Attribute>(items);
         spare = new_list();
         executor.for_each(kCameraStage, Step::generate, items, StartPaths{job, at});
     }
@@ -141,12 +161,14 @@ Task run_paths(Executor& executor, const SampleJob& job, Scratch scratch) {
 
         kept.onward.list = lists[depth % 2];
         if (job.has_glass) {
+            if (depth > 0 && executor.template finishes<RestOfPaths>({StageKind::sample, depth}, live, work))
+                break;
             Kept in_glass{{spare}};
             co_await executor.trace(stage, Query::closest, live, FindMedia{glass}, &in_glass);
             co_await executor.trace({StageKind::medium, depth}, Query::leave, in_glass.onward,
                                     CrossMedia{glass});
             co_await executor.deliver(stage, live, VertexAfterMedia{glass}, glass.glass.hits, &kept);
-            co_await trace_through_panes(executor, depth, kept.shadows, spare, glass);
+            co_await trace_through_panes(executor, depth, kept.shadows, spare, panes);
         } else {
             if (depth == 0)
                 co_await executor.trace(stage, Query::closest, live, FirstVertex{{job}, at}, &kept);
@@ -158,36 +180,19 @@ Task run_paths(Executor& executor, const SampleJob& job, Scratch scratch) {
     }
 }
 
+template <class Executor>
+Task run_lit_with_clear_glass(Executor& executor, const SampleJob& job, Scratch scratch) {
+    co_await run_lit(executor, job, scratch);
+    co_await run_paths(executor, job, scratch);
+}
+
 /// `job` is a wave's, and must outlive the task.
 template <class Executor>
 Task run_stages(Executor& executor, const SampleJob& job, Scratch scratch) {
     if (job.shading == Shading::path) return run_paths(executor, job, scratch);
+    if (job.clear_glass) return run_lit_with_clear_glass(executor, job, scratch);
     if (job.shading == Shading::lit) return run_lit(executor, job, scratch);
     return is_heat_map(job.shading) ? run_heat(executor, job, scratch) : run_unlit(executor, job);
-}
-
-/// Runs over the whole image, and uses only for_each.
-template <class Executor>
-void run_develop(Executor& executor, const DevelopJob& job) {
-    const auto over_film = [&](const auto& work) {
-        executor.for_each({StageKind::film}, Step::shade, job.film.size.x * job.film.size.y, work);
-    };
-    Quad* light = nullptr;
-    if (job.settings.denoise) {
-        light = job.denoise.front;
-        Quad* spare = job.denoise.back;
-        over_film(SeparateLight{job, spare});
-        over_film(EstimateNoise{job, spare, light});
-        for (int pass = 0; pass < kDenoisePasses; ++pass) {
-            over_film(SmoothLight{job, 1 << pass, light, spare});
-            std::swap(light, spare);
-        }
-    }
-    const Exposure exposure = Exposure::of(job, light);
-    if (job.linear != nullptr) return over_film(DevelopLinear{job, exposure});
-    if (!is_heat_map(job.shading)) return over_film(DevelopPixels{job, exposure});
-    const HeatScale heat = heat_scale(job.shading, job.settings);
-    over_film(DevelopHeat{job, heat.cold, heat.hot});
 }
 
 }  // namespace voxstage

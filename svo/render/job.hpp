@@ -1,6 +1,7 @@
 #pragma once
 
 #include "svo/render/camera/beams.hpp"
+#include "svo/render/camera/past_camera.hpp"
 #include "svo/render/camera/pixel_order.hpp"
 #include "svo/render/film/film.hpp"
 #include "svo/render/light/lamp_sampler.hpp"
@@ -18,6 +19,14 @@ struct PixelSample {
     std::uint32_t sample;
 };
 
+/// Haze over camera rays.
+struct Haze {
+    float per_cell = 0;
+    float over_sky = 0;  // Its depth straight up.
+    glm::vec3 colour{0};
+    bool has_colour = false;  // Otherwise it has the sky's.
+};
+
 /// All that the stages read to add some samples to each pixel. Plain data: kernels get it by value.
 struct SampleJob {
     TraceScene scene;
@@ -32,14 +41,20 @@ struct SampleJob {
     glm::vec2 depth_range{0, 1};  // From the eye to the nearest and the farthest point of the scene's box.
     float emission_strength = 1;
     float occlusion_reach = 1;  // Of `lit`, in cells.
+    Haze haze;
+    float edges = 0;
+    float caught_scale =
+        0;  // Above 0 the ground catches shadows, and this makes its light 1 where it has none.
     Shading shading = Shading::lit;
     Query camera_query = Query::closest;
     bool has_glass = false;
+    bool clear_glass = false;  // In `lit`, paths take over the camera rays that meet glass.
     bool has_emission = false;
     bool transparent_background = false;
     bool light_sampling = true;
     bool heat_of_bounce = false;
     int bounces = 0;
+    glm::vec2 first_aim{0.5F};      // Where in its pixel sample 0 looks.
     std::uint32_t seed = 0;         // Differs from frame to frame.
     std::uint32_t sample = 0;       // The first,
     std::uint32_t sample_bits = 0;  // of 2^sample_bits.
@@ -89,25 +104,46 @@ struct SampleJob {
     }
 };
 
-/// The denoiser's working arrays, each with a place for every pixel of the film.
-struct DenoiseBuffers {
-    static constexpr std::size_t kBytesPerPixel = 4 * sizeof(Quad);
+/// Where each pixel's surface is, for the denoiser.
+struct Surfaces {
+    Quad* positions = nullptr;  // And the pixel's width there.
+    Quad* normals = nullptr;    // And its coverage.
+};
 
-    Quad* positions = nullptr;
-    Quad* normals = nullptr;
-    Quad* front = nullptr;
-    Quad* back = nullptr;
+/// What a picture leaves for the next. Each array has a place for every pixel of its film.
+struct History {
+    Surfaces surfaces{};
+    Quad* light =
+        nullptr;  // Without the albedo, and the mean square of its luminance. Null with Temporal::quick.
+    float* light_samples = nullptr;    // How many those are worth.
+    Quad* pixels = nullptr;            // With alpha, and not exposed.
+    glm::vec2* pixel_facts = nullptr;  // The samples that each is worth, and the least depth around it.
+};
+
+/// The last picture, and the way back into it.
+struct Past {
+    History history;  // Without arrays if there is none.
+    PastCamera camera;
+    bool is_still = false;  // It has the very view of the present one.
 };
 
 /// Turns the film into `pixels` or into `linear`, whichever is not null.
 struct DevelopJob {
     FilmView film;
     CameraRays camera;
+    glm::ivec2 image_size{0};
     std::uint32_t samples = 0;
     Shading shading = Shading::lit;
     bool transparent_background = false;
     DevelopSettings settings;  // `denoise` is set only where it applies.
-    DenoiseBuffers denoise;
+    glm::vec2 aim{0.5F};       // Where in its pixel the film's mean depth is.
+    Background background{};
+    Surfaces surfaces{};
+    Quad* front = nullptr;  // The denoiser's two working arrays.
+    Quad* back = nullptr;
+    History history{};  // To be written, if it has `pixels`.
+    Past past{};
+    Quad* pyramid = nullptr;  // The bloom's.
     Rgba8* pixels = nullptr;
     Quad* linear = nullptr;
 };

@@ -22,6 +22,10 @@ void require_within(float value, float most, std::string_view what) {
         throw wrong_call("{} lies between 0 and {}, not {}", what, most, value);
 }
 
+void require_colour(glm::vec3 colour, std::string_view what) {
+    for (int c = 0; c < 3; ++c) require_within(colour[c], 1, what);
+}
+
 }  // namespace
 
 void check(const RenderSettings& settings) {
@@ -45,7 +49,14 @@ void check(const RenderSettings& settings) {
     if (!std::isfinite(lighting.environment_degrees))
         throw wrong_call("the environment's angle must be finite");
     require_within(static_cast<float>(settings.bounces), kMaxBounces, "the number of bounces");
-    for (int c = 0; c < 3; ++c) require_within(settings.ground.colour[c], 1, "the ground's colour");
+    require_colour(settings.ground.colour, "the ground's colour");
+    require_colour(lighting.sun_colour, "the sun's colour");
+    require_colour(lighting.sky_colour.value_or(glm::vec3(0)), "the sky's colour");
+    require_colour(settings.fog.colour.value_or(glm::vec3(0)), "the fog's colour");
+    for (const glm::vec3 colour : {settings.background.top, settings.background.bottom})
+        require_colour(colour, "the background's colour");
+    require_within(settings.fog.depth, kStrongest, "the fog's depth");
+    require_within(settings.edges, 1, "the strength of the edges");
     if (static_cast<std::size_t>(settings.shading) >= kShadings.size())
         throw wrong_call("there is no such shading");
     // Even an unused NaN would make the settings seem changed, and so restart the film at every sample.
@@ -61,6 +72,8 @@ void check(const RenderSettings& settings) {
 
 void check(const DevelopSettings& settings) {
     require_within(std::abs(settings.exposure), 32, "the size of the exposure");
+    require_within(settings.bloom, 1, "the bloom");
+    require_within(settings.reuse, 1, "the share of reuse");
     if (static_cast<std::size_t>(settings.tone_map) >= kToneMaps.size())
         throw wrong_call("there is no such tone map");
     if (settings.most_steps < 1 || settings.last_pass < 1)

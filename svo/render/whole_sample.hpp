@@ -1,6 +1,7 @@
 #pragma once
 
 #include "svo/render/stages/lit_draft.hpp"
+#include "svo/render/stages/panes.hpp"
 #include "svo/render/stages/path.hpp"
 #include "svo/render/stages/unlit.hpp"
 
@@ -30,7 +31,68 @@ struct WholeUnlit {
     }
 };
 
-template <class Shade>
+/// Whether a shadow ray that is inside a `pane` gets through that and those after it.
+template <class Walks>
+SVO_HOST_DEVICE bool gets_out(const SampleJob& job, bool in_pane, Ray ray, Attribute pane, glm::vec3& beam,
+                              const Walks& walks) {
+    bool is_through = false;
+    for (int panes = 1; walks.any(in_pane); ++panes) {
+        const WalkHit exit = walks.template trace<Query::leave>(in_pane, ray);
+        if (in_pane) ray = leave_pane(job, ray, exit, beam, pane);
+        const WalkHit hit = walks.template trace<Query::closest>(in_pane, ray);
+        is_through |= in_pane && !hit.found();
+        in_pane = panes < kMaxPanes && enter_pane(job, ray, hit, beam, pane);
+    }
+    return is_through;
+}
+
+template <bool kHasGlass, class Walks>
+SVO_HOST_DEVICE bool gets_through(const SampleJob& job, bool has_ray, Ray ray, glm::vec3& beam,
+                                  const Walks& walks) {
+    const WalkHit hit = walks.template trace<kHasGlass ? Query::closest : Query::any>(has_ray, ray);
+    if constexpr (kHasGlass) {
+        Attribute pane;
+        const bool in_pane = enter_pane(job, ray, hit, beam, pane);
+        if (gets_out(job, in_pane, ray, pane, beam, walks)) return true;
+    }
+    return has_ray && !hit.found();
+}
+
+/// Takes a path to its end, from its ray of that depth.
+template <bool kHasGlass, class Walks>
+SVO_HOST_DEVICE void finish_path(const SampleJob& job, Path path, Ray ray, int depth, bool alive,
+                                 const Walks& walks) {
+    for (; walks.any(alive); ++depth) {
+        if (!kHasGlass && only_sky_matters(job, depth)) {
+            const WalkHit hit = walks.template trace<Query::any>(alive, ray);
+            if (alive) end_path(job, path, ray, escapes(job, ray, hit));
+            return;
+        }
+        WalkHit hit = walks.template trace<Query::closest>(alive, ray);
+        const std::uint32_t medium = kHasGlass ? medium_of(job, ray, hit) : kNoVoxel;
+        if constexpr (kHasGlass) {
+            const WalkHit exit = walks.template trace<Query::leave>(medium != kNoVoxel, ray);
+            if (medium != kNoVoxel) hit = cross_medium(job, path, ray, medium, exit);
+        }
+        Ray shadow;
+        const Fate fate = alive ? pass_vertex(job, path, ray, hit, medium, shadow) : Fate{};
+        alive = fate.goes_on;
+        if (gets_through<kHasGlass>(job, fate.casts_shadow, shadow, path.beam, walks))
+            path.light += path.beam;
+    }
+}
+
+template <bool kHasGlass>
+struct WholePath {
+    using Work = CameraSource;
+
+    template <class Walks>
+    SVO_HOST_DEVICE static void run(const Work& work, std::uint32_t item, bool has_item, const Walks& walks) {
+        finish_path<kHasGlass>(work.job, new_path(work.job, item), work.ray(item), 0, has_item, walks);
+    }
+};
+
+template <class Shade, bool kClearGlass = false>
 struct WholeLit {
     using Work = Shade;
 
@@ -38,13 +100,14 @@ struct WholeLit {
     SVO_HOST_DEVICE static void run(const Work& work, std::uint32_t item, bool has_item, const Walks& walks) {
         const Ray ray = work.ray(item);
         const WalkHit hit = trace_camera_ray(work.job, has_item, ray, walks);
+        if constexpr (kClearGlass) WholePath<true>::run(work, item, meets_glass(work.job, hit), walks);
         const bool is_lit = has_item && work.arrive(item, ray, hit);
         if (!walks.any(is_lit)) return;
         LitRays lit{};
         if (is_lit) lit = work.light(item, ray, hit, work.compute(work.fetch(item, ray, hit)));
 
-        const bool faces_sun = lit.point.faces_sun();
-        const bool sunlit = !walks.template trace<Query::any>(faces_sun, lit.shadow).found() && faces_sun;
+        const bool sunlit =
+            gets_through<kClearGlass>(work.job, lit.point.faces_sun(), lit.shadow, lit.point.sunlight, walks);
         float open_until = kInfinity;
         if constexpr (std::is_same_v<Shade, ShadeLit>)
             open_until = walks.template trace<Query::any>(is_lit, lit.occlusion).t;
@@ -52,59 +115,26 @@ struct WholeLit {
     }
 };
 
-template <bool kHasGlass>
-struct WholePath {
-    using Work = CameraSource;
+// These two end what stages have begun, for the few items that glass keeps going long after the rest.
+
+struct RestOfPaths {
+    using Work = PathWork;
 
     template <class Walks>
-    SVO_HOST_DEVICE static void run(const Work& work, std::uint32_t item, bool alive, const Walks& walks) {
-        const SampleJob& job = work.job;
-        Path path = new_path(job, item);
-        Ray ray = work.ray(item);
-        for (int depth = 0; walks.any(alive); ++depth) {
-            if (!kHasGlass && only_sky_matters(job, depth)) {
-                const WalkHit hit = walks.template trace<Query::any>(alive, ray);
-                if (alive) end_path(job, path, ray, escapes(job, ray, hit));
-                return;
-            }
-            WalkHit hit = walks.template trace<Query::closest>(alive, ray);
-            const std::uint32_t medium = kHasGlass ? cross_medium(job, path, ray, hit, walks) : kNoVoxel;
-            Ray shadow;
-            const Fate fate = alive ? pass_vertex(job, path, ray, hit, medium, shadow) : Fate{};
-            alive = fate.goes_on;
-            if (gets_through(job, fate.casts_shadow, shadow, path.beam, walks)) path.light += path.beam;
-        }
+    SVO_HOST_DEVICE static void run(const Work& work, std::uint32_t item, bool has_item, const Walks& walks) {
+        finish_path<true>(work.job, work.at.load(item), work.ray(item), 1, has_item, walks);
     }
+};
 
-    /// If the ray starts in glass, takes its hit to where that ends. Returns the medium.
-    template <class Walks>
-    SVO_HOST_DEVICE static std::uint32_t cross_medium(const SampleJob& job, Path& path, const Ray& ray,
-                                                      WalkHit& hit, const Walks& walks) {
-        const std::uint32_t medium = medium_of(job, ray, hit);
-        const WalkHit exit = walks.template trace<Query::leave>(medium != kNoVoxel, ray);
-        if (medium == kNoVoxel) return medium;
-        hit = exit;
-        path.throughput *= tint_until(job, job.scene.attributes[medium], ray, exit);
-        return medium;
-    }
+struct RestOfPanes {
+    using Work = LeavePanes;
 
     template <class Walks>
-    SVO_HOST_DEVICE static bool gets_through(const SampleJob& job, bool has_ray, Ray ray, glm::vec3& beam,
-                                             const Walks& walks) {
-        if constexpr (!kHasGlass) {
-            return !walks.template trace<Query::any>(has_ray, ray).found() && has_ray;
-        } else {
-            bool is_through = false;
-            for (int panes = 0; walks.any(has_ray); ++panes) {
-                const WalkHit hit = walks.template trace<Query::closest>(has_ray, ray);
-                is_through |= has_ray && !hit.found();
-                Attribute pane;
-                has_ray = panes < kMaxPanes && enter_pane(job, ray, hit, beam, pane);
-                const WalkHit exit = walks.template trace<Query::leave>(has_ray, ray);
-                if (has_ray) ray = leave_pane(job, ray, exit, beam, pane);
-            }
-            return is_through;
-        }
+    SVO_HOST_DEVICE static void run(const Work& work, std::uint32_t item, bool has_item, const Walks& walks) {
+        glm::vec3 beam = work.at.beam(item);
+        if (!gets_out(work.at.job, has_item, work.ray(item), work.at.panes[item], beam, walks)) return;
+        work.at.beam(item) = beam;
+        work.at.shadowed[item] = 0;
     }
 };
 
@@ -116,6 +146,7 @@ void with_whole_sample(const SampleJob& job, const Body& body) {
         return body.template operator()<WholePath<true>>(source);
     if (job.shading == Shading::path) return body.template operator()<WholePath<false>>(source);
     if (job.shading != Shading::lit) return body.template operator()<WholeUnlit>(ShadeUnlit{source});
+    if (job.clear_glass) return body.template operator()<WholeLit<ShadeLit, true>>(ShadeLit{source, {}});
     if (is_draft(job)) return body.template operator()<WholeLit<ShadeDraft>>(ShadeDraft{source, {}});
     body.template operator()<WholeLit<ShadeLit>>(ShadeLit{source, {}});
 }

@@ -5,13 +5,14 @@ namespace voxstage {
 void find_bodies(const SceneData& scene, Bodies& bodies) {
     const AttributeView attributes = scene.attributes.view();
     bodies.extend(scene.tree, [&](const Cursor& node, const Bodies& lower) -> std::uint8_t {
-        if (node.mask() != kAllChildren) return 0;
-        const auto of_child = [&](std::uint32_t bit) {
-            return node.is_leaf() ? attributes[node.first_slot() + bit].material : lower[node.child(bit)];
+        const auto of_child = [&](std::uint64_t bits) -> std::uint8_t {
+            if (node.is_leaf()) return attributes[node.slot(lowest_bit(bits))].material;
+            const Cursor child = node.child(lowest_bit(bits));
+            return child.mask() == kAllChildren ? lower[child] : 0;
         };
-        const std::uint8_t material = of_child(0);
-        for (std::uint32_t bit = 1; bit < 64 && material != 0; ++bit) {
-            if (of_child(bit) != material) return 0;
+        const std::uint8_t material = node.mask() != 0 ? of_child(node.mask()) : 0;
+        for (std::uint64_t rest = node.mask(); rest != 0 && material != 0; rest &= rest - 1) {
+            if (of_child(rest) != material) return 0;
         }
         return material;
     });

@@ -107,7 +107,7 @@ std::optional<std::vector<LampNode>> find_lamps(const SceneData& scene, const Gl
         const auto add = [&](const GlowingBox& box) {
             const std::uint32_t faces = search.open_faces(box);
             if (faces == 0 || box.power <= 0) return;
-            found[i].push_back({box.cells.low, box.power, box.cells.high, 0, faces & 63});
+            found[i].push_back({box.cells.low, box.power, box.cells.high, faces});
             ++count;
         };
         const auto enters = [&](const Cursor& node) {
@@ -155,7 +155,7 @@ void split_lamps(const SceneData& scene, std::span<LampNode> lamps, std::size_t 
         node.low = glm::min(node.low, lamp.low);
         node.high = glm::max(node.high, lamp.high);
         node.power += lamp.power;
-        node.faces |= lamp.faces;
+        node.link |= lamp.faces();
     }
     if (lamps.size() > 1) {
         const Cut cut = cut_of(node, scene);
@@ -163,7 +163,7 @@ void split_lamps(const SceneData& scene, std::span<LampNode> lamps, std::size_t 
             return lamp.high[cut.axis] <= cut.place;
         });
         const std::size_t first_child = nodes.size();
-        node.first_child = first_child & 0x3FF'FFFF;
+        node.link |= static_cast<std::uint32_t>(first_child) << 6;
         nodes.resize(first_child + 2);
         split_lamps(scene, {lamps.begin(), second}, first_child, nodes);
         split_lamps(scene, {second, lamps.end()}, first_child + 1, nodes);

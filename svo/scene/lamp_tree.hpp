@@ -17,8 +17,12 @@ struct alignas(16) LampNode {
     glm::vec3 low;
     float power;
     glm::vec3 high;
-    std::uint32_t first_child : 26;  // The second follows it. 0 in a leaf, which is full of them.
-    std::uint32_t faces : 6;         // Those through which any of its voxels shines.
+    std::uint32_t link;  // first_child() << 6 | faces().
+
+    /// The second follows it. 0 in a leaf, which is full of glowing voxels.
+    SVO_HOST_DEVICE std::uint32_t first_child() const { return link >> 6; }
+    /// Those through which any of its voxels shines.
+    SVO_HOST_DEVICE std::uint32_t faces() const { return link & 63; }
 };
 static_assert(sizeof(LampNode) == 32);
 

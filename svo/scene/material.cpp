@@ -17,7 +17,8 @@ std::string find_fault(std::span<const Material> materials) {
                                  {"roughness", m.roughness, 0, 1},
                                  {"index of refraction", m.ior, 1e-3F, 1e3F},
                                  {"density", m.density, 0, 1e30F},
-                                 {"emission", m.emission, 0, 1e30F}}) {
+                                 {"emission", m.emission, 0, 1e30F},
+                                 {"scattering", m.scattering, 0, 1e30F}}) {
             if (part.value >= part.least && part.value <= part.most) continue;
             return fmt::format("a material's {} is {}, outside {} to {}", part.name, part.value, part.least,
                                part.most);

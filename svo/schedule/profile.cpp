@@ -6,8 +6,8 @@
 namespace voxstage {
 
 std::string_view name(StageKind kind) {
-    constexpr std::array kNames{"camera", "shadow", "occlusion", "bounce",
-                                "medium", "film",   "raycast",   "sample"};
+    constexpr std::array kNames{"camera",  "shadow", "occlusion", "bounce",  "medium", "film",
+                                "raycast", "sample", "reproject", "denoise", "blend",  "bloom"};
     return kNames.at(static_cast<int>(kind));
 }
 

@@ -169,7 +169,9 @@ private:
     /// Goes up to the lowest node that holds the old position too. The highest `changed` bit tells which.
     SVO_HOST_DEVICE bool pop(std::uint32_t changed) {
         const std::uint32_t top = highest_bit(changed);
-        shift_ = top - ((top ^ scene_.space.cell_shift) & 1);
+        const std::uint32_t shift = top - ((top ^ scene_.space.cell_shift) & 1);
+        is_in_body_ = kLeaving && is_in_body_ && shift == shift_;
+        shift_ = shift;
         node_ = memory_.pop(shift_);
         return look();
     }
@@ -180,16 +182,13 @@ private:
             if (kLeaving && is_in_medium()) occupied_ = 0;
             return kLeaving && !is_occupied();
         }
-        if (kLeaving && is_body_of_medium()) {
-            occupied_ = 0;
-            return true;
-        }
         probe_(Phase::push);
         return push(child_index());
     }
 
     SVO_HOST_DEVICE bool push(std::size_t index) {
         node_ = {read_only(scene_.tree.masks + index), read_only(scene_.tree.links + index)};
+        is_in_body_ = kLeaving && scene_.bodies != nullptr && medium_ != 0 && scene_.bodies[index] == medium_;
         memory_.push(shift_, node_);
         shift_ -= 2;
         return look();
@@ -206,16 +205,14 @@ private:
     SVO_HOST_DEVICE std::uint32_t voxel() const { return static_cast<std::uint32_t>(child_index()); }
     SVO_HOST_DEVICE bool is_in_medium() const { return scene_.attributes[voxel()].material == medium_; }
 
-    SVO_HOST_DEVICE bool is_body_of_medium() const {
-        return scene_.bodies != nullptr && medium_ != 0 && scene_.bodies[child_index()] == medium_;
-    }
-
     /// Finds the child that the position is in.
     SVO_HOST_DEVICE bool look() {
         const std::uint32_t digit = 3U << shift_;
         lift_ = ((~position_.x & digit) + 4 * (~position_.y & digit) + 16 * (~position_.z & digit)) >> shift_;
         occupied_ = high_bits(node_.mask, lift_);
-        return !kLeaving || is_occupied() || stop_in_empty_cell();
+        if (kLeaving && !is_occupied()) return stop_in_empty_cell();
+        if (kLeaving && is_in_body_) occupied_ = 0;
+        return true;
     }
 
     /// The largest empty aligned box that the ray may cross, as the bits of a child's coordinate that stay
@@ -223,9 +220,10 @@ private:
     SVO_HOST_DEVICE std::uint32_t empty_box() const {
         constexpr std::uint32_t kGroupCorner = 0b10'10'10;
         constexpr std::uint32_t kGroup = 0xCC00'CC00;  // With its last child on top.
-        if constexpr (kLeaving) return ~0U;
-        const std::uint32_t near = (high_bits(node_.mask, lift_ & kGroupCorner) & kGroup) == 0 ? ~1U : ~0U;
-        return (node_.mask & memory_.ahead(63 - lift_)) == 0 ? ~3U : near;
+        if (kLeaving && !is_in_body_) return ~0U;
+        const std::uint64_t barred = kLeaving ? ~node_.mask : node_.mask;
+        const std::uint32_t near = (high_bits(barred, lift_ & kGroupCorner) & kGroup) == 0 ? ~1U : ~0U;
+        return (barred & memory_.ahead(63 - lift_)) == 0 ? ~3U : near;
     }
 
     SVO_HOST_DEVICE bool move() {
@@ -283,6 +281,7 @@ private:
     std::uint32_t lift_ = 0;      // 63 - the child.
     std::uint32_t occupied_ = 0;  // The lifted mask's upper half. Negative if the child bars the way.
     std::uint8_t medium_ = 0;
+    bool is_in_body_ = false;  // All the node's children are of the medium, and full of it.
 };
 
 /// Walks one ray to its end, on the CPU.

@@ -6,8 +6,8 @@
 
 namespace voxstage {
 
-/// A value for each stored node from the height kLowest up. It follows a scene's edits at the cost of what they
-/// append.
+/// A value for each stored node from the height kLowest up. It follows a scene's edits at the cost of what
+/// they append.
 template <class T, int kLowest = 1>
 class InnerTable {
 public:
@@ -22,19 +22,21 @@ public:
         longer.first_ = tree.nodes().packed_below[kLowest];
         T* values = longer.values_.grow(needed - known) - known;
         const OctreeView view = tree.view();
-        tree.for_each_range(kLowest, known == 0 ? 0 : longer.first_ + known, [&](std::size_t begin,
-                                                                              std::size_t end, int height) {
-            // In a world of blocks, millions of nodes have the children of a few hundred.
-            std::array<std::uint32_t, 509> last_by_link;
-            last_by_link.fill(kNoVoxel);
-            for (auto id = static_cast<std::uint32_t>(begin); id < end; ++id) {
-                const Node node = tree.nodes()[id];
-                const std::uint32_t last = std::exchange(last_by_link[node.link % last_by_link.size()], id);
-                values[id - longer.first_] = last != kNoVoxel && tree.nodes()[last] == node
-                                                 ? values[last - longer.first_]
-                                                 : compute(Cursor(view, id, width_at(height)), longer);
-            }
-        });
+        tree.for_each_range(kLowest, known == 0 ? 0 : longer.first_ + known,
+                            [&](std::size_t begin, std::size_t end, int height) {
+                                // In a world of blocks, millions of nodes have the children of a few hundred.
+                                std::array<std::uint32_t, 509> last_by_link;
+                                last_by_link.fill(kNoVoxel);
+                                for (auto id = static_cast<std::uint32_t>(begin); id < end; ++id) {
+                                    const Node node = tree.nodes()[id];
+                                    const std::uint32_t last =
+                                        std::exchange(last_by_link[node.link % last_by_link.size()], id);
+                                    values[id - longer.first_] =
+                                        last != kNoVoxel && tree.nodes()[last] == node
+                                            ? values[last - longer.first_]
+                                            : compute(Cursor(view, id, width_at(height)), longer);
+                                }
+                            });
         *this = std::move(longer);
     }
 

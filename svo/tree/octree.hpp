@@ -60,8 +60,8 @@ public:
     std::uint32_t first_inner_node() const { return nodes_.packed_below[1]; }
 
     /// Calls `visit` with the ids of the stored nodes from the height `lowest` up: each once, however many
-    /// parents it has, and only after its children. `from` is 0, or the node_count() of an earlier tree in the
-    /// same arrays, whose nodes are then skipped. It may run on all threads.
+    /// parents it has, and only after its children. `from` is 0, or the node_count() of an earlier tree in
+    /// the same arrays, whose nodes are then skipped. It may run on all threads.
     using VisitRange = std::function<void(std::size_t begin, std::size_t end, int height)>;
     void for_each_range(int lowest, std::size_t from, const VisitRange& visit) const;
 

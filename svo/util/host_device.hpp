@@ -11,6 +11,15 @@
 #define SVO_HOST_DEVICE [[gnu::always_inline]] inline
 #endif
 
+/// Before a short loop whose counter picks from small arrays, which then stay in registers.
+#if defined(__CUDA_ARCH__)
+#define SVO_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define SVO_UNROLL
+#else
+#define SVO_UNROLL _Pragma("GCC unroll 16")
+#endif
+
 namespace voxstage {
 
 SVO_HOST_DEVICE std::uint32_t count_bits(std::uint64_t bits) {

@@ -17,7 +17,7 @@ OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)) {
         // Random, because machines of a render farm may share the folder.
         temporary_ = target_.parent_path() / fmt::format(".voxstage-{:08x}.part", std::random_device()());
     }
-    stream_.open(temporary_.empty() ? path_ : temporary_, std::ios::binary);
+    stream_.open(working_path(), std::ios::binary);
     if (!stream_) fail();
 }
 

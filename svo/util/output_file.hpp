@@ -23,6 +23,9 @@ public:
     void write(const void* bytes, std::size_t count);
     void write(std::string_view text) { write(text.data(), text.size()); }
 
+    /// For another program to write in place of this one.
+    const std::filesystem::path& working_path() const { return temporary_.empty() ? path_ : temporary_; }
+
     /// For seeking, and for libraries that write to a stream.
     std::ofstream& stream() { return stream_; }
 

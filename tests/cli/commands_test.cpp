@@ -57,7 +57,7 @@ TEST_CASE("a wrong call exits with 2 and names the option") {
                         {"rendre no.vox -o a.png", "rendre"},
                         {"render", "SCENE"},
                         {"render no.vox", "-o"},
-                        {"render no.vox -o a.jpg", "a.jpg"},
+                        {"render no.vox -o a.bmp", "a.bmp"},
                         {"render no.vox -o a.png --sixe 8x8", "--sixe"},
                         {"render no.vox -o a.png --size 16385x1", "--size"},
                         {"render no.vox -o a.png --size 100", "--size"},

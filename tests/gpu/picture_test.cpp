@@ -26,6 +26,7 @@ TEST_CASE("a picture depends neither on the schedule, nor on the waves, nor on b
     view.size = {123, 77};
     view.bounces = GENERATE(0, 4);
     view.level_of_detail = view.bounces == 0;
+    view.clear_glass = view.bounces > 0;
     constexpr int kSamples = 7;
     const DevelopSettings reads_every_sum{.denoise = true};
 
@@ -49,6 +50,27 @@ TEST_CASE("a picture depends neither on the schedule, nor on the waves, nor on b
         renderer.read_linear(reads_every_sum, measured);
         CHECK((measured == expected));
     }
+}
+
+TEST_CASE("a flight that reuses its light looks on the GPU as on the CPU") {
+    SKIP_WITHOUT_GPU();
+    RenderSettings view = material_view(Shading::path);
+    view.temporal = GENERATE(Temporal::on, Temporal::quick);
+    const auto last_frame = [](Backend& backend, RenderSettings settings) {
+        Accumulator renderer(backend, scene_with(false));
+        for (settings.size = {123, 77}; settings.frame < 8; ++settings.frame, settings.camera.eye.x += 0.2)
+            render(renderer, settings, 1, {.denoise = true});
+        return render(renderer, settings, 1, {.denoise = true});
+    };
+    const std::vector<glm::vec4> expected = last_frame(*make_cpu_backend(), view);
+    const auto error_of = [&](const std::vector<glm::vec4>& picture) {
+        float sum = 0;
+        for (std::size_t i = 0; i < expected.size(); ++i) sum += glm::distance(picture[i], expected[i]);
+        return sum;
+    };
+    const float with_reuse = error_of(last_frame(*make_gpu_backend(), view));
+    view.temporal = Temporal::off;
+    CHECK(10 * with_reuse < error_of(last_frame(*make_gpu_backend(), view)));
 }
 
 TEST_CASE("camera rays that skip ahead see what the CPU's see, however they are grouped") {

@@ -41,7 +41,7 @@ TEST_CASE("a file that is missing, empty or of another kind is named in the erro
     const TempFolder folder;
     CHECK_THROWS_WITH(load(folder / "no.vox"),
                       (folder / "no.vox").string() + ": cannot open: No such file or directory");
-    CHECK_THROWS_WITH(load(folder.path()), folder.path().string() + ": this is a folder, not a file");
+    CHECK_THROWS_WITH(load(folder.path()), MENTIONS(folder.path().string() + ": it is a folder"));
     check_refused("a.doc", "text", ".svo .vox");
     for (const char* name :
          {"a.svo", "a.vox", "a.txt", "a.binvox", "a.qb", "a.schem", "a.litematic", "a.npy"}) {

@@ -202,7 +202,11 @@ TEST_CASE("a heat map runs from indigo for a cheap ray to yellow for a costly on
     SampleJob sample{};
     sample.shading = shading;
     sample.film = sample.wave_film = {.sums = sums.data(), .size = {2, 1}};
-    const DevelopJob develop{sample.film, {}, 1, shading, false, {}, {}, pixels.data()};
+    DevelopJob develop{};
+    develop.film = sample.film;
+    develop.samples = 1;
+    develop.shading = shading;
+    develop.pixels = pixels.data();
     const HeatScale scale = heat_scale(shading, {});
     for (std::uint32_t i = 0; i < 2; ++i) {
         RecordHeat{sample, {nullptr, 2}, stats.data()}(i);

@@ -72,6 +72,7 @@ TEST_CASE("whole samples, taken together, give the very picture of stages taken 
     RenderSettings view = material_view(GENERATE(Shading::normal, Shading::lit, Shading::path));
     view.bounces = GENERATE(0, 3);
     view.size = {27, 19};
+    view.clear_glass = view.bounces > 0;
     CAPTURE(scene == matte, view.shading, view.bounces);
 
     WholeSamples whole;

@@ -27,6 +27,11 @@ std::string read_file(const std::filesystem::path& path) {
     return std::move(bytes).str();
 }
 
+bool run_shell(const std::string& command) {
+    return std::system(command.c_str()) ==
+           0;  // NOLINT(bugprone-command-processor): the tests write it themselves.
+}
+
 TempFolder::TempFolder() {
     std::string name = std::filesystem::temp_directory_path() / "voxstage-test-XXXXXX";
     if (mkdtemp(name.data()) == nullptr) throw failure("{}: cannot create", name);

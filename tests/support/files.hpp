@@ -14,6 +14,9 @@ std::filesystem::path corpus_path(std::string_view name);
 
 std::string read_file(const std::filesystem::path& path);
 
+/// Whether a command of the shell succeeds.
+bool run_shell(const std::string& command);
+
 /// A fresh folder that is removed with its contents.
 class TempFolder {
 public:

@@ -150,6 +150,14 @@ std::string compare_backends(Backend& first, Backend& second) {
             !fault.empty()) {
             return fmt::format("{} with all options: {}", shading.name, fault);
         }
+        settings = material_view(shading.shading);
+        settings.ground = {.enabled = true, .catches_shadows = true};
+        settings.background = {true, {1, 0, 0}, {0, 0, 1}};
+        settings.fog.depth = settings.edges = 0.5F;
+        settings.clear_glass = true;
+        if (const std::string fault = compare_pictures(a, settings, b, settings, 4, {.bloom = 0.5F});
+            !fault.empty())
+            return fmt::format("{} with a look: {}", shading.name, fault);
     }
     return {};
 }

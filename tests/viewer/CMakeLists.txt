@@ -18,7 +18,7 @@ function(window_test program)
     endforeach()
 endfunction()
 
-window_test(voxstage frames flying loading pictures settings keyboard names editing questions animation)
+window_test(voxstage frames flying loading looks world pictures settings keyboard names editing questions animation)
 window_test(viewer-stand-in interop copying ring latency soak)
 
 add_test(NAME "window: wayland" COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/wayland_test.sh $<TARGET_FILE:voxstage>)

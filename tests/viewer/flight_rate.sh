@@ -15,7 +15,7 @@ for key in w a s d; do
     xdotool keydown $key sleep 1.5
     read_state
     xdotool keyup $key
-    echo "${state[fps]} frames/s, tracing ${state[traced]} of ${state[size]} on the ${state[backend]}"
+    echo "${state[fps]} frames/s, tracing ${state[traced]} of ${state[size]} with ${state[bounces]} bounces on the ${state[backend]}"
 done
 echo "$((($(ticks) - ticks_before) * 10 / (state[frames] - frames_before))) ms of processor time per frame"
 stop

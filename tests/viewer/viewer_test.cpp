@@ -71,10 +71,12 @@ TEST_CASE("zooming and changing the projection scale what is at the target as pr
     CHECK(camera.eye != camera.target);
 }
 
-TEST_CASE("previews have at least a quarter of the pixels, and all of them when there is time") {
+TEST_CASE("previews have at least 3/8 of the width, and all of it when there is time") {
     PreviewSize preview;
     preview.record({640, 360}, 10);
-    CHECK(preview.of({1281, 719}) == glm::ivec2(641, 360));
+    CHECK_FALSE(preview.falls_short({1281, 719}));
+    for (int i = 0; i < 20; ++i) preview.record({640, 360}, 10);
+    CHECK(preview.of({1281, 719}) == glm::ivec2(481, 270));
     CHECK(preview.falls_short({1281, 719}));
     CHECK(preview.of({1, 1}) == glm::ivec2(1, 1));
     for (int i = 0; i < 50; ++i) preview.record({640, 360}, 0.001);

@@ -153,6 +153,33 @@ case_loading() {
     stop
 }
 
+case_looks() {
+    start "${sponge[@]}" "${small[@]}"
+    await shading=lit lanes=off picture=finished
+    press slash slash
+    await shading=path picture=finished
+    shoot F12 "$work/shown.png"
+    press ctrl+c
+    expect '^voxstage render (.*)'
+    (cd "$work" && eval "\"\$voxstage\" render ${BASH_REMATCH[1]} --backend cpu")
+    check cmp "$work/shown.png" "$work/picture.png"
+    stop
+}
+
+case_world() {
+    # MCEdit's format, with one block of stone.
+    printf '\n\0\0\2\0\5Width\0\1\2\0\6Height\0\1\2\0\6Length\0\1\7\0\6Blocks\0\0\0\1\1\7\0\4Data\0\0\0\1\0\0' >"$work/a.schematic"
+    start a.schematic "${small[@]}" --block-cells 16 --source-space --eye 0.5,0.5,-3 --target 0.5,0.5,0
+    point 160 120
+    await block=stone
+    press ctrl+g
+    sleep 0.5 # The field takes the keyboard when it is first drawn.
+    xdotool type --delay 4 '10 64 -20'
+    press Return
+    await position=10.5,64,-19.5
+    stop
+}
+
 case_pictures() {
     start "${sponge[@]}" "${small[@]}"
     await picture=finished
@@ -184,7 +211,7 @@ case_pictures() {
         press $((++key))
         await shading=$shading picture=finished
     done
-    press 1 g k
+    press 1 F7 g k
     expect 'compared the schedules'
     for panel in F2 F3 F4 F6 F8 F9 F10 F11; do
         press $panel
@@ -202,7 +229,7 @@ case_settings() {
     stop
 
     start "${sponge[@]}" --backend cpu
-    await shading=normal size=320x240 lanes=off
+    await shading=normal size=320x240 lanes=current
     check test "${state[eye]}" != "$eye"
     for _ in 1 2 3 4 5 6; do  # Past the scene's own cameras.
         press v

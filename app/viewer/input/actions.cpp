@@ -61,6 +61,13 @@ void next_view(Session& session) {
     session.messages.hint(view.name);
 }
 
+void next_look(Session& session) {
+    const std::size_t count = kLooks.size() - (require_scene(session).look ? 0 : 1);
+    const std::size_t next = (static_cast<std::size_t>(session.picture.look) + 1) % count;
+    session.choose_look(static_cast<NamedLook>(next));
+    session.messages.hint(fmt::format("{}: {}", kLooks[next].name, kLooks[next].summary));
+}
+
 void next_schedule(Session& session) {
     const std::size_t next =
         (static_cast<std::size_t>(session.picture.engine.schedule) + 1) % kSchedules.size();
@@ -116,6 +123,7 @@ constexpr Action kActions[]{
     {"Camera", {'V'}, "Next view", next_view},
     {"Camera", {'R'}, "Record a path, or stop", action::toggle_recording},
 
+    {"Picture", {'/'}, "Next look", next_look},
     {"Picture", {'-'}, "Darker", [](Session& s) { change_exposure(s, -kExposureStep); }, true},
     {"Picture", {'='}, "Brighter", [](Session& s) { change_exposure(s, kExposureStep); }, true},
     {"Picture", {','}, "Turn the sun clockwise", [](Session& s) { turn_sun(s, -0.1F); }, true},
@@ -206,6 +214,15 @@ void Actions::inspect(glm::ivec2 pixel) const {
     const RenderSettings& render = session_->picture.render;
     session_->instruments.inspection = {render, pixel, pick(session_->document.data(), render, pixel)};
     show_panel(session_->preferences, session_->ui, panel_named("Pixel"));
+}
+
+void Actions::give_material(Attribute colour, const Material& material) const {
+    colour.material = 0;
+    LoadOptions load = session_->document.options;
+    std::erase_if(load.materials,
+                  [&](const MaterialChoice& old) { return old.entry == decltype(old.entry)(colour); });
+    load.materials.push_back({colour, material});
+    perform([&](Session& s) { s.open(std::string(s.document.source), load); });
 }
 
 void Actions::take_colour(glm::ivec2 pixel) const {

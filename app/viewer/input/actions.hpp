@@ -9,6 +9,7 @@
 #include <glm/vec2.hpp>
 
 #include "app/viewer/input/keyboard.hpp"
+#include "voxstage/voxel.hpp"
 
 namespace voxstage::viewer {
 
@@ -44,6 +45,8 @@ public:
 
     /// `pixel` is in the picture at its full size.
     void inspect(glm::ivec2 pixel) const;
+    /// Loads the scene again, with that material for the colour.
+    void give_material(Attribute colour, const Material& material) const;
     void take_colour(glm::ivec2 pixel) const;
     void resize_brush(int steps) const;
     void begin_stroke() const;

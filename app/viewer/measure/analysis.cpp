@@ -174,7 +174,9 @@ std::vector<std::pair<Stage, Span>> stage_spans(const FrameProfile& profile) {
     std::ranges::sort(steps, {}, &StepRecord::start_ms);
     std::vector<std::pair<Stage, Span>> spans;
     for (const StepRecord& record : steps) {
-        if (record.step != Step::trace && record.stage.kind != StageKind::film) continue;
+        const bool develops =
+            record.stage.kind == StageKind::film || record.stage.kind >= StageKind::reproject;
+        if (record.step != Step::trace && !develops) continue;
         if (std::ranges::count(spans, record.stage, &std::pair<Stage, Span>::first) > 0) continue;
         if (!spans.empty()) spans.back().second.end_ms = record.start_ms;
         spans.emplace_back(record.stage, Span{spans.empty() ? 0 : record.start_ms, profile.wall_ms()});

@@ -71,6 +71,9 @@ std::string describe_saving(const PassSummary& pass) {
 std::string explain_pass(const StageSummary& stage, std::size_t index, std::uint64_t items) {
     const PassSummary& pass = stage.passes[index];
     if (!pass.lanes) return "No ray reached this pass.";
+    if (stage.stage.kind == StageKind::sample && stage.stage.bounce > 0)
+        return "So few paths are left that one kernel takes them to their ends: that idles lanes, but spares "
+               "the round trips.";
     if (stage.stage.kind == StageKind::sample) {
         return fmt::format(
             "One kernel takes each sample through all its rays, and nothing is compacted. So {} of the lanes "

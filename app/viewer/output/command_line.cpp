@@ -4,6 +4,7 @@
 
 #include <fmt/ranges.h>
 
+#include "app/common/material_text.hpp"
 #include "app/common/utf8.hpp"
 
 namespace voxstage::viewer {
@@ -33,6 +34,11 @@ std::string word(const T& value) {
 template <class T>
 std::string word(glm::vec<3, T> v) {
     return fmt::format("{},{},{}", v.x, v.y, v.z);
+}
+
+std::string hex(glm::vec3 colour) {
+    const glm::ivec3 bytes(colour * 255.0F + 0.5F);
+    return fmt::format("{:02x}{:02x}{:02x}", bytes.x, bytes.y, bytes.z);
 }
 
 struct Command {
@@ -66,6 +72,7 @@ void add_scene(Command& command, const LoadOptions& load) {
     if (load.area) command.add("--area", fmt::to_string(fmt::join(*load.area, ",")));
     if (load.heights) command.add("--heights", fmt::to_string(fmt::join(*load.heights, ",")));
     command.add("--dimension", load.dimension, usual.dimension);
+    for (const MaterialChoice& material : load.materials) command.add("--material", spell_out(material));
 }
 
 void add_camera(Command& command, const Camera& camera) {
@@ -89,10 +96,17 @@ void add_image(Command& command, const RenderSettings& render) {
     command.flag("--heat-of-bounce", render.heat_of_bounce);
     command.flag("--no-light-sampling", !render.light_sampling);
     const bool tinted = render.ground.colour != usual.ground.colour;
-    const glm::ivec3 bytes(render.ground.colour * 255.0F + 0.5F);
     command.flag("--ground", render.ground.enabled && !tinted);
-    if (render.ground.enabled && tinted)
-        command.add("--ground-colour", fmt::format("{:02x}{:02x}{:02x}", bytes.x, bytes.y, bytes.z));
+    if (render.ground.enabled && tinted) command.add("--ground-colour", hex(render.ground.colour));
+    const Background& behind = render.background;
+    command.flag("--shadow-catcher", render.ground.enabled && render.ground.catches_shadows &&
+                                         (behind.enabled || render.transparent_background));
+    if (behind.enabled) command.add("--background", hex(behind.top) + ',' + hex(behind.bottom));
+    command.add("--fog", render.fog.depth, 0);
+    if (render.fog.depth > 0 && render.fog.colour) command.add("--fog-colour", hex(*render.fog.colour));
+    command.add("--edges", render.edges, 0);
+    command.flag("--clear-glass", render.clear_glass && render.shading == Shading::lit);
+    command.flag("--clay", render.clay);
     if (render.cutaway.enabled)
         command.add("--cutaway", fmt::format("{},{}", word(render.cutaway.normal), render.cutaway.offset));
 }
@@ -102,6 +116,8 @@ void add_light(Command& command, const Lighting& light) {
     command.add("--sun", light.sun_direction, usual.sun_direction);
     command.add("--sun-size", light.sun_size_degrees, usual.sun_size_degrees);
     command.add("--sun-strength", light.sun_strength, usual.sun_strength);
+    command.add("--sun-colour", hex(light.sun_colour), hex(usual.sun_colour));
+    if (light.sky_colour) command.add("--sky-colour", hex(*light.sky_colour));
     command.add("--sky-strength", light.sky_strength, usual.sky_strength);
     command.add("--emission-strength", light.emission_strength, usual.emission_strength);
     command.add("--environment-turn", light.environment_degrees, usual.environment_degrees);
@@ -112,6 +128,7 @@ void add_film(Command& command, const DevelopSettings& develop) {
     command.add("--exposure", develop.exposure, usual.exposure);
     command.add("--tone-map", info(develop.tone_map).name, info(usual.tone_map).name);
     command.flag("--denoise", develop.denoise);
+    command.add("--bloom", develop.bloom, 0);
     command.add("--most-steps", develop.most_steps, usual.most_steps);
     command.add("--last-pass", develop.last_pass, usual.last_pass);
 }

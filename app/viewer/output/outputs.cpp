@@ -52,6 +52,7 @@ std::string describe_state(const Session& session) {
     add("schedule", name(session.picture.engine.schedule));
     add("shading", info(session.picture.render.shading).name);
     add("size", fmt::format("{}x{}", session.picture.render.size.x, session.picture.render.size.y));
+    add("bounces", last.bounces);
     add("traced", fmt::format("{}x{}", last.size.x, last.size.y));
     const char* progress = last.samples < session.picture.samples_wanted() ? "refining" : "finished";
     add("picture", session.picture_is_current() ? progress : "stale");

@@ -30,7 +30,7 @@ constexpr Panel kPanels[]{
     {"Compare", "Schedules compared", {GLFW_KEY_F10}, Dock::bottom,
      [](Session& s) { draw_compare_panel(s.instruments, s.actions); }},
     {"Pixel", "A pixel and its warp", {GLFW_KEY_F11}, Dock::bottom,
-     [](Session& s) { draw_pixel_panel(s.instruments, s.document); }},
+     [](Session& s) { draw_pixel_panel(s.instruments, s.document, s.ui, s.actions); }},
 };
 // clang-format on
 

@@ -39,6 +39,7 @@ struct UiState {
     std::optional<double> timeline_ms;  // What the timeline's width stands for, once the user has zoomed.
     std::optional<std::pair<Stage, std::size_t>> explained_pass;  // The last that the mouse was over.
     Stage plotted_stage;
+    Material material;                         // That the Pixel panel is about to give.
     bool asks_place = false;                   // The Camera panel's field is to take the keyboard.
     Screenshot screenshot = Screenshot::none;  // Waiting for the picture to be current.
     bool show_help = false;
@@ -85,7 +86,7 @@ void draw_warps_panel(const Instruments& instruments, UiState& ui, Actions actio
 void draw_rays_panel(const Instruments& instruments, UiState& ui);
 void draw_timeline_panel(const Instruments& instruments, UiState& ui, Actions actions);
 void draw_compare_panel(const Instruments& instruments, Actions actions);
-void draw_pixel_panel(const Instruments& instruments, const Document& document);
+void draw_pixel_panel(const Instruments& instruments, const Document& document, UiState& ui, Actions actions);
 
 /// Such as "glass, glowing".
 std::string describe(const Material& material);

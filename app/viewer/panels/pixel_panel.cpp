@@ -1,3 +1,4 @@
+#include "app/common/material_text.hpp"
 #include "app/viewer/panels/panels.hpp"
 #include "app/viewer/ui/charts.hpp"
 
@@ -14,10 +15,43 @@ std::string face_name(glm::ivec3 normal) {
     return "from inside";
 }
 
-void draw_voxel(const Inspection& inspection) {
+/// Gives all voxels of that colour another material.
+void draw_material(const PickedVoxel& voxel, Material& draft, Actions actions) {
+    field("Material");
+    if (ImGui::Button(describe(voxel.material).c_str(), {-FLT_MIN, 0})) {
+        draft = voxel.material;
+        ImGui::OpenPopup("material");
+    }
+    tooltip("Change the material of all voxels of this colour");
+    ImGui::SetNextWindowSize({em(22), 0});
+    if (!ImGui::BeginPopup("material")) return;
+    for (const char* kind : {"matte", "metal", "glass", "cloud", "glow"}) {
+        if (ImGui::Button(kind)) draft = material_of_kind(kind);
+        ImGui::SameLine();
+    }
+    ImGui::NewLine();
+    if (draft.kind != MaterialKind::diffuse) {
+        slider("Share", draft.weight, 0, 1, "%.2f");
+        slider("Roughness", draft.roughness, 0, 1, "%.2f");
+    }
+    if (draft.kind == MaterialKind::glass) {
+        slider("Refraction", draft.ior, 1, 2.5, "%.2f");
+        slider("Tint", draft.density, 0, 2, "%.3f", ImGuiSliderFlags_Logarithmic);
+        slider("Cloud", draft.scattering, 0, 2, "%.3f", ImGuiSliderFlags_Logarithmic);
+    }
+    slider("Glow", draft.emission, 0, 100, "%.1f", ImGuiSliderFlags_Logarithmic);
+    if (toggle_button("Apply", true, em(6))) {
+        actions.give_material(voxel.attribute, draft);
+        ImGui::CloseCurrentPopup();
+    }
+    ImGui::EndPopup();
+}
+
+void draw_voxel(const Inspection& inspection, UiState& ui, Actions actions) {
     fact("Pixel", fmt::format("{}, {}", inspection.pixel.x, inspection.pixel.y));
     if (!inspection.voxel) return fact("Cell", "none");
-    const auto& [surface, attribute, material] = *inspection.voxel;
+    const Surface<float>& surface = inspection.voxel->surface;
+    const Attribute attribute = inspection.voxel->attribute;
     fact("Cell", fmt::format("{}, {}, {}", surface.cell.x, surface.cell.y, surface.cell.z));
     fact("Face", face_name(surface.normal));
     fact("Distance", fmt::format("{:.2f}", surface.t));
@@ -25,7 +59,7 @@ void draw_voxel(const Inspection& inspection) {
     fact("Colour", fmt::format("{:06x}", hex));
     ImGui::SameLine();
     Canvas::take(em(1), em(1)).fill(0, 0, 1, 1, rgb(hex));
-    fact("Material", describe(material));
+    draw_material(*inspection.voxel, ui.material, actions);
 }
 
 /// A phase that the warp issued.
@@ -100,17 +134,18 @@ void draw_warp(const WarpReplay& warp) {
 
 std::string describe(const Material& material) {
     constexpr std::array kKinds{"diffuse", "metal", "glass"};
-    return fmt::format("{}{}", kKinds[static_cast<int>(material.kind)],
+    return fmt::format("{}{}", material.scattering > 0 ? "cloud" : kKinds[static_cast<int>(material.kind)],
                        material.emission > 0 ? ", glowing" : "");
 }
 
-void draw_pixel_panel(const Instruments& instruments, const Document& document) {
+void draw_pixel_panel(const Instruments& instruments, const Document& document, UiState& ui,
+                      Actions actions) {
     if (!instruments.inspection) return text("Click a pixel of the picture.", colour::kDim);
     if (!ImGui::BeginTable("pixel", 2)) return;
     ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, em(14));
     ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch);
     ImGui::TableNextColumn();
-    draw_voxel(*instruments.inspection);
+    draw_voxel(*instruments.inspection, ui, actions);
     ImGui::TableNextColumn();
     draw_warp(replay_warp(document.data(), instruments.inspection->settings, instruments.inspection->pixel));
     ImGui::EndTable();

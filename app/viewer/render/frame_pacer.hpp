@@ -43,7 +43,7 @@ struct Request {
 struct FrameReport {
     Request request{};
     glm::ivec2 size{0};
-    bool preview = false;       // Smaller or plainer than was asked for.
+    bool preview = false;       // Smaller or plainer than was asked for, or one of a flight.
     std::uint32_t samples = 0;  // Of the picture.
     std::uint32_t traced = 0;   // The samples of each pixel that this frame took.
     double duration_ms = 0;     // Of those samples and their delivery, without counting.
@@ -51,26 +51,30 @@ struct FrameReport {
     double ended_at = 0;
     std::optional<FrameProfile> profile{};
     std::optional<Comparison> comparison{};
+    int bounces = 0;  // A preview without any has no occlusion.
 };
 
 /// Chooses the size of the CPU's pictures while the view moves: the largest that keeps the frame rate, but
-/// never less than a quarter of the pixels.
+/// never less than 3/8 of each side.
 class PreviewSize {
 public:
     glm::ivec2 of(glm::ivec2 full) const {
-        // In eighths of a side, so that the size does not change with every frame.
-        const int eighths = static_cast<int>(std::clamp(side_that_fits(full) * 8, 4.0, 8.0));
-        return (full * eighths + 7) / 8;
+        // In sixteenths of a side, so that the size does not change with every frame.
+        const int sixteenths = static_cast<int>(std::clamp(side_that_fits(full), kLeastSide, 1.0) * 16);
+        return (full * sixteenths + 15) / 16;
     }
 
-    /// Whether even a quarter is too slow.
-    bool falls_short(glm::ivec2 full) const { return side_that_fits(full) < 0.5; }
+    /// Whether even that is far too slow.
+    bool falls_short(glm::ivec2 full) const { return side_that_fits(full) < 0.75 * kLeastSide; }
 
     void record(glm::ivec2 size, double seconds) {
-        seconds_per_pixel_ = std::lerp(seconds_per_pixel_, seconds / (size.x * size.y), 0.4);
+        // One slow frame says little: it may have had to allocate, or to wait for a core.
+        const double now = std::min(seconds / (size.x * size.y), 1.5 * seconds_per_pixel_);
+        seconds_per_pixel_ = std::lerp(seconds_per_pixel_, now, 0.4);
     }
 
 private:
+    static constexpr double kLeastSide = 0.375;
     static constexpr double kFrameSeconds = 0.025;  // Leaves time to present 30 frames a second.
 
     double side_that_fits(glm::ivec2 full) const {
@@ -149,7 +153,10 @@ public:
 private:
     void adopt(const Request& request);
     RenderSettings preview_of(RenderSettings settings) const;
-    void take_frame(FrameReport& report, const RenderSettings& settings, const Deliver& deliver);
+    void follow_flight(const Request& request);
+    DevelopSettings develop_of(bool is_plainer) const;
+    void take_frame(FrameReport& report, const RenderSettings& settings, bool is_plainer,
+                    const Deliver& deliver);
     std::uint32_t samples_to_add(const RenderSettings& settings, std::uint32_t had) const;
     void charge_measuring(const FrameReport& report);
 
@@ -159,6 +166,8 @@ private:
     std::uint32_t samples_ = 0;  // Of the picture that `last_` asks for; previews do not count.
     std::uint32_t group_ = 1;    // The samples that were added last, which a replay traces again.
     bool counted_ = false;       // Whether that picture's lanes have been counted.
+    std::uint32_t flight_frames_ = 0;
+    std::uint32_t flight_frame_ = 0;  // That the film has, or 0 at rest.
     double changed_at_ = 0;
     double refine_from_ = 0;
     PreviewSize preview_size_;

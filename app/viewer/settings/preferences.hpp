@@ -36,7 +36,7 @@ struct Preferences {
     static constexpr float kLargestScale = 3;
 
     Look look{};
-    std::vector<std::string> panels{"Warps"};  // Those that are open.
+    std::vector<std::string> panels{};  // Those that are open.
     Navigation navigation = Navigation::fly;
     float interface_scale = 1;  // On top of the monitor's.
     bool vsync = true;

@@ -37,7 +37,9 @@ std::string describe_picture(const Session& session) {
     if (session.instruments.sample_ms.empty()) return "";
     const std::string size = fmt::format("{} × {}", last.size.x, last.size.y);
     const int rate = session.instruments.frames_per_second();
-    if (last.preview) return fmt::format("{} frames/s  ·  {}, preview", rate, size);
+    if (last.preview)
+        return fmt::format("{} frames/s  ·  {}{}", rate, size,
+                           last.request.where == Where::cpu ? ", preview" : "");
     const std::uint32_t wanted = session.picture.samples_wanted();
     const std::string time = fmt::format("{} ms per sample", format_ms(session.instruments.sample_ms.back()));
     if (last.samples >= wanted) return fmt::format("{}  ·  {}  ·  finished", time, size);
@@ -72,6 +74,12 @@ float draw_toolbar(Session& session) {
     ImGui::SetNextItemWidth(em(6));
     choice("##shading", session.picture.render.shading, kShadings);
     tooltip("Shading  (1 to 8)");
+    flow(em(6), em(0.5F));
+    ImGui::SetNextItemWidth(em(7.5F));
+    NamedLook look = session.picture.look;
+    if (choice("##look", look, kLooks) && session.document.scene != nullptr)
+        session.actions.perform([&](Session& s) { s.choose_look(look); });
+    tooltip("Look  (" + key_names("/") + ")");
     flow(em(6), em(0.5F));
     action_checkbox(session.actions, "CPU only", session.frames.where() == Where::cpu, action::toggle_cpu);
 

@@ -67,19 +67,25 @@ bool slider(const char* label, T& value, double least, double most, const char* 
                                &range.back(), format, flags);
 }
 
-/// A drop-down list of a table whose rows, in the order of `Choice`, have a name and a summary.
+/// A drop-down list of a table whose rows, in the order of `Choice`, have a name and a summary. Returns
+/// whether one was clicked.
 template <class Choice, class Table>
-void choice(const char* id, Choice& chosen, const Table& table) {
+bool choice(const char* id, Choice& chosen, const Table& table) {
     if (!ImGui::BeginCombo(id, std::string(table[static_cast<int>(chosen)].name).c_str(),
                            ImGuiComboFlags_HeightLarge))
-        return;
+        return false;
+    bool is_chosen = false;
     for (std::size_t i = 0; i < table.size(); ++i) {
         const auto row = static_cast<Choice>(i);
-        if (ImGui::Selectable(std::string(table[i].name).c_str(), row == chosen)) chosen = row;
-        ImGui::SameLine(em(5));
+        if (ImGui::Selectable(std::string(table[i].name).c_str(), row == chosen)) {
+            chosen = row;
+            is_chosen = true;
+        }
+        ImGui::SameLine(em(6.5F));
         text(table[i].summary, colour::kDim);
     }
     ImGui::EndCombo();
+    return is_chosen;
 }
 
 /// Such as "812", "41.3 k" or "2.07 M".

@@ -38,6 +38,20 @@ std::uint8_t intern_material(std::vector<Material>& materials, const Material& m
     return static_cast<std::uint8_t>(index);
 }
 
+bool give_material(SceneData& scene, Attribute colour, const Material& material) {
+    const auto is_chosen = [&](Attribute own) {
+        return own.r == colour.r && own.g == colour.g && own.b == colour.b;
+    };
+    const std::span<const Attribute> old = scene.attributes.table.span();
+    if (std::ranges::none_of(old, is_chosen)) return false;
+    colour.material = intern_material(scene.materials, material);
+    if (scene.materials.size() > 256) throw failure("--material: the scene has no room for another");
+    SharedArray<Attribute> table;
+    std::ranges::replace_copy_if(old, table.grow(old.size()), is_chosen, colour);
+    scene.attributes.table = table;
+    return true;
+}
+
 glm::ivec3 checked_size(glm::dvec3 size) {
     for (int axis = 0; axis < 3; ++axis) {
         if (size[axis] >= 0 && size[axis] <= kMaxSide && size[axis] == std::floor(size[axis])) continue;

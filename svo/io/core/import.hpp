@@ -23,6 +23,9 @@ Attribute label_colour(std::uint64_t label);
 /// The index of `material` among `materials`, to which it is added if it is new.
 std::uint8_t intern_material(std::vector<Material>& materials, const Material& material);
 
+/// Gives the voxels of that colour the material. False if there are none. Throws Error past 256 materials.
+bool give_material(SceneData& scene, Attribute colour, const Material& material);
+
 /// These return what a file claims, or throw Error if it is past kMaxSide or kMaxCoordinate.
 glm::ivec3 checked_size(glm::dvec3 size);
 glm::ivec3 checked_position(glm::dvec3 position);

@@ -95,9 +95,27 @@ std::shared_ptr<const BlockInfo> parse_blocks(const svo::Sections& sections) {
     return std::make_shared<const BlockInfo>(std::move(blocks));
 }
 
+void parse_scattering(const svo::Sections& sections, std::vector<Material>& materials) {
+    if (sections.all("MIST").empty()) return;
+    const std::string bytes = sections.unpack_only("MIST");
+    ByteReader reader(bytes, "the MIST section");
+    for (Material& material : materials)
+        material.scattering = read_within<float>(reader, 0, 1e30, "a material's scattering");
+}
+
+std::optional<StoredLook> parse_look(const svo::Sections& sections) {
+    if (sections.all("LOOK").empty()) return std::nullopt;
+    const std::string bytes = sections.unpack_only("LOOK");
+    ByteReader reader(bytes, "the LOOK section");
+    std::array<float, sizeof(StoredLook) / sizeof(float)> numbers{};
+    for (float& number : numbers) number = read_within<float>(reader, -1e6, 1e6, "a render setting");
+    return std::bit_cast<StoredLook>(numbers);
+}
+
 void warn_of_unknown_sections(const svo::Sections& sections, Progress& progress) {
-    constexpr std::array<std::string_view, 14> kKnown{"HEAD", "MATL", "CAMS", "PALT", "DONE", "TREE", "BRIK",
-                                                      "COLR", "GRID", "ROOT", "NODE", "SLOT", "LABL", "BLKS"};
+    constexpr std::array<std::string_view, 16> kKnown{"HEAD", "MATL", "CAMS", "PALT", "DONE", "TREE",
+                                                      "BRIK", "COLR", "GRID", "ROOT", "NODE", "SLOT",
+                                                      "LABL", "BLKS", "MIST", "LOOK"};
     std::vector<std::string_view> unknown = sections.tags();
     std::erase_if(unknown, [&](std::string_view tag) { return std::ranges::count(kKnown, tag) > 0; });
     if (unknown.empty()) return;
@@ -138,6 +156,8 @@ SceneData read_svo(std::string_view bytes, const LoadOptions& /*options*/, Progr
     scene.materials = std::move(materials);
     scene.cameras = std::move(cameras);
     scene.blocks = parse_blocks(sections);
+    scene.look = parse_look(sections);
+    parse_scattering(sections, scene.materials);
     warn_of_unknown_sections(sections, progress);
     return scene;
 }

@@ -26,14 +26,25 @@ std::string pack_description(const SceneData& scene) {
     if (!scene.attributes.per_voxel) {
         for (const Attribute attribute : scene.attributes.table.span()) append_values(palette, attribute);
     }
-    std::string blocks;
+    return pack_section("HEAD", head) + pack_section("MATL", materials) + pack_section("CAMS", cameras) +
+           pack_section("PALT", palette);
+}
+
+/// The sections that most scenes do without.
+std::string pack_extras(const SceneData& scene) {
+    std::string blocks, scattering, look;
     if (scene.blocks) {
         append_values(blocks, scene.blocks->cells);
         for (const std::string& name : scene.blocks->names) append_string(blocks, name);
-        blocks = pack_section("BLKS", blocks);
     }
-    return pack_section("HEAD", head) + pack_section("MATL", materials) + pack_section("CAMS", cameras) +
-           pack_section("PALT", palette) + blocks;
+    if (std::ranges::any_of(scene.materials, [](const Material& m) { return m.scattering > 0; })) {
+        for (const Material& m : scene.materials) append_values(scattering, m.scattering);
+    }
+    if (scene.look) append_values(look, *scene.look);
+    const auto unless_empty = [](std::string_view tag, const std::string& content) {
+        return content.empty() ? content : pack_section(tag, content);
+    };
+    return unless_empty("BLKS", blocks) + unless_empty("MIST", scattering) + unless_empty("LOOK", look);
 }
 
 }  // namespace
@@ -41,7 +52,7 @@ std::string pack_description(const SceneData& scene) {
 void write_svo(const SceneData& scene, OutputFile& file, Progress& progress) {
     progress.report("writing", 0);
     const SceneData alone = packed(scene);
-    file.write(svo::file_start() + pack_description(alone));
+    file.write(svo::file_start() + pack_description(alone) + pack_extras(alone));
     svo::write_arrays(alone, file, progress);
     file.write(pack_section("DONE", ""));
     progress.report("writing", 1);

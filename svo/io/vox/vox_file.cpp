@@ -77,6 +77,8 @@ public:
     }
 
 private:
+    static constexpr std::size_t kMostSettings = 64;
+
     void parse_chunk(std::string_view id, ByteReader& chunk) {
         if (id == "SIZE") {
             size_ = chunk.read<glm::ivec3>();
@@ -100,6 +102,9 @@ private:
         } else if (id == "LAYR") {
             const auto layer = chunk.read<std::int32_t>();
             file_.layer_hidden[layer] = Dict(chunk).number("_hidden") == 1;
+        } else if (id == "rOBJ" && file_.settings.size() < kMostSettings) {
+            const Dict properties(chunk);
+            file_.settings[properties.text("_type")] = properties;
         } else if (id == "rCAM" && file_.cameras.size() < kCameraSlots) {
             chunk.take(4);  // The slot.
             file_.cameras.emplace_back(chunk);

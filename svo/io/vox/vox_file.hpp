@@ -80,7 +80,8 @@ struct File {
     std::array<Attribute, 256> colours;   // By palette index; 0 is not used.
     std::array<Material, 256> materials;  // Likewise.
     std::vector<Dict> cameras;
-    int last_colour = 255;          // Those past a short palette stay as in the default one.
+    std::map<std::string_view, Dict> settings;  // The rOBJ chunks, by their type.
+    int last_colour = 255;                      // Those past a short palette stay as in the default one.
     std::size_t clashing_keys = 0;  // Left out, since an earlier key of their node has their frame.
     std::size_t unread_bytes = 0;   // After the MAIN chunk.
 };
@@ -91,6 +92,13 @@ File parse_file(std::string_view bytes, bool all_keys);
 /// From and to the properties of a MATL chunk.
 Material parse_material(const Dict& properties);
 Properties describe_material(const Material& material);
+
+/// Gives clouds of about the same density one material, since a path can cross only so many borders.
+std::array<Material, 256> with_clouds_joined(std::array<Material, 256> materials);
+
+/// Nothing for a file without such settings.
+std::optional<StoredLook> parse_look(const std::map<std::string_view, Dict>& settings,
+                                     const SceneData& scene);
 
 /// From a MATT chunk, which versions before 0.99 wrote, after its id.
 Material parse_old_material(ByteReader& chunk);

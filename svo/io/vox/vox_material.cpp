@@ -46,12 +46,39 @@ Material to_material(const Sliders& sliders) {
     return material;
 }
 
+/// A cloud is glass without a surface. Its kind says whether it scatters light, absorbs it or glows.
+Material parse_cloud(const Dict& properties) {
+    constexpr double kUsualDensity = 0.05;
+    const std::string_view kind =
+        properties.text(properties.text("_media_type").empty() ? "_media" : "_media_type");
+    const float density = within(kDensityScale * properties.number("_d", kUsualDensity), 0, kDensityScale);
+    Material cloud{.kind = MaterialKind::glass, .ior = 1};
+    (kind == "1" || kind == "3" || kind == "_scatter" || kind == "_sss" ? cloud.scattering : cloud.density) =
+        density;
+    if (kind == "2" || kind == "_emit")
+        cloud.emission =
+            to_material({.emit = properties.number("_emit", 0.5), .power = properties.number("_flux")})
+                .emission;
+    return cloud;
+}
+
 }  // namespace
+
+std::array<Material, 256> with_clouds_joined(std::array<Material, 256> materials) {
+    for (Material& cloud : materials) {
+        const auto is_alike = [&](const Material& other) {
+            return other.scattering < 2 * cloud.scattering && cloud.scattering < 2 * other.scattering;
+        };
+        if (cloud.scattering > 0) cloud = *std::ranges::find_if(materials, is_alike);
+    }
+    return materials;
+}
 
 Material parse_material(const Dict& properties) {
     // A slider keeps its value when the type changes, so the type says which sliders apply. Until 0.99.5 the
     // main one of every type was "_weight".
     const std::string_view type = properties.text("_type");
+    if (type == "_media") return parse_cloud(properties);
     const bool blend = type == "_blend";
     const double weight = blend ? 0 : properties.number("_weight");
     Sliders sliders;
@@ -75,7 +102,10 @@ Properties describe_material(const Material& material) {
     const auto add = [&](std::string_view key, double value) {
         properties.emplace_back(key, fmt::format("{:.9g}", value));
     };
-    if (material.kind == MaterialKind::metal) {
+    if (material.scattering > 0) {
+        properties = {{"_type", "_media"}, {"_media", "1"}, {"_media_type", "_scatter"}};
+        add("_d", material.scattering / kDensityScale);
+    } else if (material.kind == MaterialKind::metal) {
         properties.front().second = emits ? "_blend" : "_metal";
         add("_metal", material.weight);
     } else if (material.kind == MaterialKind::glass) {

@@ -231,12 +231,16 @@ SceneData read_vox(std::string_view bytes, const LoadOptions& options, Progress&
 
     std::vector<Material> materials{Material{}};
     std::array<Attribute, 256> palette = file.colours;
-    for (int index = 1; index < 256; ++index) {
-        palette[index].material = intern_material(materials, file.materials[index]);
+    std::array<Material, 256> chosen = vox::with_clouds_joined(file.materials);
+    for (const auto& [entry, material] : options.materials) {
+        if (const int* index = std::get_if<int>(&entry)) chosen.at(*index) = material;
     }
+    for (int index = 1; index < 256; ++index)
+        palette[index].material = intern_material(materials, chosen[index]);
     SceneData scene = draw_frames(graph, starts, {file, palette}, options, progress);
     scene.materials = std::move(materials);
     scene.cameras = vox::parse_cameras(file, scene);
+    scene.look = vox::parse_look(file.settings, scene);
     if (!all_frames && graph.frame_count() > 1) {
         progress.warn(
             fmt::format("the animation is left out: this is the first of its {} frames; "

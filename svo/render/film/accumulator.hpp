@@ -4,7 +4,7 @@
 #include <span>
 
 #include "svo/render/film/data_images.hpp"
-#include "svo/render/job.hpp"
+#include "svo/render/film/histories.hpp"
 #include "svo/render/resident_scene.hpp"
 
 namespace voxstage {
@@ -19,10 +19,7 @@ public:
 
     const ResidentScene& scene() const { return scene_; }
     /// Empties the film, and keeps its memory.
-    void set_scene(ResidentScene scene) {
-        scene_ = std::move(scene);
-        restart();
-    }
+    void set_scene(ResidentScene scene);
 
     /// Adds samples to each pixel. The film starts afresh if `settings` differ from the last ones.
     /// Throws UsageError if one of them is out of range.
@@ -54,24 +51,20 @@ public:
     }
 
 private:
-    /// Backend memory that only grows.
-    struct Block {
-        Memory memory;
-        std::size_t bytes = 0;
-
-        void* reserve(Backend& backend, std::size_t needed);
-    };
-
     void run(const SampleJob& job, FrameProfile* profile);
     SampleJob make_job(const RenderSettings& settings);
     Beams find_beams(const SampleJob& job);
     EnvironmentView share_environment(const Lighting& lighting);
     FilmView reserve_film(Window window);
+    void dress(SampleJob& job, const RenderSettings& settings);
     DevelopJob make_job(const DevelopSettings& settings);
+    void run(const DevelopJob& job, FrameProfile* profile);
 
     Backend& backend_;
     ResidentScene scene_;
     Memory srgb_;
+    Memory clay_colours_;
+    Memory clay_materials_;
     std::shared_ptr<const Environment> environment_;
     Memory environment_radiance_;
     Memory environment_sums_;
@@ -82,7 +75,9 @@ private:
     Block film_block_;
     Block beam_block_;
     Block denoise_block_;
+    Block bloom_block_;
     Block picture_block_;
+    Histories histories_;
 };
 
 }  // namespace voxstage

@@ -15,6 +15,11 @@ SVO_HOST_DEVICE glm::vec3 mean_albedo(const DevelopJob& job, std::uint32_t i) {
     return job.film.albedo[i].xyz / static_cast<float>(job.samples) + 0.01F;
 }
 
+/// Where the ground that catches shadows is all that a pixel sees, its light is how clear it is.
+SVO_HOST_DEVICE bool is_all_caught(const DevelopJob& job, std::uint32_t i) {
+    return job.transparent_background && job.film.albedo[i].xyz == glm::vec3(0);
+}
+
 /// Writes the light and the mean square of its luminance, and where the pixel's surface is.
 struct SeparateLight {
     DevelopJob job;
@@ -23,20 +28,30 @@ struct SeparateLight {
     SVO_HOST_DEVICE void operator()(std::uint32_t i) const {
         const float each = 1 / static_cast<float>(job.samples);
         const Quad sum = job.film.sums[i];
-        const glm::vec3 albedo = mean_albedo(job, i);
-        const glm::vec3 light = sum.xyz * each / albedo;
-        const float mean = luminance(sum.xyz) * each;
+        const bool is_caught = is_all_caught(job, i);
+        const glm::vec3 light = is_caught ? glm::vec3(glm::max(job.film.albedo[i].w, 0.0F) * each)
+                                          : sum.xyz * each / mean_albedo(job, i);
+        const float mean = is_caught ? light.x : luminance(sum.xyz) * each;
         const float scale = mean > 0 ? luminance(light) / mean : 0;
         to[i] = {light, job.film.squares[i] * each * scale * scale};
 
         const Quad geometry = job.film.geometry[i];
         const float depth = sum.w > 0 ? geometry.w / sum.w : 0;
-        const Ray ray = job.camera.through(glm::vec2(job.film.origin + job.film.pixel(i)) + 0.5F);
-        job.denoise.positions[i] = {ray.origin + ray.direction * depth,
-                                    job.camera.pixel_width * (job.camera.orthographic ? 1 : depth)};
-        job.denoise.normals[i] = {geometry.xyz * each, sum.w * each};
+        const Ray ray = job.camera.through(glm::vec2(job.film.origin + job.film.pixel(i)) + job.aim);
+        job.surfaces.positions[i] = {ray.origin + ray.direction * depth,
+                                     job.camera.pixel_width * (job.camera.orthographic ? 1 : depth)};
+        // Turned over, that ground does not mix with the true light of a floor that lies on it.
+        job.surfaces.normals[i] = {geometry.xyz * (is_caught ? -each : each), sum.w * each};
     }
 };
+
+/// How far another surface is from being the one at `position`, in units of 1 / `per_tolerance` off its
+/// plane.
+SVO_HOST_DEVICE float unlikeness(glm::vec3 position, glm::vec3 normal, glm::vec3 other_position,
+                                 glm::vec3 other_normal, float per_tolerance) {
+    const glm::vec3 turn = other_normal - normal;
+    return 12 * glm::dot(turn, turn) + fabsf(glm::dot(normal, other_position - position)) * per_tolerance;
+}
 
 /// The pixels around one, and how far each lies on the same surface.
 class Neighbourhood {
@@ -44,8 +59,8 @@ public:
     SVO_HOST_DEVICE Neighbourhood(const DevelopJob& job, std::uint32_t i)
         : job_(job),
           pixel_(job.film.pixel(i)),
-          position_(job.denoise.positions[i]),
-          normal_(job.denoise.normals[i]) {}
+          position_(job.surfaces.positions[i]),
+          normal_(job.surfaces.normals[i]) {}
 
     SVO_HOST_DEVICE bool is_background() const { return normal_.w == 0; }
 
@@ -59,11 +74,11 @@ public:
                 if ((x == 0 && y == 0) || glm::clamp(pixel, glm::ivec2(0), job_.film.size - 1) != pixel)
                     continue;
                 const std::uint32_t i = job_.film.index(pixel);
-                const Quad normal = job_.denoise.normals[i];
+                const Quad normal = job_.surfaces.normals[i];
                 if (normal.w == 0) continue;
-                const glm::vec3 turn = normal.xyz - normal_.xyz;
-                const float off_plane = glm::dot(normal_.xyz, job_.denoise.positions[i].xyz - position_.xyz);
-                visit(i, glm::ivec2(x, y), 12 * glm::dot(turn, turn) + fabsf(off_plane) * per_tolerance);
+                visit(i, glm::ivec2(x, y),
+                      unlikeness(position_.xyz, normal_.xyz, job_.surfaces.positions[i].xyz, normal.xyz,
+                                 per_tolerance));
             }
         }
     }
@@ -91,13 +106,13 @@ struct EstimateNoise {
         const Quad own = from[i];
         Quad sum = own;
         float total = 1;
-        Neighbourhood(job, i).for_each<kNoiseRadius>(1,
-                                                     [&](std::uint32_t other, glm::ivec2, float unlikeness) {
-                                                         const float weight = falloff(unlikeness);
-                                                         sum = sum + from[other] * weight;
-                                                         total += weight;
-                                                     });
-        const float each = 1 / static_cast<float>(job.samples);
+        Neighbourhood(job, i).for_each<kNoiseRadius>(1, [&](std::uint32_t other, glm::ivec2, float unlike) {
+            const float weight = falloff(unlike);
+            sum = sum + from[other] * weight;
+            total += weight;
+        });
+        const float each = 1 / (job.history.light != nullptr ? job.history.light_samples[i]
+                                                             : static_cast<float>(job.samples));
         const float pooled = sum.w / total - square(luminance(sum.xyz) / total);
         // A pixel that one sample made bright is as uncertain as it is bright, whatever its neighbours say.
         const float alone = own.w - square(luminance(own.xyz)) * (1 - each);
@@ -120,12 +135,11 @@ struct SmoothLight {
         const float own_variance = sum.w;
         const Neighbourhood around(job, i);
         if (!around.is_background()) {
-            around.for_each<1>(stride, [&](std::uint32_t index, glm::ivec2 offset, float unlikeness) {
+            around.for_each<1>(stride, [&](std::uint32_t index, glm::ivec2 offset, float unlike) {
                 const Quad other = from[index];
                 const float noise = sqrtf((own_variance + other.w) / 2) + 1e-6F;
                 const float contrast = fabsf(luminance(other.xyz) - own) / (kDeviations * noise);
-                const float weight =
-                    (offset.x * offset.y == 0 ? 0.5F : 0.25F) * falloff(unlikeness + contrast);
+                const float weight = (offset.x * offset.y == 0 ? 0.5F : 0.25F) * falloff(unlike + contrast);
                 sum = sum + Quad{other.xyz * weight, other.w * weight * weight};
                 total += weight;
             });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "svo/render/film/denoise.hpp"
+#include "svo/render/film/bloom.hpp"
 #include "svo/render/film/heat_scale.hpp"
 #include "svo/trace/fixed_point.hpp"
 
@@ -37,23 +37,26 @@ SVO_HOST_DEVICE glm::vec3 quick_srgb(glm::vec3 linear) {
     return encoded;
 }
 
-/// The mean of each pixel's samples, denoised and exposed.
+/// A picture's pixels, exposed and with their bloom.
 struct Exposure {
-    const Quad* denoised;  // Or null.
-    float per_sample;
+    Picture picture;
     float gain;
-
-    static Exposure of(const DevelopJob& job, const Quad* denoised) {
-        return {denoised, 1 / static_cast<float>(job.samples),
-                shows_light(job.shading) ? exp2f(job.settings.exposure) : 1};
-    }
+    BloomLevel bloom;  // Or one without texels.
 
     SVO_HOST_DEVICE Quad pixel(const DevelopJob& job, std::uint32_t i) const {
-        Quad mean = job.film.sums[i] * per_sample;
-        if (denoised != nullptr) mean.xyz = denoised[i].xyz * mean_albedo(job, i);
-        return {mean.xyz * gain, mean.w};
+        const Quad mean = picture.at(job, i);
+        if (bloom.texels == nullptr) return {mean.xyz * gain, mean.w};
+        const glm::vec3 glow = bloom.enlarged(job.film.pixel(i)) * job.settings.bloom;
+        return {mean.xyz * gain + glow, mean.w + (1 - mean.w) * glm::min(peak(glow), 1.0F)};
     }
 };
+
+/// In sRGB.
+SVO_HOST_DEVICE glm::vec3 background_at(const DevelopJob& job, std::uint32_t i) {
+    const float down = (static_cast<float>(job.film.origin.y + job.film.pixel(i).y) + 0.5F) /
+                       static_cast<float>(job.image_size.y);
+    return job.background.top + (job.background.bottom - job.background.top) * down;
+}
 
 SVO_HOST_DEVICE float opacity(const DevelopJob& job, Quad pixel) {
     return job.transparent_background ? pixel.w : 1;
@@ -79,7 +82,9 @@ struct DevelopLinear {
 
     SVO_HOST_DEVICE void operator()(std::uint32_t i) const {
         const Quad pixel = exposure.pixel(job, i);
-        job.linear[i] = {pixel.xyz, opacity(job, pixel)};
+        job.linear[i] = job.background.enabled
+                            ? Quad{pixel.xyz + srgb_to_linear(background_at(job, i)) * (1 - pixel.w), 1}
+                            : Quad{pixel.xyz, opacity(job, pixel)};
     }
 };
 
@@ -126,7 +131,18 @@ struct DevelopPixels {
     }
 
     SVO_HOST_DEVICE void finish(std::uint32_t i, std::uint32_t codes) const {
-        job.pixels[i] = unpack_codes(codes);
+        const Rgba8 own = unpack_codes(codes);
+        job.pixels[i] = job.background.enabled ? over_background(i, own) : own;
+    }
+
+    SVO_HOST_DEVICE Rgba8 over_background(std::uint32_t i, Rgba8 own) const {
+        // A gradient is dithered by less than a code, or it would show bands.
+        const glm::uvec2 place = job.film.origin + job.film.pixel(i);
+        const float noise = static_cast<float>(mix_bits(place.y << 16 | place.x) >> 8) * 0x1p-24F - 0.5F;
+        const glm::vec3 behind =
+            background_at(job, i) + (job.background.top != job.background.bottom ? noise / 255 : 0);
+        return unpack_codes(pack_codes(
+            glm::mix(behind, glm::vec3(own.r, own.g, own.b) / 255.0F, static_cast<float>(own.a) / 255), 1));
     }
 };
 

@@ -27,7 +27,7 @@ struct FilmView {
 
     // For the denoiser, and filled only where the film holds light:
     Quad* geometry = nullptr;  // Normal and depth.
-    Quad* albedo = nullptr;    // Padded, to move in one access.
+    Quad* albedo = nullptr;  // And how clear a ground that catches shadows is. Below 0, that marks a mirror.
     float* squares = nullptr;  // Of luminance.
 
     glm::ivec2 size{0};
@@ -64,9 +64,16 @@ public:
         add(film_.squares, luminance(light.xyz) * luminance(light.xyz));
     }
 
-    SVO_HOST_DEVICE void add_guides(glm::vec3 albedo, glm::vec3 normal, float depth) const {
-        add(film_.albedo, Quad{albedo, 0});
+    SVO_HOST_DEVICE void add_guides(glm::vec3 albedo, glm::vec3 normal, float depth, float clear = 0) const {
+        add(film_.albedo, Quad{albedo, clear});
         add(film_.geometry, Quad{normal, depth});
+    }
+
+    /// In place of add_light(), for a ground that gets that share of the light that it would in the open.
+    SVO_HOST_DEVICE void add_caught(float share) const {
+        add(film_.sums, Quad{glm::vec3(0), 1});
+        add(film_.squares, share * share);
+        if (film_.albedo != nullptr) film_.albedo[index_].w += share;
     }
 
 private:

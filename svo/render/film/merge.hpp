@@ -28,10 +28,14 @@ struct MergeSamples {
         const FilmView sums{&sum, &geometry, &albedo, &squares};
         for (std::uint32_t item = first; item < first + job.sample_count(); ++item) {
             const FilmPixel own(sums, 0, job.sample == 0 && item == first);
-            own.add_light(Quad(from.sums[item]));
-            if (!has_guides) continue;
+            if (!has_guides) {
+                own.add_colour(Quad(from.sums[item]));
+                continue;
+            }
             const Quad seen = from.geometry[item];
-            own.add_guides(Quad(from.albedo[item]).xyz, seen.xyz, seen.w);
+            const Quad colour = from.albedo[item];
+            own.add_guides(colour.xyz, seen.xyz, seen.w, glm::min(colour.w, 0.0F));
+            colour.w > 0 ? own.add_caught(colour.w) : own.add_light(Quad(from.sums[item]));
         }
         film.sums[to] = sum;
         if (!has_guides) return;

@@ -14,24 +14,43 @@ public:
         glm::ivec3 cell{0};
     };
 
+    /// How far a choice has come down the tree.
+    struct Descent {
+        std::uint32_t node = 0;
+        float chance = 1;  // Of reaching that.
+        float passed = 0;  // The chances of the nodes before it. The rest of the choice is found at the end.
+    };
+
     SVO_HOST_DEVICE LampSampler(const LampNode* nodes, glm::vec3 point, glm::vec3 normal)
         : nodes_(nodes), point_(point), normal_(normal) {}
 
+    SVO_HOST_DEVICE Descent choose(float choice) const {
+        return descend([&](const LampNode&, float first_chance, float passed) {
+            return choice >= passed + first_chance;
+        });
+    }
+
+    /// One step of choose(), to `first` or `second`. It is arithmetic alone, so the CPU runs it on vectors.
+    SVO_HOST_DEVICE Descent step(Descent from, std::uint32_t child, const LampNode& first,
+                                 const LampNode& second, float choice) const {
+        return turn(from, child, first, second, [&](const LampNode&, float first_chance, float passed) {
+            return choice >= passed + first_chance;
+        });
+    }
+
+    SVO_HOST_DEVICE Sample sample(float choice, glm::vec2 random, float lift) const {
+        return sample(choose(choice), choice, random, lift);
+    }
+
     /// The sample lies `lift` cells off its face, so that a shadow ray can reach it. It keeps a quarter of
     /// that from the face's rim, or the ray could end unnoticed just behind an edge that hides the lamp.
-    SVO_HOST_DEVICE Sample sample(float choice, glm::vec2 random, float lift) const {
-        // The rest of `choice` is found at the end, which keeps a division out of each step.
-        float passed = 0;
-        LampNode leaf;
-        const float chance = descend(leaf, [&](const LampNode&, float first_chance) {
-            const bool second = choice >= passed + first_chance;
-            passed += first_chance * static_cast<float>(second);
-            return second;
-        });
+    SVO_HOST_DEVICE Sample sample(Descent chosen, float choice, glm::vec2 random, float lift) const {
+        const LampNode leaf = nodes_[chosen.node];
+        const float chance = chosen.chance;
         const glm::vec3 shares = face_shares(leaf);
         if (chance == 0 || shares == glm::vec3(0)) return {};
 
-        choice = glm::min((choice - passed) / chance, 0x1.fffffep-1F);
+        choice = glm::min((choice - chosen.passed) / chance, 0x1.fffffep-1F);
         const bool x = choice < shares.x;
         const bool y = !x && choice < shares.x + shares.y;
         const glm::vec3 axis(x, y, !x && !y);
@@ -54,56 +73,56 @@ public:
     /// The density with which sample() draws the point where a ray from here enters `cell` through `face`.
     SVO_HOST_DEVICE float pdf(glm::ivec3 cell, glm::ivec3 face, glm::vec3 direction, float distance) const {
         const glm::vec3 corner = cell;
-        LampNode leaf;
-        const float chance = descend(leaf, [&](const LampNode& first, float) {
+        const Descent found = descend([&](const LampNode& first, float, float) {
             return glm::clamp(corner, first.low, first.high - 1.0F) != corner;
         });
+        const LampNode leaf = nodes_[found.node];
         const glm::vec3 axis = glm::abs(glm::vec3(face));
-        const float share = chance * glm::dot(face_shares(leaf) / face_areas(leaf), axis);
+        const float share = found.chance * glm::dot(face_shares(leaf) / face_areas(leaf), axis);
         if (glm::clamp(corner, leaf.low, leaf.high - 1.0F) != corner || share == 0) return 0;
         return share * distance * distance / fabsf(glm::dot(direction, axis));
     }
 
 private:
-    /// Goes down the way that `takes_second(first child, chance of reaching it)` says, and returns its
-    /// chance. The turns are unpredictable, so they are arithmetic and not branches.
+    /// Goes the way that `takes_second(first, chance of reaching it, chance passed)` says. The turns are
+    /// unpredictable, so they are arithmetic and not branches.
     template <class TakesSecond>
-    SVO_HOST_DEVICE float descend(LampNode& leaf, TakesSecond takes_second) const {
-        float chance = 1;
-        std::uint32_t index = 0;
-        for (std::uint32_t child = nodes_[0].first_child; child != 0; child = nodes_[index].first_child) {
-            const LampNode first = nodes_[child];
-            const float first_weight = importance(first);
-            const float second_weight = importance(nodes_[child + 1]);
-            if (first_weight + second_weight == 0) {
-                chance = 0;
-                break;
-            }
-            const float scale = chance / (first_weight + second_weight);
-            const bool second = takes_second(first, first_weight * scale);
-            chance = scale * (first_weight * static_cast<float>(!second) +
-                              second_weight * static_cast<float>(second));
-            index = child + (second ? 1 : 0);
-        }
-        leaf = nodes_[index];
-        return chance;
+    SVO_HOST_DEVICE Descent turn(Descent from, std::uint32_t child, const LampNode& first,
+                                 const LampNode& second, TakesSecond takes_second) const {
+        const float first_weight = importance(first);
+        const float second_weight = importance(second);
+        const float total = first_weight + second_weight;
+        const float scale = total > 0 ? from.chance / total : 0;
+        const float is_second = takes_second(first, first_weight * scale, from.passed) ? 1 : 0;
+        return {child + static_cast<std::uint32_t>(static_cast<int>(is_second)),
+                scale * (first_weight * (1 - is_second) + second_weight * is_second),
+                from.passed + first_weight * scale * is_second};
+    }
+
+    template <class TakesSecond>
+    SVO_HOST_DEVICE Descent descend(TakesSecond takes_second) const {
+        Descent at;
+        for (std::uint32_t child = nodes_[0].first_child(); child != 0 && at.chance > 0;
+             child = nodes_[at.node].first_child())
+            at = turn(at, child, LampNode(nodes_[child]), LampNode(nodes_[child + 1]), takes_second);
+        return at;
     }
 
     /// The faces of `node` that may look at the point.
     SVO_HOST_DEVICE std::uint32_t facing(const LampNode& node) const {
         std::uint32_t faces = 0;
         for (int a = 0; a < 3; ++a) {
-            faces |= face_bit(a, false) * (point_[a] < node.high[a] - 1);
-            faces |= face_bit(a, true) * (point_[a] > node.low[a] + 1);
+            faces |= point_[a] < node.high[a] - 1 ? face_bit(a, false) : 0;
+            faces |= point_[a] > node.low[a] + 1 ? face_bit(a, true) : 0;
         }
-        return faces & node.faces;
+        return faces & node.faces();
     }
 
     SVO_HOST_DEVICE float importance(const LampNode& node) const {
         const glm::vec3 half = (node.high - node.low) * 0.5F;
         const glm::vec3 to_centre = node.low + half - point_;
         const float above_horizon = glm::dot(normal_, to_centre) + glm::dot(glm::abs(normal_), half);
-        const float power = node.power * static_cast<float>(facing(node) != 0);
+        const float power = facing(node) != 0 ? node.power : 0;
         const float nearness = 1 / sqrtf(glm::max(glm::dot(to_centre, to_centre), glm::dot(half, half) / 2));
         return power * glm::clamp(above_horizon * nearness, 0.0F, 1.0F) * nearness * nearness;
     }
@@ -119,7 +138,7 @@ private:
         for (int a = 0; a < 3; ++a) {
             const bool is_above = point_[a] > leaf.high[a];
             const float gap = is_above ? point_[a] - leaf.high[a] : leaf.low[a] - point_[a];
-            sizes[a] *= gap > 0 && (leaf.faces & face_bit(a, is_above)) != 0 ? gap : 0;
+            sizes[a] *= gap > 0 && (leaf.faces() & face_bit(a, is_above)) != 0 ? gap : 0;
         }
         const float total = sizes.x + sizes.y + sizes.z;
         return total > 0 ? sizes / total : glm::vec3(0);

@@ -55,6 +55,12 @@ struct Sky {
         return dome(direction) + light.radiance * mis_weight(pdf, light.pdf);
     }
 
+    /// The colour of distant haze. It leaves an environment's sun out.
+    SVO_HOST_DEVICE glm::vec3 haze(glm::vec3 direction) const {
+        if (environment.radiance == nullptr) return dome(direction);
+        return glm::min(environment.smooth(direction), 2 * environment.strength);
+    }
+
     /// The whole sky, dome and source, for camera rays.
     SVO_HOST_DEVICE glm::vec3 backdrop(glm::vec3 direction) const {
         if (environment.radiance != nullptr) return environment.smooth(direction);
@@ -69,5 +75,8 @@ private:
 
 /// The sun is white overhead and reddens as it sinks, and the dome follows it into the night.
 Sky daylight(const Lighting& lighting);
+
+/// Of a white floor in the open. An environment must be in host memory.
+float open_ground_luminance(const Sky& sky);
 
 }  // namespace voxstage

@@ -17,8 +17,9 @@ struct Aim {
 
 SVO_HOST_DEVICE Aim aim_at(const SampleJob& job, PixelSample at) {
     const Sampler sampler = job.sampler_at(at);
-    // The first sample takes the pixel's centre, so that edges stand still while the camera moves.
-    const glm::vec2 jitter = at.sample == 0 ? glm::vec2(0.5F) : sampler.pair(Use::pixel);
+    // The first sample takes the pixel's centre, so that edges stand still while the camera moves. With
+    // Temporal it takes a new place in each frame, and the frames add up to smooth edges.
+    const glm::vec2 jitter = at.sample == 0 ? job.first_aim : sampler.pair(Use::pixel);
     const glm::vec2 point = glm::vec2(job.film.origin + at.pixel) + jitter;
     return {point, job.camera.from_eye(point), sampler, job.film.origin + at.pixel};
 }

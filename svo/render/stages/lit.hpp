@@ -12,7 +12,14 @@ struct alignas(16) LitPoint {
     glm::vec3 certain;  // Whatever the two rays meet.
     std::uint32_t film_index;
     alignas(16) glm::vec3 sunlight;
+    bool is_caught;  // As in Veil.
     alignas(16) glm::vec3 skylight;
+
+    SVO_HOST_DEVICE void put_behind(const Veil& veil) {
+        certain = certain * veil.lets_through + veil.light;
+        sunlight *= veil.lets_through;
+        skylight *= veil.lets_through;
+    }
 
     /// Otherwise it needs no shadow ray.
     SVO_HOST_DEVICE bool faces_sun() const { return peak(sunlight) > 0; }
@@ -34,10 +41,10 @@ struct LitArrays {
     std::uint8_t* shadowed;
 };
 
-/// Finishes an item that sees the sky. True if it sees a surface instead.
+/// Finishes an item that sees the sky. True if it sees a surface instead, unless that is left to a path.
 SVO_HOST_DEVICE bool sees_surface(const SampleJob& job, std::uint32_t item, const Ray& ray,
                                   const WalkHit& hit) {
-    if (hit.found() || meets_ground(job, ray)) return true;
+    if (hit.found() || meets_ground(job, ray)) return !(job.clear_glass && meets_glass(job, hit));
     const FilmPixel pixel = job.film_at(job.film_index(item));
     pixel.add_light({see_background(job, pixel, ray), 0});
     return false;
@@ -50,7 +57,7 @@ SVO_HOST_DEVICE void add_lit(const SampleJob& job, const LitPoint& point, bool s
     const float open = glm::min(open_until / job.occlusion_reach, 1.0F);
     glm::vec3 light = point.certain + point.skylight * (kInCorners + (1 - kInCorners) * open * open);
     if (sunlit) light += point.sunlight;
-    job.film_at(point.film_index).add_light({light, 1});
+    add_surface_light(job, point.film_index, light, point.is_caught);
 }
 
 struct ShadeLit : CameraSource {
@@ -95,9 +102,9 @@ struct ShadeLit : CameraSource {
 
     SVO_HOST_DEVICE LitRays light(std::uint32_t item, const Ray& ray, const WalkHit& hit,
                                   const Drawn& drawn) const {
-        const Vertex vertex = seen_vertex(job, ray, hit, drawn.entry);
+        Vertex vertex = seen_vertex(job, ray, hit, drawn.entry);
         const std::uint32_t film_index = job.film_index(item, drawn.pixel);
-        add_guides(job, job.film_at(film_index), vertex);
+        const Veil veil = show_vertex(job, job.film_at(film_index), ray, vertex);
 
         const Basis basis = Basis::around(vertex.normal);
         const LightSample sun = job.sky.sample_source(drawn.light, drawn.to_sun);
@@ -107,27 +114,24 @@ struct ShadeLit : CameraSource {
         const glm::vec3 sunlight = sunny ? sun.radiance * (1 / sun.pdf) : glm::vec3(0);
         const Lobes lobes =
             lobes_of(vertex.colour, vertex.material, view_cosine(ray, vertex.normal), vertex.material.ior);
-        // No ray goes into glass, so it shows its own colour, darkened as if by depth.
-        const glm::vec3 matte = lobes.diffuse + vertex.colour * (0.6F * lobes.transmitted);
+        // No ray goes into glass, so it shows its own colour, darkened as if by depth unless it is a cloud.
+        const glm::vec3 matte =
+            lobes.diffuse + vertex.colour * ((vertex.material.scattering > 0 ? 1 : 0.6F) * lobes.transmitted);
         LitPoint point{vertex.colour * (vertex.material.emission * job.emission_strength), film_index,
                        sunny ? matte * sunlight * (sun_pdf * mis_weight(sun.pdf, sun_pdf)) : glm::vec3(0),
-                       matte * job.sky.beside_sample(bounce, drawn.local.z * (1 / kPi))};
+                       veil.is_caught, matte * job.sky.beside_sample(bounce, drawn.local.z * (1 / kPi))};
         if (vertex.material.kind != MaterialKind::diffuse) {
             constexpr float kLeastRoughness = 0.3F;  // The highlight has only the sun's samples to go by.
             const Microfacets facets = Microfacets::of(glm::max(vertex.material.roughness, +kLeastRoughness));
             if (sunny)
                 point.sunlight += lobes.glossy * sunlight *
                                   facets.pdf(basis.to_local(-ray.direction), basis.to_local(sun.direction));
-            point.skylight += lobes.glossy * mirrored_sky(glm::reflect(ray.direction, vertex.normal));
+            // Without the sun, which the highlight has counted.
+            point.skylight += lobes.glossy * job.sky.haze(glm::reflect(ray.direction, vertex.normal));
         }
+        point.put_behind(veil);
         return {point, clip(job.cutaway, {.origin = vertex.point, .direction = sun.direction}),
                 clip(job.cutaway, {vertex.point, 0, bounce, job.occlusion_reach})};
-    }
-
-    /// The sky that a surface mirrors. The sun is left out, since the highlight already counts it.
-    SVO_HOST_DEVICE glm::vec3 mirrored_sky(glm::vec3 direction) const {
-        if (job.sky.environment.radiance == nullptr) return job.sky.dome(direction);
-        return glm::min(job.sky.environment.smooth(direction), 2 * job.sky.environment.strength);
     }
 };
 

@@ -6,7 +6,7 @@
 namespace voxstage {
 
 inline bool is_draft(const SampleJob& job) {
-    return job.bounces == 0 && job.sky.environment.radiance == nullptr;
+    return job.bounces == 0 && job.sky.environment.radiance == nullptr && job.caught_scale == 0;
 }
 
 struct ShadeDraft : CameraSource {
@@ -36,17 +36,18 @@ struct ShadeDraft : CameraSource {
 
     SVO_HOST_DEVICE LitRays light(std::uint32_t item, const Ray& ray, const WalkHit& hit,
                                   const Entry& entry) const {
-        const Vertex vertex = seen_vertex(job, ray, hit, entry);
+        Vertex vertex = seen_vertex(job, ray, hit, entry);
         const std::uint32_t film_index = job.film_index(item);
-        add_guides(job, job.film_at(film_index), vertex);
+        const Veil veil = show_vertex(job, job.film_at(film_index), ray, vertex);
 
         const Sky& sky = job.sky;
         const float sunlit = 2 * sky.sun_height * glm::max(glm::dot(vertex.normal, sky.sun.z), 0.0F);
         const glm::vec3 above = glm::mix(sky.nadir, sky.zenith, 0.5F + 0.5F * vertex.normal.z);
         const float usually_open = 0.8F;
-        const LitPoint point{vertex.colour * (vertex.material.emission * job.emission_strength), film_index,
-                             vertex.colour * sky.sun_radiance * sunlit,
-                             vertex.colour * glm::mix(above, sky.horizon, 0.25F) * usually_open};
+        LitPoint point{vertex.colour * (vertex.material.emission * job.emission_strength), film_index,
+                       vertex.colour * sky.sun_radiance * sunlit, false,
+                       vertex.colour * glm::mix(above, sky.horizon, 0.25F) * usually_open};
+        point.put_behind(veil);
         return {point, clip(job.cutaway, {.origin = vertex.point, .direction = sky.sun.z}), {}};
     }
 };

@@ -15,22 +15,31 @@ SVO_HOST_DEVICE bool only_sky_matters(const SampleJob& job, int depth) {
 /// Ends a path whose ray meets nothing, or meets something that it will not go on from.
 SVO_HOST_DEVICE void end_path(const SampleJob& job, Path& path, const Ray& ray, bool escapes) {
     if (escapes) Arrival{job, path, ray}.escape();
-    job.film_at(path.film_index).add_light({path.light, escapes && path.is_camera_ray() ? 0.0F : 1.0F});
+    if (escapes && path.is_camera_ray()) return job.film_at(path.film_index).add_light({path.light, 0});
+    add_surface_light(job, path.film_index, path.light, path.is_caught != 0);
 }
 
 SVO_HOST_DEVICE bool escapes(const SampleJob& job, const Ray& ray, const WalkHit& hit) {
     return !hit.found() && !meets_ground(job, ray);
 }
 
-/// Takes a path through the vertex at the end of its `ray`. If it goes on, that becomes the next ray.
+/// Ends the path, unless it goes on from the vertex at the end of its `ray`.
+SVO_HOST_DEVICE bool reaches_vertex(const SampleJob& job, Path& path, const Ray& ray, const WalkHit& hit,
+                                    std::uint32_t medium) {
+    // `lit` has finished the pixels that see no glass.
+    if (job.clear_glass && path.is_camera_ray() && medium == kNoVoxel && !meets_glass(job, hit)) return false;
+    const bool escaped = escapes(job, ray, hit);
+    if (!escaped && Arrival{job, path, ray}.goes_on(hit, medium)) return true;
+    end_path(job, path, ray, escaped);
+    return false;
+}
+
+/// Takes a path through that vertex. If it goes on, `ray` becomes the next one.
 SVO_HOST_DEVICE Fate pass_vertex(const SampleJob& job, Path& path, Ray& ray, const WalkHit& hit,
                                  std::uint32_t medium, Ray& shadow_ray) {
-    const bool escaped = escapes(job, ray, hit);
-    if (escaped || !Arrival{job, path, ray}.goes_on(hit, medium)) {
-        end_path(job, path, ray, escaped);
-        return {};
-    }
-    ray = Scatter{job, path, shadow_ray}(ray, hit, medium);
+    if (!reaches_vertex(job, path, ray, hit, medium)) return {};
+    ray = Scatter<Draws>{job, path, {path.sampler()}, shadow_ray}(ray, path_vertex(job, ray, hit, medium),
+                                                                  medium);
     return {.goes_on = true, .casts_shadow = path.casts_shadow()};
 }
 
@@ -50,24 +59,31 @@ struct PathArrays {
         if (path.casts_shadow() && !is_blocked) path.light += path.beam;
         return path;
     }
-
-    SVO_HOST_DEVICE Fate pass(const SampleJob& job, std::uint32_t item, Path path, Ray ray,
-                              const WalkHit& hit, std::uint32_t medium = kNoVoxel) const {
-        const Fate fate = pass_vertex(job, path, ray, hit, medium, shadow_rays[item]);
-        if (!fate.goes_on) return fate;
-        paths[item] = path;
-        rays[item] = ray;
-        return fate;
-    }
 };
+
+/// The call of a work that is PassesVertices.
+template <class Work>
+SVO_HOST_DEVICE Fate pass_item(const Work& work, std::uint32_t item, Ray ray, const WalkHit& hit) {
+    Path path = work.path_of(item);
+    const Fate fate = pass_vertex(work.job, path, ray, hit, work.medium_at(item), work.at.shadow_rays[item]);
+    if (!fate.goes_on) return fate;
+    work.at.paths[item] = path;
+    work.at.rays[item] = ray;
+    return fate;
+}
+
+template <class Work>
+concept PassesVertices = requires { &Work::path_of; };
 
 struct FirstVertex : CameraSource {
     static constexpr std::array kQueries{Query::closest};
 
     PathArrays at;
 
+    SVO_HOST_DEVICE Path path_of(std::uint32_t item) const { return new_path(job, item); }
+    SVO_HOST_DEVICE static std::uint32_t medium_at(std::uint32_t /*item*/) { return kNoVoxel; }
     SVO_HOST_DEVICE Fate operator()(std::uint32_t item, const Ray& ray, const WalkHit& hit) const {
-        return at.pass(job, item, new_path(job, item), ray, hit);
+        return pass_item(*this, item, ray, hit);
     }
 };
 
@@ -80,8 +96,10 @@ struct PathWork : StoredRays {
 };
 
 struct NextVertex : PathWork {
+    SVO_HOST_DEVICE Path path_of(std::uint32_t item) const { return at.load(item); }
+    SVO_HOST_DEVICE static std::uint32_t medium_at(std::uint32_t /*item*/) { return kNoVoxel; }
     SVO_HOST_DEVICE Fate operator()(std::uint32_t item, const Ray& ray, const WalkHit& hit) const {
-        return at.pass(job, item, at.load(item), ray, hit);
+        return pass_item(*this, item, ray, hit);
     }
 };
 
@@ -99,11 +117,10 @@ struct LastVertex : PathWork {
 // With glass, a ray may have to be traced twice before its vertex is known, so hits are stored.
 
 struct GlassArrays {
-    static constexpr std::size_t kBytesPerItem = sizeof(WalkHit) + sizeof(std::uint32_t) + sizeof(Attribute);
+    static constexpr std::size_t kBytesPerItem = sizeof(WalkHit) + sizeof(std::uint32_t);
 
     WalkHit* hits;
     std::uint32_t* media;  // As medium_of() gives them.
-    Attribute* panes;      // That the shadow rays are in.
 };
 
 struct StartPaths {
@@ -143,34 +160,16 @@ struct CrossMedia : GlassWork {
     static constexpr std::array kQueries{Query::leave};
 
     SVO_HOST_DEVICE Fate operator()(std::uint32_t item, const Ray& ray, const WalkHit& exit) const {
-        glass.hits[item] = exit;
-        at.paths[item].throughput *= tint_until(job, job.scene.attributes[glass.media[item]], ray, exit);
+        glass.hits[item] = cross_medium(job, at.paths[item], ray, glass.media[item], exit);
         return {};
     }
 };
 
 struct VertexAfterMedia : GlassWork {
+    SVO_HOST_DEVICE Path path_of(std::uint32_t item) const { return at.load(item); }
+    SVO_HOST_DEVICE std::uint32_t medium_at(std::uint32_t item) const { return glass.media[item]; }
     SVO_HOST_DEVICE Fate operator()(std::uint32_t item, const Ray& ray, const WalkHit& hit) const {
-        return at.pass(job, item, at.load(item), ray, hit, glass.media[item]);
-    }
-};
-
-/// Keeps the shadow rays that came to glass. They count as blocked until they are through.
-struct EnterPanes : GlassWork {
-    SVO_HOST_DEVICE Fate operator()(std::uint32_t item, Ray ray, const WalkHit& hit) const {
-        at.shadowed[item] = hit.found() ? 1 : 0;
-        if (!enter_pane(job, ray, hit, at.paths[item].beam, glass.panes[item])) return {};
-        at.shadow_rays[item] = ray;
-        return {.goes_on = true};
-    }
-};
-
-struct LeavePanes : GlassWork {
-    static constexpr std::array kQueries{Query::leave};
-
-    SVO_HOST_DEVICE Fate operator()(std::uint32_t item, const Ray& ray, const WalkHit& exit) const {
-        at.shadow_rays[item] = leave_pane(job, ray, exit, at.paths[item].beam, glass.panes[item]);
-        return {};
+        return pass_item(*this, item, ray, hit);
     }
 };
 

@@ -35,9 +35,10 @@ struct Arrival {
         bool is_glass = hit.found() && hit.voxel == kNoVoxel;
         if (hit.found() && !is_glass) {
             const Attribute attribute = job.scene.attributes[hit.voxel];
-            if (job.palette.material(attribute).emission > 0)
+            // In `lit`, lamps glow but light nothing.
+            if (job.palette.material(attribute).emission > 0 && (!job.clear_glass || path.bounces == 0))
                 add_emission(path_vertex(job, ray, hit, medium));
-            is_glass = job.palette.is_glass(attribute);
+            is_glass = job.palette.is_glass(attribute) && hit.level() != kDropletLevel;
             colour = job.palette.colour(attribute);
         }
         if (path.is_camera_ray()) return true;

@@ -84,18 +84,70 @@ SVO_HOST_DEVICE float view_cosine(const Ray& ray, glm::vec3 normal) {
     return glm::clamp(-glm::dot(ray.direction, normal), 1e-4F, 1.0F);
 }
 
-/// Tells the denoiser what a camera ray saw. Glass shows what is behind it more than its own colour.
-SVO_HOST_DEVICE void add_guides(const SampleJob& job, const FilmPixel& pixel, const Vertex& vertex) {
+/// What lies between the camera and a vertex.
+struct Veil {
+    float lets_through = 1;
+    glm::vec3 light{0};
+    bool is_caught = false;  // The vertex is on a ground that shows only its shadows.
+};
+
+/// How much of a face's colour is left at the vertex, between the dark rims of its voxel.
+SVO_HOST_DEVICE float between_edges(const SampleJob& job, const Vertex& vertex) {
+    constexpr float kThinnest = 0.03F;
+    if (vertex.surface.voxel == kNoVoxel || vertex.surface.width != 1) return 1;
+    const float pixel = job.camera.pixel_width * (job.camera.orthographic ? 1 : vertex.surface.t);
+    const glm::vec3 off_middle =
+        glm::abs(vertex.point - glm::vec3(vertex.surface.cell) - 0.5F) - glm::abs(vertex.normal);
+    if (peak(off_middle) < 0.5F - glm::max(pixel / 2, +kThinnest)) return 1;
+    // Voxels of only a few pixels would be all rim.
+    return 1 - job.edges * glm::clamp(2 - 5 * pixel, 0.0F, 1.0F);
+}
+
+/// Finishes the vertex that a camera ray sees, and tells the denoiser of it.
+SVO_HOST_DEVICE Veil show_vertex(const SampleJob& job, const FilmPixel& pixel, const Ray& ray,
+                                 Vertex& vertex) {
+    constexpr float kMirrorMark = -0x1p-12F;
+    if (job.caught_scale > 0 && vertex.surface.voxel == kNoVoxel &&
+        vertex.material.kind == MaterialKind::diffuse) {
+        vertex.colour = glm::vec3(1);
+        pixel.add_guides(glm::vec3(0), vertex.normal, vertex.surface.t);
+        return {.is_caught = true};
+    }
+    if (job.edges > 0) vertex.colour *= between_edges(job, vertex);
+    Veil veil;
+    if (job.haze.per_cell > 0) {
+        veil.lets_through = expf(-job.haze.per_cell * glm::max(vertex.surface.t - job.depth_range.x, 0.0F));
+        veil.light =
+            (job.haze.has_colour ? job.haze.colour : job.sky.haze(ray.direction)) * (1 - veil.lets_through);
+    }
+    // Glass shows what is behind it more than its own colour.
     const float clear = vertex.material.kind == MaterialKind::glass ? vertex.material.weight : 0;
     const glm::vec3 glow = vertex.colour * (vertex.material.emission * job.emission_strength);
-    pixel.add_guides(glm::mix(vertex.colour, glm::vec3(0.5F), clear) + glow, vertex.normal, vertex.surface.t);
+    pixel.add_guides(
+        (glm::mix(vertex.colour, glm::vec3(0.5F), clear) + glow) * veil.lets_through + veil.light,
+        vertex.normal, vertex.surface.t, vertex.material.kind != MaterialKind::diffuse ? +kMirrorMark : 0);
+    return veil;
 }
 
 /// The light of a camera ray that meets nothing, which is also all that the denoiser need know of it.
 SVO_HOST_DEVICE glm::vec3 see_background(const SampleJob& job, const FilmPixel& pixel, const Ray& ray) {
-    const glm::vec3 light = job.transparent_background ? glm::vec3(0) : job.sky.backdrop(ray.direction);
+    glm::vec3 light = job.transparent_background ? glm::vec3(0) : job.sky.backdrop(ray.direction);
+    if (job.haze.over_sky > 0)
+        light =
+            glm::mix(job.haze.colour, light, expf(-job.haze.over_sky / glm::max(ray.direction.z, +kLevel)));
     pixel.add_guides(light, glm::vec3(0), 0);
     return light;
+}
+
+/// Ends a sample that met a surface.
+SVO_HOST_DEVICE void add_surface_light(const SampleJob& job, std::uint32_t film_index, glm::vec3 light,
+                                       bool is_caught) {
+    if (is_caught) return job.film_at(film_index).add_caught(luminance(light) * job.caught_scale);
+    job.film_at(film_index).add_light({light, 1});
+}
+
+SVO_HOST_DEVICE bool meets_glass(const SampleJob& job, const WalkHit& hit) {
+    return hit.found() && job.palette.is_glass(job.scene.attributes[hit.voxel]);
 }
 
 }  // namespace voxstage

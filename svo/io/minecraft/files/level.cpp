@@ -146,6 +146,7 @@ Level find_level(const fs::path& folder, const std::string& dimension, Progress&
     }
     if (!dimensions.contains(chosen)) {
         std::vector<std::string> names;
+        names.reserve(dimensions.size());
         for (const auto& entry : dimensions) names.push_back(excerpt(entry.first));
         throw wrong_call("--dimension: the world has no '{}', only {}", dimension, fmt::join(names, ", "));
     }

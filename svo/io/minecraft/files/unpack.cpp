@@ -62,7 +62,7 @@ std::string from_lz4_blocks(std::string_view packed, std::size_t most_bytes) {
             bytes += block;
         } else {
             bytes.resize(start + size);
-            if (LZ4_decompress_safe(block.data(), &bytes[start], int(packed_size), int(size)) != int(size))
+            if (LZ4_decompress_safe(block.data(), &bytes[start], int(block.size()), int(size)) != int(size))
                 throw damaged_stream();
         }
         if (bytes.size() != start + size || (XXH32(&bytes[start], size, kSeed) & kChecksumBits) != checksum)

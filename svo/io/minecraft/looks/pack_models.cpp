@@ -111,16 +111,16 @@ const Json* find_variant(const Json& variants, const BlockState& state) {
 }
 
 /// Spreads the variants over a list of weighted choices.
-const Json& choose(const Json& choices, int variant) {
-    if (!choices.is_array()) return choices;
+const Json* choose(const Json& choices, int variant) {
+    if (!choices.is_array()) return &choices;
     double total = 0;
     for (const Json& choice : choices) total += choice.value("weight", 1.0);
     double left = total * (variant + 0.5) / kVariants;
     for (const Json& choice : choices) {
         left -= choice.value("weight", 1.0);
-        if (left < 0) return choice;
+        if (left < 0) return &choice;
     }
-    return choices.at(0);
+    return &choices.at(0);
 }
 
 }  // namespace
@@ -168,7 +168,7 @@ private:
         std::vector<Model> models(is_random ? kVariants : 1);
         for (int variant = 0; variant < std::ssize(models); ++variant) {
             for (const Json* part : parts) {
-                if (!add_part(choose(*part, variant), models[variant])) return {};
+                if (!add_part(*choose(*part, variant), models[variant])) return {};
             }
         }
         return models;

@@ -89,7 +89,8 @@ private:
         if (is_clear(substance) && texel.a < kOpaqueAlpha)
             return made_of(texel.a < kFaintest ? finish_.colour : colour, substance);
         if (texel.a < kCutOutAlpha) return std::nullopt;
-        const bool is_dull = substance >= Substance::flame && std::max({texel.r, texel.g, texel.b}) < finish_.least_flame;
+        const bool is_dull =
+            substance >= Substance::flame && std::max({texel.r, texel.g, texel.b}) < finish_.least_flame;
         if (is_dull || substance == Substance::glass) substance = Substance::matte;
         if (element_.glows && substance == Substance::matte) substance = Substance::glow;
         return made_of(colour, substance);
