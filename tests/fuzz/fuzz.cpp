@@ -13,6 +13,10 @@
 #include "svo/build/voxelizer.hpp"
 #include "svo/io/core/formats.hpp"
 #include "svo/io/mesh/mesh_file.hpp"
+#include "svo/io/minecraft/block_scene.hpp"
+#include "svo/io/minecraft/files/chunk.hpp"
+#include "svo/io/minecraft/files/numbered.hpp"
+#include "svo/io/minecraft/files/palette.hpp"
 #include "svo/io/minecraft/files/unpack.hpp"
 #include "svo/io/native/svo_sections.hpp"
 #include "svo/io/points/las.hpp"
@@ -118,15 +122,67 @@ SceneData read_texture(std::string_view bytes, const LoadOptions& options, Progr
     return voxelize_small(std::move(mesh), bytes.size(), options, progress);
 }
 
+SceneData read_mca(std::string_view bytes, const LoadOptions& /*options*/, Progress& progress) {
+    return read_region(file_of(bytes), {.block_cells = bytes.size() % 4 == 1 ? 4 : 1}, progress);
+}
+
+/// The NBT of a chunk, which few changes to a compressed region would reach.
+SceneData read_chunk(std::string_view bytes, const LoadOptions& /*options*/, Progress& progress) {
+    minecraft::BlockImport import({.block_cells = bytes.size() % 4 == 1 ? 16 : 1}, true, progress);
+    minecraft::Chunk chunk = minecraft::Chunk::parse(bytes, import.grid.bounds());
+    chunk.place = {};
+    const bool is_numbered = chunk.is_numbered;
+    std::move(chunk).put_into(import.grid);
+    if (is_numbered) join_neighbours(import.grid);
+    return std::move(import).build();
+}
+
+SceneData read_level(std::string_view bytes, const LoadOptions& options, Progress& progress) {
+    std::ofstream(model_folder() / "level.dat") << bytes;
+    std::ofstream(model_folder() / "r.0.0.mca").flush();
+    return read_world(model_folder(), options, progress);
+}
+
+SceneData dress_blocks(const std::filesystem::path& pack, Progress& progress) {
+    minecraft::BlockImport import({.resource_packs = {pack}}, false, progress);
+    int x = 0;
+    for (const minecraft::StateNumber state : numbers_of({"stone", "fern[a=1,b=true]"}, import.grid.states))
+        import.grid.put({x++, 0, 0}, state);
+    return std::move(import).build();
+}
+
+SceneData read_zip(std::string_view bytes, const LoadOptions& /*options*/, Progress& progress) {
+    return dress_blocks(file_of(bytes), progress);
+}
+
+/// The files of a pack, with form feeds between them.
+SceneData read_pack(std::string_view bytes, const LoadOptions& /*options*/, Progress& progress) {
+    for (const char* name : {"blockstates/fern.json", "models/block/a.json", "models/block/b.json",
+                             "textures/block/stone.png.mcmeta", "textures/block/stone.png"}) {
+        const std::filesystem::path path = model_folder() / "assets/minecraft" / name;
+        const std::size_t size =
+            path.extension() == ".png" ? bytes.size() : std::min(bytes.find('\f'), bytes.size());
+        create_directories(path.parent_path());
+        std::ofstream(path) << bytes.substr(0, size);
+        bytes.remove_prefix(std::min(size + 1, bytes.size()));
+    }
+    return dress_blocks(model_folder(), progress);
+}
+
 Parser chosen_parser() {
     static const Parser chosen = [] {
         const std::map<std::string_view, Parser> parsers{{"binvox", streamed<read_binvox>},
                                                          {"camera", read_camera},
+                                                         {"chunk", read_chunk},
                                                          {"gltf", read_small_mesh<parse_gltf>},
                                                          {"las", read_small_las},
+                                                         {"level", read_level},
                                                          {"litematic", read_litematic},
+                                                         {"mca", read_mca},
+                                                         {"nbt", read_structure},
                                                          {"obj", read_obj_and_mtl},
                                                          {"npy", streamed<read_npy>},
+                                                         {"pack", read_pack},
                                                          {"ply", read_small_mesh<parse_ply>},
                                                          {"pts", streamed<read_pts>},
                                                          {"qb", streamed<read_qb>},
@@ -138,7 +194,8 @@ Parser chosen_parser() {
                                                          {"txt", streamed<read_txt>},
                                                          {"vdb", check_and_read_vdb},
                                                          {"vox", read_vox},
-                                                         {"xyz", streamed<read_xyz>}};
+                                                         {"xyz", streamed<read_xyz>},
+                                                         {"zip", read_zip}};
         const char* name = std::getenv("VOXSTAGE_FUZZ");
         if (name != nullptr && parsers.contains(name)) return parsers.at(name);
         fmt::print(stderr, "Set VOXSTAGE_FUZZ to one of:\n");
@@ -167,8 +224,8 @@ void mutate(std::string& bytes) {
 
 /// Changes the content of one section and packs it again, since no other change gets past the checksums.
 std::string mutate_section(std::string_view file, unsigned seed) {
-    constexpr std::array kTags{"HEAD", "MATL", "CAMS", "PALT", "TREE", "BRIK",
-                               "COLR", "GRID", "ROOT", "NODE", "SLOT", "LABL"};
+    constexpr std::array kTags{"HEAD", "MATL", "CAMS", "PALT", "TREE", "BRIK", "COLR", "GRID",
+                               "ROOT", "NODE", "SLOT", "LABL", "BLKS", "MIST", "LOOK"};
     const svo::Sections sections(file);
     std::vector<std::pair<const char*, std::string_view>> candidates;
     for (const char* tag : kTags) {
