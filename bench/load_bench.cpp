@@ -221,6 +221,20 @@ void write_noise_binvox(const fs::path& path) {
     }
 }
 
+/// The corpus's world, side by side so many times, and the resource pack that goes with it.
+template <int kCopies>
+void copy_world(const fs::path& path) {
+    const fs::path from = fs::path(VOXSTAGE_CORPUS) / "minecraft";
+    fs::copy_file(from / "pixel_perfection_ce_subset.zip", path.parent_path() / "pack.zip");
+    fs::create_directories(path / "region");
+    for (int i = 0; i < 4 * kCopies; ++i) {
+        const glm::ivec2 own(i % 2 - 1, i / 2 % 2 - 1);
+        const glm::ivec2 place = own + 2 * glm::ivec2(i / 4 % 4, i / 16);
+        fs::copy_file(from / fmt::format("world_1_18/region/r.{}.{}.mca", own.x, own.y),
+                      path / fmt::format("region/r.{}.{}.mca", place.x, place.y));
+    }
+}
+
 struct Case {
     std::string_view file;
     void (*write)(const fs::path& path);
@@ -243,15 +257,19 @@ constexpr std::array kCases{
     Case{"sheet-colours.qb", write_sheet_qb},
     Case{"noise.binvox", write_noise_binvox<1>},
     Case{"noise-labels.binvox", write_noise_binvox<255>},
+    Case{"world", copy_world<1>},
+    Case{"world-10", copy_world<10>},
 };
 
 void measure_load(const fs::path& path) {
     Progress progress;
+    LoadOptions options;
+    if (is_directory(path)) options.resource_packs = {path.parent_path() / "pack.zip"};
     const auto start = std::chrono::steady_clock::now();
-    const std::uint64_t voxels = load_scene(path, {}, progress).tree.voxel_count();
+    const std::uint64_t voxels = load_scene(path, options, progress).tree.voxel_count();
     const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - start;
     const auto peak = static_cast<double>(peak_memory());
-    fmt::print("{:<22}{:>8}{:>9.2f}{:>9.2f}{:>11}{:>12}{:>13.1f}\n", path.filename().string(), thread_count(),
+    fmt::print("{:<22}{:>8}{:>9.2f}{:>9.2f}{:>11}{:>14}{:>13.1f}\n", path.filename().string(), thread_count(),
                wall.count(), static_cast<double>(std::clock()) / CLOCKS_PER_SEC, format_bytes(peak), voxels,
                peak / static_cast<double>(voxels));
 }
@@ -280,7 +298,7 @@ bool run_cases(std::string_view filter, const char* kept_folder) {
     const fs::path folder = kept_folder != nullptr
                                 ? kept_folder
                                 : fs::temp_directory_path() / fmt::format("voxstage-load-bench-{}", getpid());
-    fmt::print("{:<22}{:>8}{:>9}{:>9}{:>11}{:>12}{:>13}\n", "file", "threads", "seconds", "of CPU", "peak",
+    fmt::print("{:<22}{:>8}{:>9}{:>9}{:>11}{:>14}{:>13}\n", "file", "threads", "seconds", "of CPU", "peak",
                "voxels", "bytes/voxel");
     int passed = 0;
     for (const auto& [file, write] : kCases) {
