@@ -122,7 +122,7 @@ deb() {
         desktop-file-validate root/usr/share/applications/voxstage.desktop
     fi
     [[ $(completions "$work/root/usr" r) == "render raycast" ]]
-    [[ $(completions "$work/root/usr" render dot.vox --sha) == --shading ]]
+    [[ $(completions "$work/root/usr" render dot.vox --shadi) == --shading ]]
     [[ $(completions "$work/root/usr" render --shading p) == "path pass" ]]
     [[ $(completions "$work/root/usr" --backend g) == gpu ]]
     [[ $(completions "$work/root/usr" info builtin:m) == menger ]]

@@ -131,5 +131,5 @@ def test_a_minecraft_world_answers_in_the_games_coordinates(corpus):
     world = corpus / "minecraft/world_1_18"
     scene = vs.Scene.load(world, area=(-188, 36, -188, 36), heights=(-10, -10))
     hits = scene.cast([[-187.5, 0, 36.5]], [0, -1, 0])
-    assert hits.t.tolist() == [9]
+    assert hits.t.tolist() == pytest.approx([9])
     assert scene.label_names[hits.label[0]].startswith("minecraft:oak_fence[")

@@ -28,8 +28,8 @@ std::string read_file(const std::filesystem::path& path) {
 }
 
 bool run_shell(const std::string& command) {
-    return std::system(command.c_str()) ==
-           0;  // NOLINT(bugprone-command-processor): the tests write it themselves.
+    // NOLINTNEXTLINE(bugprone-command-processor): the tests write the command themselves.
+    return std::system(command.c_str()) == 0;
 }
 
 TempFolder::TempFolder() {
